@@ -1,0 +1,106 @@
+//! The contract between the driver and a backend.
+
+use crate::{Diagnostic, ModuleId, Program};
+
+pub trait Backend: Sync {
+    fn info(&self) -> Info;
+
+    fn run(&self, request: &Request<'_>, console: &dyn Console) -> Response;
+}
+
+/// How far the frontend must get without an error.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Stage {
+    /// Syntax alone; imports are not loaded.
+    Parsed,
+    /// Imports and declarations.
+    Resolved,
+    Typed,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Info {
+    pub name: String,
+    pub description: String,
+    pub stage: Stage,
+    pub options: Vec<OptionInfo>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct OptionInfo {
+    pub name: String,
+    pub description: String,
+}
+
+impl OptionInfo {
+    pub fn new(name: &str, description: &str) -> Self {
+        Self { name: name.into(), description: description.into() }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Request<'a> {
+    pub program: &'a Program,
+    /// The module to work on; the program also holds its imports.
+    pub module: ModuleId,
+    pub options: &'a Options,
+}
+
+/// `KEY=VALUE` pairs in the order given. A switch has the value `true`.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Options(pub Vec<(String, String)>);
+
+impl Options {
+    pub fn all<'a>(&'a self, key: &'a str) -> impl Iterator<Item = &'a str> {
+        self.0.iter().filter(move |(name, _)| name == key).map(|(_, value)| value.as_str())
+    }
+
+    /// The last value given.
+    pub fn get<'a>(&'a self, key: &'a str) -> Option<&'a str> {
+        self.all(key).last()
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Response {
+    pub files: Vec<OutputFile>,
+    pub diagnostics: Vec<Diagnostic>,
+    pub status: Status,
+}
+
+impl Response {
+    /// A run that produced nothing but this error.
+    pub fn refusal(status: Status, diagnostic: Diagnostic) -> Self {
+        Self { files: Vec::new(), diagnostics: vec![diagnostic], status }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct OutputFile {
+    /// Relative to the output folder.
+    pub path: String,
+    pub contents: Vec<u8>,
+}
+
+/// Ordered from best to worst.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Status {
+    #[default]
+    Success,
+    /// The specification is at fault.
+    Failure,
+    /// An option is wrong, or something that the run needs is missing.
+    Usage,
+}
+
+/// What a backend may tell the user before it has finished.
+pub trait Console: Sync {
+    /// Writes results. It returns false once nobody is reading, and the backend should then stop.
+    fn print(&self, text: &str) -> bool;
+
+    /// Says how far a run has got. It is shown on a terminal, if the run lasts.
+    fn progress(&self, done: usize, total: usize, activity: &str);
+
+    /// Ends the progress display with a closing line, on a terminal only.
+    fn summary(&self, text: &str);
+}

@@ -1,0 +1,30 @@
+//! The intermediate representation that the frontend builds and every backend reads.
+//!
+//! A [`Program`] holds syntax in arenas, and what later passes learn about it in side tables
+//! ([`Facts`]). This crate neither parses nor does I/O.
+
+mod backend;
+mod decl;
+mod diagnostic;
+mod expr;
+mod facts;
+mod module;
+mod names;
+mod program;
+mod source;
+mod types;
+
+pub use backend::*;
+pub use decl::*;
+pub use diagnostic::*;
+pub use expr::*;
+pub use facts::*;
+pub use module::*;
+pub use names::*;
+pub use program::*;
+pub use source::*;
+pub use types::*;
+
+/// The stack that a thread needs to recurse over the deepest tree that the frontend accepts.
+/// It is only reserved: pages that a run does not reach cost nothing.
+pub const STACK_SIZE: usize = 1 << 30;
