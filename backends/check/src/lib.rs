@@ -1,0 +1,1 @@
+//! The Pantagruel model checker.

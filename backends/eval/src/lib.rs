@@ -1,0 +1,1 @@
+//! Evaluates Pantagruel propositions on concrete states.

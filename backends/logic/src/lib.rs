@@ -1,0 +1,1 @@
+//! Hash-consed logical terms, and the grounding of Pantagruel models into them.

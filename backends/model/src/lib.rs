@@ -1,0 +1,1 @@
+//! The meaning of a Pantagruel specification, as a transition system.

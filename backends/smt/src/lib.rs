@@ -1,0 +1,1 @@
+//! Writes and reads SMT-LIB2 for Pantagruel's logical terms.
