@@ -1,1 +1,28 @@
-//! The meaning of a Pantagruel specification, as a transition system.
+//! The meaning of a specification: a transition system over a small core language.
+//!
+//! Guards, head parameters, definitions, frames and assigned cells are worked out here, once.
+//! The grounder and the evaluator both read the result and share nothing else, so that each can
+//! catch the other's mistakes.
+
+mod assemble;
+mod assignments;
+mod classes;
+mod conds;
+mod definitions;
+mod domains;
+mod lower;
+mod model;
+mod node;
+mod number;
+mod select;
+mod solve;
+mod sort;
+mod termination;
+mod value;
+
+pub use domains::*;
+pub use model::*;
+pub use node::*;
+pub use number::*;
+pub use sort::*;
+pub use value::*;

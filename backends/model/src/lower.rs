@@ -1,0 +1,391 @@
+//! Translates typed expressions into the core language.
+
+use indexmap::IndexMap;
+use itertools::Itertools;
+use pant_ir as ir;
+use pant_ir::{Application, BinaryOp, Combiner, DeclId, Expr, ExprId, Program, Quantifier};
+use pant_ir::{Referent, Type, UnaryOp};
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use crate::classes::{Classes, Owner, Shape};
+use crate::*;
+
+mod call;
+
+const RULE_AS_VALUE: &str = "a rule is used as a value";
+
+pub(crate) struct Lowerer<'p> {
+    pub program: &'p Program,
+    pub model: Model,
+    pub rules: FxHashMap<DeclId, RuleId>,
+    classes: Classes<'p>,
+    domains: FxHashMap<ir::Symbol, DomainId>,
+    unspecified: FxHashMap<(&'static str, Vec<SortId>, SortId), RuleId>,
+    /// What each variable in scope stands for.
+    scope: FxHashMap<ir::VarId, NodeId>,
+    /// The head parameters that the current statement uses free.
+    free: IndexMap<ir::VarId, VarId, FxBuildHasher>,
+    /// Guards on their way out to the nearest quantifier; `None` where none are attached.
+    guards: Option<Vec<NodeId>>,
+    /// The rules whose guards are being expanded.
+    expanding: Vec<DeclId>,
+    /// Whether the guard being expanded is that of a primed application.
+    primed: bool,
+}
+
+/// A statement in pieces, before its head parameters and guards are put around it.
+pub(crate) struct Opened {
+    pub free: Vec<VarId>,
+    pub guards: Vec<NodeId>,
+    pub body: NodeId,
+}
+
+impl Opened {
+    pub fn binders(&self) -> Vec<Binder> {
+        let free = self.free.iter().copied().map(Binder::Over);
+        free.chain(self.guards.iter().copied().map(Binder::Guard)).collect()
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Guards {
+    Attach,
+    Ignore,
+}
+
+impl<'p> Lowerer<'p> {
+    pub fn new(program: &'p Program, classes: Classes<'p>) -> Self {
+        Self {
+            program,
+            classes,
+            model: Model::default(),
+            rules: FxHashMap::default(),
+            domains: FxHashMap::default(),
+            unspecified: FxHashMap::default(),
+            scope: FxHashMap::default(),
+            free: IndexMap::default(),
+            guards: None,
+            expanding: Vec::new(),
+            primed: false,
+        }
+    }
+
+    pub fn domain(&mut self, name: ir::Symbol) -> DomainId {
+        *self.domains.entry(name).or_insert_with(|| {
+            self.model.sorts.domains.push(Domain { name: self.program[name].into(), size: 0 })
+        })
+    }
+
+    pub fn rule(&mut self, decl: DeclId) -> RuleId {
+        if let Some(&rule) = self.rules.get(&decl) {
+            return rule;
+        }
+        let program = self.program;
+        let kind = match program.facts.closure_targets.get(&decl) {
+            Some(&target) => RuleKind::Closure { target: self.rule(target) },
+            None => RuleKind::Free,
+        };
+        let params = program[decl].params().map(|param| self.new_var(param)).collect();
+        let (name, result) = (program.decl_name(decl).into(), self.sort_of(Owner::Result(decl)));
+        let rule = Rule { name, decl: Some(decl), params, result, kind, range: None };
+        let rule = self.model.rules.push(rule);
+        self.rules.insert(decl, rule);
+        rule
+    }
+
+    /// Lowers one statement. `params` are the action's, which are not quantified over.
+    pub fn open(&mut self, expr: ExprId, params: &[(ir::VarId, VarId)], guards: Guards) -> Opened {
+        self.scope = params.iter().map(|&(var, own)| (var, self.model.nodes.var(own))).collect();
+        self.guards = (guards == Guards::Attach).then(Vec::new);
+        let body = self.expr(expr);
+        let free = self.free.drain(..).sorted_by_key(|&(var, _)| var).map(|(_, own)| own).collect();
+        Opened { free, guards: self.take_guards(), body }
+    }
+
+    pub fn new_var(&mut self, var: ir::VarId) -> VarId {
+        let sort = self.sort_of(Owner::Var(var));
+        self.model.nodes.new_var(self.program.var_name(var), sort)
+    }
+
+    fn sort_of(&mut self, owner: Owner) -> SortId {
+        let shape = self.classes.shape(owner);
+        self.sort(shape)
+    }
+
+    fn sort(&mut self, shape: Shape) -> SortId {
+        let parts = self.classes.parts(shape);
+        let sort = match self.program[shape.ty] {
+            Type::Bool => Sort::Bool,
+            Type::Nat => Sort::Int { floor: Some(1) },
+            Type::Nat0 => Sort::Int { floor: Some(0) },
+            Type::Int => Sort::Int { floor: None },
+            Type::Real => Sort::Real,
+            Type::String => Sort::String,
+            // A function only ever ends up in `Node::Unsupported`, whose sort does not matter.
+            Type::Nothing | Type::Error | Type::Function { .. } => Sort::Empty,
+            Type::Domain(name) => Sort::Domain(self.domain(name)),
+            Type::List(_) if self.classes.is_sequence(shape) => Sort::Sequence(self.sort(parts[0])),
+            Type::List(_) => Sort::Set(self.sort(parts[0])),
+            Type::Product(_) => Sort::Tuple(parts.iter().map(|&part| self.sort(part)).collect()),
+            Type::Sum(_) => Sort::Sum(parts.iter().map(|&side| self.side(side)).collect()),
+        };
+        self.model.sorts.intern(sort)
+    }
+
+    fn side(&mut self, side: Shape) -> SortId {
+        match self.program[side.ty] {
+            Type::Nothing => self.model.sorts.intern(Sort::Absent),
+            _ => self.sort(side),
+        }
+    }
+
+    /// The rule that gives the value of an undefined operation on these operands.
+    fn unspecified(&mut self, name: &'static str, operands: &[NodeId], result: SortId) -> RuleId {
+        let Model { sorts, nodes, rules, .. } = &mut self.model;
+        let operands: Vec<_> = operands.iter().map(|&a| sorts.unranged(nodes.sort(a))).collect();
+        *self.unspecified.entry((name, operands.clone(), result)).or_insert_with(|| {
+            let params = operands.iter().map(|&sort| nodes.new_var("operand", sort)).collect();
+            let (name, kind) = (name.into(), RuleKind::Unspecified);
+            rules.push(Rule { name, decl: None, params, result, kind, range: None })
+        })
+    }
+
+    fn take_guards(&mut self) -> Vec<NodeId> {
+        self.guards.as_mut().map(std::mem::take).unwrap_or_default()
+    }
+
+    fn bring(&mut self, guards: impl IntoIterator<Item = NodeId>) {
+        self.guards.iter_mut().zip([guards]).for_each(|(pending, guards)| pending.extend(guards));
+    }
+
+    /// Runs `lower`, and returns the guards that it brings instead of passing them outwards.
+    fn catching_guards(&mut self, lower: impl FnOnce(&mut Self) -> NodeId) -> (NodeId, Vec<NodeId>) {
+        let outer = self.take_guards();
+        let node = lower(self);
+        let caught = self.take_guards();
+        self.bring(outer);
+        (node, caught)
+    }
+
+    fn exprs(&mut self, exprs: &[ExprId]) -> Vec<NodeId> {
+        exprs.iter().map(|&expr| self.expr(expr)).collect()
+    }
+
+    fn expr(&mut self, expr: ExprId) -> NodeId {
+        let sort = self.sort_of(Owner::Expr(expr));
+        let node = self.unlabelled(expr, sort);
+        self.model.nodes.set_origin(node, expr);
+        node
+    }
+
+    fn unlabelled(&mut self, expr: ExprId, sort: SortId) -> NodeId {
+        let program = self.program;
+        let node = match &program[expr] {
+            Expr::Missing => Node::Unsupported("the text did not parse"),
+            Expr::Bool(truth) => Node::Constant(Value::Bool(*truth)),
+            Expr::Nat(digits) | Expr::Real(digits) => Number::parse(&program[*digits])
+                .map_or(Node::Unsupported("a numeral is malformed"), |number| {
+                    Node::Constant(Value::Number(number))
+                }),
+            Expr::String(text) => Node::Constant(Value::text(&program[*text])),
+            Expr::Name(_) | Expr::Primed(_) => {
+                let primed = matches!(program[expr], Expr::Primed(_));
+                return self.name(program.facts.referents[expr], primed, sort);
+            }
+            Expr::TypeName(_) => Node::Elements(self.model.sorts.element(sort)),
+            Expr::Apply { head, args } => match program.facts.applications[expr] {
+                Application::Call => {
+                    let args = self.exprs(args);
+                    return self.call(*head, &args, sort);
+                }
+                Application::Index => self.lookup(Lookup::Index, *head, args[0], sort),
+                Application::Search => self.lookup(Lookup::Search, *head, args[0], sort),
+            },
+            Expr::Override { .. } => Node::Unsupported(RULE_AS_VALUE),
+            Expr::Tuple(parts) => Node::Tuple(self.exprs(parts).into()),
+            Expr::Project { tuple, index } => Node::Project(self.expr(*tuple), *index as usize - 1),
+            Expr::Unary(UnaryOp::Not, operand) => Node::Not(self.expr(*operand)),
+            Expr::Unary(UnaryOp::Count, list) => Node::Count(self.expr(*list)),
+            Expr::Unary(UnaryOp::Negate, operand) => {
+                let zero = self.model.nodes.add(Node::Constant(Value::Number(Number::ZERO)), sort);
+                Node::Arithmetic(Arithmetic::Subtract, zero, self.expr(*operand))
+            }
+            Expr::Binary(op, left, right) => return self.binary(*op, *left, *right, sort),
+            Expr::Quantified { quantifier, binders, body } => {
+                self.quantified(*quantifier, binders, *body, sort)
+            }
+            Expr::Cond(arms) => return self.written_cond(arms, sort, Self::expr),
+        };
+        self.model.nodes.add(node, sort)
+    }
+
+    fn name(&mut self, referent: Referent, primed: bool, sort: SortId) -> NodeId {
+        match referent {
+            Referent::Var(var) => self.scope.get(&var).copied().unwrap_or_else(|| {
+                let own = self.free.get(&var).copied().unwrap_or_else(|| self.new_var(var));
+                self.free.insert(var, own);
+                self.model.nodes.var(own)
+            }),
+            Referent::Rule(decl) if self.program[decl].params().next().is_none() => {
+                self.apply(decl, primed, &[])
+            }
+            Referent::Rule(_) | Referent::Type(_) => {
+                self.model.nodes.add(Node::Unsupported(RULE_AS_VALUE), sort)
+            }
+        }
+    }
+
+    fn lookup(&mut self, kind: Lookup, list: ExprId, key: ExprId, sort: SortId) -> Node {
+        let (list, key) = (self.expr(list), self.expr(key));
+        if kind == Lookup::Search {
+            let present = self.model.nodes.compare(Comparison::In, key, list);
+            self.bring([present]);
+        }
+        let name = if kind == Lookup::Index { "index out of range" } else { "failed search" };
+        Node::Lookup { kind, list, key, missing: self.unspecified(name, &[list, key], sort) }
+    }
+
+    fn binary(&mut self, op: BinaryOp, left: ExprId, right: ExprId, sort: SortId) -> NodeId {
+        if let BinaryOp::And | BinaryOp::Or = op {
+            return self.chain(op, left, right);
+        }
+        if let Type::Function { .. } = self.program[self.program.type_of(left)] {
+            let equal = self.equal_rules(left, right);
+            return if op == BinaryOp::Equal { equal } else { self.model.nodes.not(equal) };
+        }
+        let (a, b) = (self.expr(left), self.expr(right));
+        let node = match op {
+            BinaryOp::And | BinaryOp::Or => unreachable!("chains are lowered above"),
+            BinaryOp::Implies => Node::Implies(a, b),
+            BinaryOp::Iff => Node::Compare(Comparison::Iff, a, b),
+            BinaryOp::Equal => Node::Compare(Comparison::Equal, a, b),
+            BinaryOp::NotEqual => Node::Compare(Comparison::NotEqual, a, b),
+            BinaryOp::Less => Node::Compare(Comparison::Less, a, b),
+            BinaryOp::Greater => Node::Compare(Comparison::Greater, a, b),
+            BinaryOp::LessEqual => Node::Compare(Comparison::LessEqual, a, b),
+            BinaryOp::GreaterEqual => Node::Compare(Comparison::GreaterEqual, a, b),
+            BinaryOp::In => Node::Compare(Comparison::In, a, b),
+            BinaryOp::Subset => Node::Compare(Comparison::Subset, a, b),
+            BinaryOp::Add if self.model.sorts[sort] == Sort::String => Node::Concat(a, b),
+            BinaryOp::Add => Node::Arithmetic(Arithmetic::Add, a, b),
+            BinaryOp::Subtract => Node::Arithmetic(Arithmetic::Subtract, a, b),
+            BinaryOp::Multiply => Node::Arithmetic(Arithmetic::Multiply, a, b),
+            BinaryOp::Divide => {
+                let safe = matches!(&self.model.nodes[b], Node::Constant(Value::Number(n)) if !n.is_zero());
+                let by_zero = (!safe).then(|| self.unspecified("division by zero", &[a], sort));
+                let euclidean = self.model.sorts[sort] != Sort::Real;
+                Node::Divide { dividend: a, divisor: b, euclidean, by_zero }
+            }
+        };
+        self.model.nodes.add(node, sort)
+    }
+
+    fn chain(&mut self, op: BinaryOp, mut left: ExprId, right: ExprId) -> NodeId {
+        let mut operands = vec![right];
+        while let Expr::Binary(inner, a, b) = self.program[left]
+            && inner == op
+        {
+            operands.push(b);
+            left = a;
+        }
+        operands.push(left);
+        operands.reverse();
+        let operands = self.exprs(&operands);
+        let nodes = &mut self.model.nodes;
+        if op == BinaryOp::And { nodes.and(operands) } else { nodes.or(operands) }
+    }
+
+    fn quantified(
+        &mut self,
+        quantifier: Quantifier,
+        written: &[ir::Binder],
+        body: ExprId,
+        sort: SortId,
+    ) -> Node {
+        let outer_guards = self.take_guards();
+        let mut binders = Vec::new();
+        for var in written.iter().filter_map(ir::Binder::param) {
+            binders.push(Binder::Over(self.bind(var)));
+        }
+        for &item in written {
+            let binder = match item {
+                ir::Binder::Param(_) => continue,
+                ir::Binder::Guard(guard) => Binder::Filter(self.expr(guard)),
+                ir::Binder::Member { var, list } => {
+                    let list = self.expr(list);
+                    match self.program.facts.filters.get(&var) {
+                        None => Binder::In(self.bind(var), list),
+                        Some(&tested) => {
+                            let tested = self.name(tested, false, sort);
+                            Binder::Filter(self.model.nodes.compare(Comparison::In, tested, list))
+                        }
+                    }
+                }
+            };
+            binders.extend(self.take_guards().into_iter().map(Binder::Guard).chain([binder]));
+        }
+        let body = self.expr(body);
+        binders.extend(self.take_guards().into_iter().map(Binder::Guard));
+        self.bring(outer_guards);
+
+        let mut extremum =
+            |least, name| Fold::Extremum { least, empty: self.unspecified(name, &[], sort) };
+        let kind = match quantifier {
+            Quantifier::All | Quantifier::Over(Combiner::And) => Fold::All,
+            Quantifier::Some | Quantifier::Over(Combiner::Or) => Fold::Some,
+            Quantifier::Each => Fold::Each,
+            Quantifier::Over(Combiner::Add) => Fold::Sum,
+            Quantifier::Over(Combiner::Multiply) => Fold::Product,
+            Quantifier::Over(Combiner::Min) => extremum(true, "min of nothing"),
+            Quantifier::Over(Combiner::Max) => extremum(false, "max of nothing"),
+        };
+        Node::Fold { kind, binders: binders.into(), body }
+    }
+
+    fn bind(&mut self, var: ir::VarId) -> VarId {
+        let own = self.new_var(var);
+        self.scope.insert(var, self.model.nodes.var(own));
+        own
+    }
+
+    fn written_cond(
+        &mut self,
+        arms: &[ir::Arm],
+        sort: SortId,
+        mut consequence: impl FnMut(&mut Self, ExprId) -> NodeId,
+    ) -> NodeId {
+        let arms = arms.iter().map(|arm| GuardedArm {
+            test: self.catching_guards(|this| this.expr(arm.test)),
+            consequence: self.catching_guards(|this| consequence(this, arm.consequence)),
+        });
+        let arms = arms.collect();
+        self.cond(arms, sort)
+    }
+
+    /// A guard from inside a `cond` is needed only when its part is reached.
+    fn cond(&mut self, guarded: Vec<GuardedArm>, sort: SortId) -> NodeId {
+        let arms: Box<[_]> = guarded.iter().map(|arm| (arm.test.0, arm.consequence.0)).collect();
+        let brings_guards =
+            guarded.iter().any(|arm| !arm.test.1.is_empty() || !arm.consequence.1.is_empty());
+        let paths = if brings_guards { self.model.nodes.arm_paths(&arms) } else { Vec::new() };
+        for (arm, path) in guarded.into_iter().zip(paths) {
+            for (path, guards) in [(&path[..1], arm.test.1), (&path[..], arm.consequence.1)] {
+                if !guards.is_empty() {
+                    let guards = self.model.nodes.and(guards);
+                    let needed = self.model.nodes.all(path.to_vec(), guards);
+                    self.bring([needed]);
+                }
+            }
+        }
+        let total = arms.last().is_some_and(|&(test, _)| self.model.nodes.is_true(test));
+        let consequences: Vec<_> = arms.iter().map(|&(_, consequence)| consequence).collect();
+        let gap = (!total).then(|| self.unspecified("cond with no true arm", &consequences, sort));
+        self.model.nodes.add(Node::Cond { arms, gap }, sort)
+    }
+}
+
+/// Each part of an arm, with the guards that it brings.
+struct GuardedArm {
+    test: (NodeId, Vec<NodeId>),
+    consequence: (NodeId, Vec<NodeId>),
+}

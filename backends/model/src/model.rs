@@ -1,0 +1,212 @@
+//! The transition system.
+
+use cranelift_entity::{PrimaryMap, entity_impl};
+use pant_ir::{DeclId, ExprId, Span};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::{NodeId, Nodes, SortId, Sorts, VarId};
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct RuleId(u32);
+entity_impl!(RuleId, "rule");
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ActionId(u32);
+entity_impl!(ActionId, "action");
+
+pub type RuleSet = FxHashSet<RuleId>;
+
+#[derive(Clone, Debug, Default)]
+pub struct Model {
+    pub sorts: Sorts,
+    pub nodes: Nodes,
+    pub rules: PrimaryMap<RuleId, Rule>,
+    pub actions: PrimaryMap<ActionId, Action>,
+    pub invariants: Vec<Invariant>,
+    pub definitions: Vec<Definition>,
+    pub init: Vec<Statement>,
+    pub goals: Vec<Goal>,
+    pub conds: Vec<CondSite>,
+    /// The cells that Init and the assumptions fix.
+    pub solved_init: Solved,
+    /// The rules over infinite sorts that the invariants fix.
+    pub solved_invariants: Solved,
+    /// Constants that the assumptions keep distinct, and the element that each can be taken to be.
+    pub pinned: FxHashMap<RuleId, u32>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Rule {
+    pub name: String,
+    /// Absent for an unspecified value.
+    pub decl: Option<DeclId>,
+    pub params: Box<[VarId]>,
+    pub result: SortId,
+    pub kind: RuleKind,
+    /// That the rule is in range on all arguments of its parameter sorts; absent if it has no range.
+    pub range: Option<NodeId>,
+}
+
+#[derive(Clone, Debug)]
+pub enum RuleKind {
+    /// Any value in range.
+    Free,
+    /// Division by zero and the like: any value in range, the same in every state.
+    Unspecified,
+    /// Computed by its definition where that applies, and free elsewhere.
+    /// A recursive one is known to terminate.
+    Defined { case: Case, recursive: bool },
+    /// Any values that satisfy a recursive definition which may not terminate.
+    Constrained,
+    Closure { target: RuleId },
+}
+
+/// A proposition as the user wrote it.
+#[derive(Clone, Copy, Debug)]
+pub struct Statement {
+    pub node: NodeId,
+    pub expr: ExprId,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub struct Invariant {
+    pub statement: Statement,
+    /// Everything that it depends on, through guards, closures and definitions too.
+    pub reads: RuleSet,
+    /// Whether it is an axiom about constants.
+    pub assumed: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Definition {
+    pub rule: RuleId,
+    pub statement: Statement,
+    /// Whether an action can change its value.
+    pub follows_state: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Action {
+    pub label: String,
+    pub decl: DeclId,
+    pub params: Box<[VarId]>,
+    pub pre: Vec<Statement>,
+    pub post: Vec<Statement>,
+    /// The rules that may differ afterwards: those that it can write, and what derives from them.
+    pub changes: RuleSet,
+    /// The cells that the body fixes.
+    pub solved: Solved,
+    /// The ranged rules in which it assigns some cell, in order.
+    pub assigns: Vec<RuleId>,
+    pub kept_ranges: Vec<KeptRange>,
+}
+
+/// That the cells of `rule` which an action does not assign stay in range.
+#[derive(Clone, Copy, Debug)]
+pub struct KeptRange {
+    pub rule: RuleId,
+    pub node: NodeId,
+    /// Whether every assignment is one of the action's cases, so that free cells are just in range.
+    pub all_solved: bool,
+}
+
+/// Statements rearranged so that cells can be computed instead of searched for.
+///
+/// In a state where each cell follows the first of its cases that applies, a statement holds
+/// exactly when its residual does. No case depends on its own rule.
+#[derive(Clone, Debug, Default)]
+pub struct Solved {
+    pub cases: FxHashMap<RuleId, Vec<Case>>,
+    pub residuals: FxHashMap<NodeId, NodeId>,
+}
+
+/// The value of the cell at `params`, if `when` holds.
+#[derive(Clone, Debug)]
+pub struct Case {
+    pub params: Box<[VarId]>,
+    pub when: NodeId,
+    pub value: NodeId,
+}
+
+/// What a goal or a `cond` may rely on, and which variables and states it can see.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scope {
+    Plain,
+    Initial,
+    Action(ActionId),
+}
+
+#[derive(Clone, Debug)]
+pub struct Goal {
+    pub statement: Statement,
+    pub scope: Scope,
+    /// That the guards attached to the whole goal can hold; absent if it has none.
+    pub applicable: Option<NodeId>,
+}
+
+#[derive(Clone, Debug)]
+pub struct CondSite {
+    /// That some arm is true wherever the `cond` is reached.
+    pub exhaustive: Statement,
+    pub scope: Scope,
+}
+
+impl Model {
+    pub fn param_sorts(&self, rule: RuleId) -> impl Iterator<Item = SortId> + Clone + '_ {
+        self.rules[rule].params.iter().map(|&param| self.nodes.vars[param].sort)
+    }
+
+    pub fn assumptions(&self) -> impl Iterator<Item = &Invariant> {
+        self.invariants.iter().filter(|invariant| invariant.assumed)
+    }
+
+    /// Whether the action can change the truth of the invariant.
+    pub fn affects(&self, action: ActionId, invariant: &Invariant) -> bool {
+        !self.actions[action].changes.is_disjoint(&invariant.reads)
+    }
+
+    /// Every rule that the nodes depend on, through closures and definitions too.
+    pub fn reads(&self, roots: impl IntoIterator<Item = NodeId>) -> RuleSet {
+        let mut found = RuleSet::default();
+        let mut pending: Vec<_> = roots.into_iter().flat_map(|root| self.applied(root)).collect();
+        while let Some(rule) = pending.pop() {
+            if found.insert(rule) {
+                pending.extend(self.derived_from(rule));
+            }
+        }
+        found
+    }
+
+    /// The rules that a closure or definition is written in terms of.
+    pub(crate) fn derived_from(&self, rule: RuleId) -> Vec<RuleId> {
+        match &self.rules[rule].kind {
+            RuleKind::Free | RuleKind::Unspecified => Vec::new(),
+            RuleKind::Closure { target } => vec![*target],
+            RuleKind::Defined { case, .. } => {
+                [self.applied(case.when), self.applied(case.value)].concat()
+            }
+            RuleKind::Constrained => {
+                let definitions = self.definitions.iter().filter(|each| each.rule == rule);
+                definitions.flat_map(|each| self.applied(each.statement.node)).collect()
+            }
+        }
+    }
+
+    /// The rules that are applied directly under `root`.
+    pub(crate) fn applied(&self, root: NodeId) -> Vec<RuleId> {
+        let mut rules = Vec::new();
+        self.nodes.walk(root, |node| {
+            if let crate::Node::Apply { rule, .. } = node {
+                rules.push(*rule);
+            }
+        });
+        rules
+    }
+
+    /// The cell of `rule` at some variables.
+    pub fn cell(&mut self, rule: RuleId, next: bool, vars: &[VarId]) -> NodeId {
+        let args = vars.iter().map(|&var| self.nodes.var(var)).collect();
+        self.nodes.add(crate::Node::Apply { rule, next, args }, self.rules[rule].result)
+    }
+}

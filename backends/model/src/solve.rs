@@ -1,0 +1,252 @@
+//! Finds the equations that fix cells outright, so that states can be computed. See [`Solved`].
+
+use crate::*;
+
+/// Past this, a rule's further equations stay constraints: each case must exclude those before it.
+const MAX_CASES: usize = 16;
+
+/// A proposition that is no conjunction, with the binders and conditions that lead to it.
+struct Clause {
+    path: Vec<Binder>,
+    body: NodeId,
+    /// Whether it is an arm of a `cond`, whose own constraint is kept as well.
+    implied: bool,
+}
+
+struct Solver<'m> {
+    model: &'m mut Model,
+    /// Whether the cells being fixed are the primed ones.
+    next: bool,
+    eligible: RuleSet,
+    solved: Solved,
+    /// The equations that became cases.
+    used: Vec<NodeId>,
+}
+
+impl Model {
+    pub(crate) fn solve(&mut self) {
+        let free = self.rules.keys().filter(|&rule| self.is_free(rule));
+        let free: RuleSet = free.filter(|rule| !self.pinned.contains_key(rule)).collect();
+        let infinite = |&rule: &RuleId| self.param_sorts(rule).any(|s| self.sorts.count(s).is_none());
+        let unbounded = free.iter().copied().filter(infinite).collect();
+
+        let invariants = self.invariants.iter().map(|each| each.statement).collect();
+        self.solved_invariants = self.solve_block(invariants, false, unbounded).0;
+        let assumptions = self.assumptions().map(|each| each.statement);
+        let init = self.init.iter().copied().chain(assumptions).collect();
+        self.solved_init = self.solve_block(init, false, free).0;
+
+        for action in self.actions.keys() {
+            let Action { post, changes, .. } = &self.actions[action];
+            let writable = changes.iter().copied().filter(|&rule| self.is_free(rule)).collect();
+            let (solved, used) = self.solve_block(post.clone(), true, writable);
+            self.actions[action].solved = solved;
+            self.find_assignments(action, &used);
+        }
+    }
+
+    pub fn is_free(&self, rule: RuleId) -> bool {
+        matches!(self.rules[rule].kind, RuleKind::Free)
+    }
+
+    fn solve_block(&mut self, block: Vec<Statement>, next: bool, eligible: RuleSet) -> (Solved, Vec<NodeId>) {
+        let mut solver = Solver { model: self, next, eligible, solved: Solved::default(), used: vec![] };
+        if !solver.eligible.is_empty() {
+            block.into_iter().for_each(|statement| solver.statement(statement.node));
+        }
+        (solver.solved, solver.used)
+    }
+}
+
+impl Solver<'_> {
+    fn statement(&mut self, statement: NodeId) {
+        let mut clauses = Vec::new();
+        self.split(statement, &mut Vec::new(), false, &mut clauses);
+        let before = self.used.len();
+        let residuals = clauses.into_iter().flat_map(|clause| self.residual(clause)).collect();
+        if self.used.len() > before {
+            self.solved.residuals.insert(statement, self.model.nodes.and(residuals));
+        }
+    }
+
+    fn split(&mut self, node: NodeId, path: &mut Vec<Binder>, implied: bool, found: &mut Vec<Clause>) {
+        let depth = path.len();
+        match self.model.nodes[node].clone() {
+            Node::And(parts) => parts.iter().for_each(|&part| self.split(part, path, implied, found)),
+            Node::Fold { kind: Fold::All, binders, body } => {
+                path.extend(binders);
+                self.split(body, path, implied, found);
+            }
+            Node::Implies(antecedent, consequent) => {
+                path.push(Binder::Filter(antecedent));
+                self.split(consequent, path, implied, found);
+            }
+            Node::Cond { arms, gap } => {
+                for (&(_, consequence), steps) in arms.iter().zip(self.model.nodes.arm_paths(&arms)) {
+                    path.extend(steps);
+                    self.split(consequence, path, implied || gap.is_some(), found);
+                    path.truncate(depth);
+                }
+                found.extend(gap.map(|_| Clause { path: path.clone(), body: node, implied }));
+            }
+            _ => found.push(Clause { path: path.clone(), body: node, implied }),
+        }
+        path.truncate(depth);
+    }
+
+    /// Turns the clause into a case if it can, and returns what is left to check of it.
+    fn residual(&mut self, clause: Clause) -> Vec<NodeId> {
+        let Clause { mut path, body, implied } = clause;
+        let readings = self.readings(&path, body);
+        let case = readings.into_iter().find_map(|(path, cell, value)| self.case(&path, cell, value));
+        let mut left = Vec::new();
+        if let Some((rule, cell, case)) = case {
+            self.used.push(body);
+            let sort = self.model.rules[rule].result;
+            if !self.next && self.model.sorts.is_ranged(sort) {
+                // Only an action may put a cell out of range.
+                let range = self.model.rules[rule].range;
+                left.extend(range);
+            }
+            let earlier = self.solved.cases.entry(rule).or_default();
+            let overlap = overlap(&mut self.model.nodes, earlier, cell);
+            earlier.push(case);
+            let Some(overlap) = overlap else { return left };
+            path.push(Binder::Filter(overlap));
+        }
+        left.extend((!implied).then(|| self.model.nodes.all(path, body)));
+        left
+    }
+
+    /// The ways to read a proposition as `cell = value` under a path.
+    fn readings(&mut self, path: &[Binder], body: NodeId) -> Vec<(Vec<Binder>, NodeId, NodeId)> {
+        let nodes = &mut self.model.nodes;
+        let sides = match nodes[body] {
+            Node::Compare(Comparison::Equal | Comparison::Iff, a, b) => vec![(a, b), (b, a)],
+            Node::Not(operand) => vec![(operand, nodes.truth(false))],
+            _ => vec![(body, nodes.truth(true))],
+        };
+        // Between two primed cells, only the left is assigned.
+        let primed = |&(side, _): &(NodeId, NodeId)| matches!(nodes[side], Node::Apply { next: true, .. });
+        let count = if sides.iter().all(primed) { 1 } else { 2 };
+        let readings = sides.into_iter().take(count).map(|(cell, value)| {
+            let whole = self.whole_set(path, cell, value).or_else(|| self.empty_set(path, cell, value));
+            whole.unwrap_or_else(|| (path.to_vec(), cell, value))
+        });
+        readings.collect()
+    }
+
+    /// Reads `all x: T | x in cell <-> test` as `cell = (each x: T, test | x)`.
+    fn whole_set(&mut self, path: &[Binder], member: NodeId, test: NodeId) -> Option<(Vec<Binder>, NodeId, NodeId)> {
+        let Model { nodes, sorts, .. } = &mut *self.model;
+        let Node::Compare(Comparison::In, element, cell) = nodes[member] else { return None };
+        let Node::Var(var) = nodes[element] else { return None };
+        let (set, sort) = (nodes.sort(cell), nodes.vars[var].sort);
+        let is_binder = |binder: &Binder| matches!(*binder, Binder::Over(own) if own == var);
+        let mut others = path.iter().filter_map(|binder| binder.node()).chain([cell]);
+        let complete = sorts[set] == Sort::Set(sort) && sorts.count(sort).is_some();
+        if !complete || !path.iter().any(is_binder) || others.any(|n| nodes.mentions(n, |v| v == var)) {
+            return None;
+        }
+        let binders = [Binder::Over(var), Binder::Filter(test)].into();
+        let value = nodes.add(Node::Fold { kind: Fold::Each, binders, body: element }, set);
+        Some((path.iter().filter(|binder| !is_binder(binder)).copied().collect(), cell, value))
+    }
+
+    /// Reads `#cell = 0` as `cell` being the empty list.
+    fn empty_set(&mut self, path: &[Binder], size: NodeId, zero: NodeId) -> Option<(Vec<Binder>, NodeId, NodeId)> {
+        let nodes = &mut self.model.nodes;
+        let Node::Count(cell) = nodes[size] else { return None };
+        matches!(&nodes[zero], Node::Constant(Value::Number(count)) if count.is_zero()).then(|| {
+            (path.to_vec(), cell, nodes.add(Node::Constant(Value::set(vec![])), nodes.sort(cell)))
+        })
+    }
+
+    fn case(&mut self, path: &[Binder], cell: NodeId, value: NodeId) -> Option<(RuleId, NodeId, Case)> {
+        let Node::Apply { rule, next, args } = self.model.nodes[cell].clone() else { return None };
+        let room = self.solved.cases.get(&rule).is_none_or(|cases| cases.len() < MAX_CASES);
+        let sources = path.iter().filter_map(|binder| binder.node()).chain(args.iter().copied());
+        let fits = self.fits(self.model.nodes.sort(value), self.model.rules[rule].result);
+        if !(next == self.next && self.eligible.contains(&rule) && room && fits)
+            || self.depends_on(sources.chain([value]), rule)
+        {
+            return None;
+        }
+
+        // Every bound variable must be an argument, so that the cell determines its value.
+        let mut unmatched: Vec<_> = path.iter().filter_map(|binder| binder.var()).collect();
+        let (mut params, mut matches) = (Vec::new(), Vec::new());
+        let sorts: Vec<_> = self.model.param_sorts(rule).collect();
+        for (&arg, sort) in args.iter().zip(sorts) {
+            let Model { nodes, sorts, .. } = &mut *self.model;
+            let sort = sorts.unranged(sort);
+            let bound = unmatched.iter().position(|&var| {
+                matches!(nodes[arg], Node::Var(own) if own == var) && sorts.unranged(nodes.vars[var].sort) == sort
+            });
+            params.push(bound.map(|index| unmatched.swap_remove(index)).unwrap_or_else(|| {
+                let param = nodes.new_var("argument", sort);
+                let given = nodes.var(param);
+                matches.push(nodes.compare(Comparison::Equal, given, arg));
+                param
+            }));
+        }
+        if !unmatched.is_empty() {
+            return None;
+        }
+        let mut when = Vec::new();
+        for &binder in path {
+            match binder {
+                Binder::Over(var) => when.extend(self.model.ranges_of(&[var])),
+                Binder::In(var, list) => {
+                    let member = self.model.nodes.var(var);
+                    when.push(self.model.nodes.compare(Comparison::In, member, list));
+                }
+                Binder::Filter(test) | Binder::Guard(test) => when.push(test),
+            }
+        }
+        let when = self.model.nodes.and([when, matches].concat());
+        Some((rule, cell, Case { params: params.into(), when, value }))
+    }
+
+    /// Whether a cell can hold every value of a sort, ranges aside. An integer cell that is
+    /// equated with a real cannot.
+    fn fits(&self, value: SortId, cell: SortId) -> bool {
+        let sorts = &self.model.sorts;
+        let (value, cell) = (&sorts[value], &sorts[cell]);
+        let alike = std::mem::discriminant(value) == std::mem::discriminant(cell);
+        (alike || matches!((value, cell), (Sort::Int { .. }, Sort::Real)))
+            && value.parts().iter().zip(cell.parts()).all(|(&a, &b)| self.fits(a, b))
+    }
+
+    /// Whether computing the nodes would need `rule` in the state being fixed.
+    fn depends_on(&self, roots: impl Iterator<Item = NodeId>, rule: RuleId) -> bool {
+        let unknowns = |root, pending: &mut Vec<RuleId>| {
+            self.model.nodes.walk(root, |node| match *node {
+                Node::Apply { rule, next, .. } if next == self.next => pending.push(rule),
+                _ => {}
+            });
+        };
+        let (mut seen, mut pending) = (RuleSet::default(), Vec::new());
+        roots.for_each(|root| unknowns(root, &mut pending));
+        while let Some(needed) = pending.pop() {
+            if seen.insert(needed) {
+                pending.extend(self.model.derived_from(needed));
+                for case in self.solved.cases.get(&needed).into_iter().flatten() {
+                    [case.when, case.value].into_iter().for_each(|root| unknowns(root, &mut pending));
+                }
+            }
+        }
+        seen.contains(&rule)
+    }
+}
+
+/// That one of the earlier cases has already fixed the cell; `None` if there are none.
+fn overlap(nodes: &mut Nodes, earlier: &[Case], cell: NodeId) -> Option<NodeId> {
+    let Node::Apply { args, .. } = nodes[cell].clone() else { return None };
+    let applies = earlier.iter().map(|case| {
+        let bindings = case.params.iter().copied().zip(args.iter().copied()).collect();
+        nodes.proposition(Node::Let { bindings, body: case.when })
+    });
+    let applies: Vec<_> = applies.collect();
+    (!applies.is_empty()).then(|| nodes.or(applies))
+}
