@@ -1,1 +1,19 @@
-//! Hash-consed logical terms, and the grounding of Pantagruel models into them.
+//! Hash-consed terms over Booleans, numbers and strings, and the grounding of a model into them.
+
+mod arithmetic;
+mod assignment;
+mod blast;
+mod boolean;
+mod prepare;
+mod quantifier;
+mod rewrite;
+mod symbol;
+mod term;
+
+pub use arithmetic::Linear;
+pub use assignment::Assignment;
+pub use blast::Blaster;
+pub use prepare::Preparer;
+pub use rewrite::{Rewriter, Substitution, TermSet};
+pub use symbol::*;
+pub use term::*;

@@ -9,7 +9,11 @@ use crate::*;
 
 impl Model {
     /// `module` must have passed type checking.
-    pub fn new(program: &Program, module: ModuleId, bounds: &Bounds) -> Result<Self, UnknownDomain> {
+    pub fn new(
+        program: &Program,
+        module: ModuleId,
+        bounds: &Bounds,
+    ) -> Result<Self, UnknownDomain> {
         let (imported, imported_guards) = select::contributed(program, module);
         let exprs: Vec<_> = select::expressions(program, module)
             .chain(imported.iter().map(|fact| program[fact.prop].expr))
@@ -31,12 +35,15 @@ impl Model {
         let Builder { lowerer: Lowerer { mut model, rules, .. }, plain } = builder;
 
         let written = |decl: DeclId| -> Option<RuleSet> {
-            let contexts = program.facts.action_contexts.get(&decl).filter(|all| !all.is_empty())?;
-            let members = contexts.iter().filter_map(|&each| program.facts.context_members.get(each));
+            let contexts =
+                program.facts.action_contexts.get(&decl).filter(|all| !all.is_empty())?;
+            let members =
+                contexts.iter().filter_map(|&each| program.facts.context_members.get(each));
             Some(members.flatten().map(|member| rules[member]).collect())
         };
         for action in model.actions.values_mut() {
-            let declared = model.rules.iter().filter(|(_, rule)| matches!(rule.kind, RuleKind::Free));
+            let declared =
+                model.rules.iter().filter(|(_, rule)| matches!(rule.kind, RuleKind::Free));
             action.changes =
                 written(action.decl).unwrap_or_else(|| declared.map(|(rule, _)| rule).collect());
         }

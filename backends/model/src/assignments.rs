@@ -60,9 +60,12 @@ impl Model {
             }
             Node::Compare(Comparison::Equal, left, right) => {
                 found.extend([left, right].into_iter().find_map(|side| match &self.nodes[side] {
-                    Node::Apply { rule, next: true, args } => {
-                        Some(Site { path: path.clone(), equation: node, rule: *rule, args: args.clone() })
-                    }
+                    Node::Apply { rule, next: true, args } => Some(Site {
+                        path: path.clone(),
+                        equation: node,
+                        rule: *rule,
+                        args: args.clone(),
+                    }),
                     _ => None,
                 }));
             }

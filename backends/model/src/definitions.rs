@@ -23,7 +23,8 @@ impl Model {
         let defined: RuleSet = defines.iter().flatten().copied().collect();
         let changes = self.actions.values().flat_map(|action| &action.changes);
         let writable: RuleSet = changes.filter(|rule| !defined.contains(rule)).copied().collect();
-        let mentions = exprs.iter().flat_map(|&e| select::mentions(program, e).into_iter().unique());
+        let mentions =
+            exprs.iter().flat_map(|&e| select::mentions(program, e).into_iter().unique());
         let uses = mentions.chain(program.facts.closure_targets.values().copied()).counts();
         let mut recursive = Vec::new();
         for (each, rule) in plain.iter().zip(&mut defines) {
@@ -35,7 +36,11 @@ impl Model {
             if follows_state && !used_elsewhere {
                 (self.rules[id].kind, *rule) = (RuleKind::Free, None);
             } else {
-                self.definitions.push(Definition { rule: id, statement: each.statement, follows_state });
+                self.definitions.push(Definition {
+                    rule: id,
+                    statement: each.statement,
+                    follows_state,
+                });
                 recursive.extend(reads.contains(&id).then_some(id));
             }
         }
@@ -73,7 +78,8 @@ impl Model {
         let Node::Apply { rule, ref args, .. } = self.nodes[left] else { return None };
         let decl = self.rules[rule].decl?;
         // A head's declarations are allocated together.
-        let in_chapter = (*plain.chapter.head.first()?..=*plain.chapter.head.last()?).contains(&decl);
+        let in_chapter =
+            (*plain.chapter.head.first()?..=*plain.chapter.head.last()?).contains(&decl);
         let params = args.iter().zip(&self.rules[rule].params).map(|(&arg, &declared)| {
             let Node::Var(var) = self.nodes[arg] else { return None };
             let (own, declared) = (&self.nodes.vars[var], &self.nodes.vars[declared]);
@@ -82,7 +88,10 @@ impl Model {
         });
         let params: Box<[_]> = params.collect::<Option<_>>()?;
         let plain_rule = matches!(program[decl].kind, DeclKind::Rule { .. });
-        if !(plain_rule && in_chapter && params.iter().sorted().eq(plain.opened.free.iter().sorted())) {
+        if !(plain_rule
+            && in_chapter
+            && params.iter().sorted().eq(plain.opened.free.iter().sorted()))
+        {
             return None;
         }
         let mut when = self.ranges_of(&params);

@@ -30,21 +30,24 @@ pub struct UnknownDomain {
 impl Model {
     pub(crate) fn size_domains(&mut self, bounds: &Bounds) -> Result<(), UnknownDomain> {
         let mut limits = SecondaryMap::<DomainId, _>::with_default((0, i64::MAX));
-        let facts = self.invariants.iter().flat_map(|each| self.nodes.conjuncts(each.statement.node));
+        let facts =
+            self.invariants.iter().flat_map(|each| self.nodes.conjuncts(each.statement.node));
         for (domain, least, most) in facts.filter_map(|f| self.stated_size(f).or(self.cover(f))) {
             limits[domain] = (limits[domain].0.max(least), limits[domain].1.min(most));
         }
         let constants = self.rules.keys().filter_map(|rule| self.constant_of(rule)).counts();
         for domain in self.sorts.domains.keys() {
             let (least, most) = limits[domain];
-            let usual = constants.get(&domain).map_or(0, |&count| count as i64).max(bounds.default.into());
+            let usual =
+                constants.get(&domain).map_or(0, |&count| count as i64).max(bounds.default.into());
             let size = usual.min(most).max(least).max(self.must_be_inhabited(domain).into());
             self.sorts.domains[domain].size = u32::try_from(size).unwrap_or(u32::MAX);
         }
         for (name, size) in &bounds.exact {
             let known = || self.sorts.domains.values().map(|each| each.name.clone()).collect();
             let found = self.sorts.domains.iter().find(|(_, domain)| domain.name == *name);
-            let (domain, _) = found.ok_or_else(|| UnknownDomain { name: name.clone(), known: known() })?;
+            let (domain, _) =
+                found.ok_or_else(|| UnknownDomain { name: name.clone(), known: known() })?;
             self.sorts.domains[domain].size = *size;
         }
         Ok(())
@@ -67,26 +70,32 @@ impl Model {
     /// Recognises `#D = k`, `#D <= k` and the like, either way round.
     fn stated_size(&self, fact: NodeId) -> Option<(DomainId, i64, i64)> {
         let Node::Compare(op, left, right) = self.nodes[fact] else { return None };
-        [(left, right, false), (right, left, true)].into_iter().find_map(|(size, limit, flipped)| {
-            let Node::Count(list) = self.nodes[size] else { return None };
-            let Node::Elements(sort) = self.nodes[list] else { return None };
-            let Node::Constant(limit) = &self.nodes[limit] else { return None };
-            let limit = limit.as_number()?.to_i64()?;
-            let (least, most) = match (op, flipped) {
-                (Comparison::Equal, _) => (limit, limit),
-                (Comparison::LessEqual, false) | (Comparison::GreaterEqual, true) => (0, limit),
-                (Comparison::Less, false) | (Comparison::Greater, true) => (0, limit - 1),
-                (Comparison::GreaterEqual | Comparison::LessEqual, _) => (limit, i64::MAX),
-                (Comparison::Greater | Comparison::Less, _) => (limit.saturating_add(1), i64::MAX),
-                _ => return None,
-            };
-            Some((self.domain_of(sort)?, least, most))
-        })
+        [(left, right, false), (right, left, true)].into_iter().find_map(
+            |(size, limit, flipped)| {
+                let Node::Count(list) = self.nodes[size] else { return None };
+                let Node::Elements(sort) = self.nodes[list] else { return None };
+                let Node::Constant(limit) = &self.nodes[limit] else { return None };
+                let limit = limit.as_number()?.to_i64()?;
+                let (least, most) = match (op, flipped) {
+                    (Comparison::Equal, _) => (limit, limit),
+                    (Comparison::LessEqual, false) | (Comparison::GreaterEqual, true) => (0, limit),
+                    (Comparison::Less, false) | (Comparison::Greater, true) => (0, limit - 1),
+                    (Comparison::GreaterEqual | Comparison::LessEqual, _) => (limit, i64::MAX),
+                    (Comparison::Greater | Comparison::Less, _) => {
+                        (limit.saturating_add(1), i64::MAX)
+                    }
+                    _ => return None,
+                };
+                Some((self.domain_of(sort)?, least, most))
+            },
+        )
     }
 
     /// Recognises `all x: D | x = a or x = b`.
     fn cover(&self, fact: NodeId) -> Option<(DomainId, i64, i64)> {
-        let Node::Fold { kind: Fold::All, ref binders, body } = self.nodes[fact] else { return None };
+        let Node::Fold { kind: Fold::All, ref binders, body } = self.nodes[fact] else {
+            return None;
+        };
         let var = match binders[..] {
             [Binder::Over(var)] => var,
             [Binder::In(var, list)] if matches!(self.nodes[list], Node::Elements(_)) => var,
@@ -107,10 +116,12 @@ impl Model {
                 let names = options.iter().map(|&option| self.cover_names(var, option));
                 Some(names.collect::<Option<Vec<_>>>()?.concat())
             }
-            Node::Compare(Comparison::Equal, a, b) => [(a, b), (b, a)].into_iter().find_map(|(x, name)| {
-                let is_var = matches!(self.nodes[x], Node::Var(own) if own == var);
-                (is_var && !self.nodes.mentions(name, |own| own == var)).then(|| vec![name])
-            }),
+            Node::Compare(Comparison::Equal, a, b) => {
+                [(a, b), (b, a)].into_iter().find_map(|(x, name)| {
+                    let is_var = matches!(self.nodes[x], Node::Var(own) if own == var);
+                    (is_var && !self.nodes.mentions(name, |own| own == var)).then(|| vec![name])
+                })
+            }
             _ => None,
         }
     }

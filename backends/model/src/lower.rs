@@ -159,7 +159,10 @@ impl<'p> Lowerer<'p> {
     }
 
     /// Runs `lower`, and returns the guards that it brings instead of passing them outwards.
-    fn catching_guards(&mut self, lower: impl FnOnce(&mut Self) -> NodeId) -> (NodeId, Vec<NodeId>) {
+    fn catching_guards(
+        &mut self,
+        lower: impl FnOnce(&mut Self) -> NodeId,
+    ) -> (NodeId, Vec<NodeId>) {
         let outer = self.take_guards();
         let node = lower(self);
         let caught = self.take_guards();

@@ -55,10 +55,15 @@ pub enum RuleKind {
     Unspecified,
     /// Computed by its definition where that applies, and free elsewhere.
     /// A recursive one is known to terminate.
-    Defined { case: Case, recursive: bool },
+    Defined {
+        case: Case,
+        recursive: bool,
+    },
     /// Any values that satisfy a recursive definition which may not terminate.
     Constrained,
-    Closure { target: RuleId },
+    Closure {
+        target: RuleId,
+    },
 }
 
 /// A proposition as the user wrote it.

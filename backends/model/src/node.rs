@@ -28,7 +28,11 @@ pub enum Node {
     Constant(Value),
     Var(VarId),
     /// A cell of this state, or of the next.
-    Apply { rule: RuleId, next: bool, args: Box<[NodeId]> },
+    Apply {
+        rule: RuleId,
+        next: bool,
+        args: Box<[NodeId]>,
+    },
     Not(NodeId),
     And(Box<[NodeId]>),
     Or(Box<[NodeId]>),
@@ -36,7 +40,12 @@ pub enum Node {
     Compare(Comparison, NodeId, NodeId),
     Arithmetic(Arithmetic, NodeId, NodeId),
     /// `by_zero` is applied to the dividend.
-    Divide { dividend: NodeId, divisor: NodeId, euclidean: bool, by_zero: Option<RuleId> },
+    Divide {
+        dividend: NodeId,
+        divisor: NodeId,
+        euclidean: bool,
+        by_zero: Option<RuleId>,
+    },
     Concat(NodeId, NodeId),
     Tuple(Box<[NodeId]>),
     /// Counts from 0.
@@ -45,11 +54,26 @@ pub enum Node {
     Elements(SortId),
     Count(NodeId),
     /// `missing` is applied to the list and the key.
-    Lookup { kind: Lookup, list: NodeId, key: NodeId, missing: RuleId },
+    Lookup {
+        kind: Lookup,
+        list: NodeId,
+        key: NodeId,
+        missing: RuleId,
+    },
     /// `gap` is applied to the consequences. It is absent when the last test is `true`.
-    Cond { arms: Box<[(NodeId, NodeId)]>, gap: Option<RuleId> },
-    Fold { kind: Fold, binders: Box<[Binder]>, body: NodeId },
-    Let { bindings: Box<[(VarId, NodeId)]>, body: NodeId },
+    Cond {
+        arms: Box<[(NodeId, NodeId)]>,
+        gap: Option<RuleId>,
+    },
+    Fold {
+        kind: Fold,
+        binders: Box<[Binder]>,
+        body: NodeId,
+    },
+    Let {
+        bindings: Box<[(VarId, NodeId)]>,
+        body: NodeId,
+    },
     InRange(NodeId, SortId),
     /// Something that has no meaning yet, and why. Whatever depends on it is undecided.
     Unsupported(&'static str),
@@ -90,7 +114,10 @@ pub enum Fold {
     Sum,
     Product,
     /// `empty` is the value when there is no binding.
-    Extremum { least: bool, empty: RuleId },
+    Extremum {
+        least: bool,
+        empty: RuleId,
+    },
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -41,7 +41,8 @@ pub(crate) fn facts(program: &Program, module: ModuleId) -> impl Iterator<Item =
 /// Every guard, proposition and goal of a module.
 pub(crate) fn expressions(program: &Program, module: ModuleId) -> impl Iterator<Item = ExprId> {
     let guards = declarations(program, module).flat_map(|decl| program[decl].guards());
-    let props = program[module].chapters.iter().flat_map(|each| each.body.iter().chain(&each.checks));
+    let props =
+        program[module].chapters.iter().flat_map(|each| each.body.iter().chain(&each.checks));
     guards.chain(props.map(|&prop| program[prop].expr))
 }
 

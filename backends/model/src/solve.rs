@@ -27,7 +27,8 @@ impl Model {
     pub(crate) fn solve(&mut self) {
         let free = self.rules.keys().filter(|&rule| self.is_free(rule));
         let free: RuleSet = free.filter(|rule| !self.pinned.contains_key(rule)).collect();
-        let infinite = |&rule: &RuleId| self.param_sorts(rule).any(|s| self.sorts.count(s).is_none());
+        let infinite =
+            |&rule: &RuleId| self.param_sorts(rule).any(|s| self.sorts.count(s).is_none());
         let unbounded = free.iter().copied().filter(infinite).collect();
 
         let invariants = self.invariants.iter().map(|each| each.statement).collect();
@@ -49,8 +50,14 @@ impl Model {
         matches!(self.rules[rule].kind, RuleKind::Free)
     }
 
-    fn solve_block(&mut self, block: Vec<Statement>, next: bool, eligible: RuleSet) -> (Solved, Vec<NodeId>) {
-        let mut solver = Solver { model: self, next, eligible, solved: Solved::default(), used: vec![] };
+    fn solve_block(
+        &mut self,
+        block: Vec<Statement>,
+        next: bool,
+        eligible: RuleSet,
+    ) -> (Solved, Vec<NodeId>) {
+        let mut solver =
+            Solver { model: self, next, eligible, solved: Solved::default(), used: vec![] };
         if !solver.eligible.is_empty() {
             block.into_iter().for_each(|statement| solver.statement(statement.node));
         }
@@ -69,10 +76,18 @@ impl Solver<'_> {
         }
     }
 
-    fn split(&mut self, node: NodeId, path: &mut Vec<Binder>, implied: bool, found: &mut Vec<Clause>) {
+    fn split(
+        &mut self,
+        node: NodeId,
+        path: &mut Vec<Binder>,
+        implied: bool,
+        found: &mut Vec<Clause>,
+    ) {
         let depth = path.len();
         match self.model.nodes[node].clone() {
-            Node::And(parts) => parts.iter().for_each(|&part| self.split(part, path, implied, found)),
+            Node::And(parts) => {
+                parts.iter().for_each(|&part| self.split(part, path, implied, found))
+            }
             Node::Fold { kind: Fold::All, binders, body } => {
                 path.extend(binders);
                 self.split(body, path, implied, found);
@@ -82,7 +97,8 @@ impl Solver<'_> {
                 self.split(consequent, path, implied, found);
             }
             Node::Cond { arms, gap } => {
-                for (&(_, consequence), steps) in arms.iter().zip(self.model.nodes.arm_paths(&arms)) {
+                for (&(_, consequence), steps) in arms.iter().zip(self.model.nodes.arm_paths(&arms))
+                {
                     path.extend(steps);
                     self.split(consequence, path, implied || gap.is_some(), found);
                     path.truncate(depth);
@@ -98,7 +114,8 @@ impl Solver<'_> {
     fn residual(&mut self, clause: Clause) -> Vec<NodeId> {
         let Clause { mut path, body, implied } = clause;
         let readings = self.readings(&path, body);
-        let case = readings.into_iter().find_map(|(path, cell, value)| self.case(&path, cell, value));
+        let case =
+            readings.into_iter().find_map(|(path, cell, value)| self.case(&path, cell, value));
         let mut left = Vec::new();
         if let Some((rule, cell, case)) = case {
             self.used.push(body);
@@ -127,17 +144,24 @@ impl Solver<'_> {
             _ => vec![(body, nodes.truth(true))],
         };
         // Between two primed cells, only the left is assigned.
-        let primed = |&(side, _): &(NodeId, NodeId)| matches!(nodes[side], Node::Apply { next: true, .. });
+        let primed =
+            |&(side, _): &(NodeId, NodeId)| matches!(nodes[side], Node::Apply { next: true, .. });
         let count = if sides.iter().all(primed) { 1 } else { 2 };
         let readings = sides.into_iter().take(count).map(|(cell, value)| {
-            let whole = self.whole_set(path, cell, value).or_else(|| self.empty_set(path, cell, value));
+            let whole =
+                self.whole_set(path, cell, value).or_else(|| self.empty_set(path, cell, value));
             whole.unwrap_or_else(|| (path.to_vec(), cell, value))
         });
         readings.collect()
     }
 
     /// Reads `all x: T | x in cell <-> test` as `cell = (each x: T, test | x)`.
-    fn whole_set(&mut self, path: &[Binder], member: NodeId, test: NodeId) -> Option<(Vec<Binder>, NodeId, NodeId)> {
+    fn whole_set(
+        &mut self,
+        path: &[Binder],
+        member: NodeId,
+        test: NodeId,
+    ) -> Option<(Vec<Binder>, NodeId, NodeId)> {
         let Model { nodes, sorts, .. } = &mut *self.model;
         let Node::Compare(Comparison::In, element, cell) = nodes[member] else { return None };
         let Node::Var(var) = nodes[element] else { return None };
@@ -145,7 +169,10 @@ impl Solver<'_> {
         let is_binder = |binder: &Binder| matches!(*binder, Binder::Over(own) if own == var);
         let mut others = path.iter().filter_map(|binder| binder.node()).chain([cell]);
         let complete = sorts[set] == Sort::Set(sort) && sorts.count(sort).is_some();
-        if !complete || !path.iter().any(is_binder) || others.any(|n| nodes.mentions(n, |v| v == var)) {
+        if !complete
+            || !path.iter().any(is_binder)
+            || others.any(|n| nodes.mentions(n, |v| v == var))
+        {
             return None;
         }
         let binders = [Binder::Over(var), Binder::Filter(test)].into();
@@ -154,7 +181,12 @@ impl Solver<'_> {
     }
 
     /// Reads `#cell = 0` as `cell` being the empty list.
-    fn empty_set(&mut self, path: &[Binder], size: NodeId, zero: NodeId) -> Option<(Vec<Binder>, NodeId, NodeId)> {
+    fn empty_set(
+        &mut self,
+        path: &[Binder],
+        size: NodeId,
+        zero: NodeId,
+    ) -> Option<(Vec<Binder>, NodeId, NodeId)> {
         let nodes = &mut self.model.nodes;
         let Node::Count(cell) = nodes[size] else { return None };
         matches!(&nodes[zero], Node::Constant(Value::Number(count)) if count.is_zero()).then(|| {
@@ -162,7 +194,12 @@ impl Solver<'_> {
         })
     }
 
-    fn case(&mut self, path: &[Binder], cell: NodeId, value: NodeId) -> Option<(RuleId, NodeId, Case)> {
+    fn case(
+        &mut self,
+        path: &[Binder],
+        cell: NodeId,
+        value: NodeId,
+    ) -> Option<(RuleId, NodeId, Case)> {
         let Node::Apply { rule, next, args } = self.model.nodes[cell].clone() else { return None };
         let room = self.solved.cases.get(&rule).is_none_or(|cases| cases.len() < MAX_CASES);
         let sources = path.iter().filter_map(|binder| binder.node()).chain(args.iter().copied());
@@ -181,7 +218,8 @@ impl Solver<'_> {
             let Model { nodes, sorts, .. } = &mut *self.model;
             let sort = sorts.unranged(sort);
             let bound = unmatched.iter().position(|&var| {
-                matches!(nodes[arg], Node::Var(own) if own == var) && sorts.unranged(nodes.vars[var].sort) == sort
+                matches!(nodes[arg], Node::Var(own) if own == var)
+                    && sorts.unranged(nodes.vars[var].sort) == sort
             });
             params.push(bound.map(|index| unmatched.swap_remove(index)).unwrap_or_else(|| {
                 let param = nodes.new_var("argument", sort);
@@ -232,7 +270,9 @@ impl Solver<'_> {
             if seen.insert(needed) {
                 pending.extend(self.model.derived_from(needed));
                 for case in self.solved.cases.get(&needed).into_iter().flatten() {
-                    [case.when, case.value].into_iter().for_each(|root| unknowns(root, &mut pending));
+                    [case.when, case.value]
+                        .into_iter()
+                        .for_each(|root| unknowns(root, &mut pending));
                 }
             }
         }

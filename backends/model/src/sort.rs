@@ -22,7 +22,9 @@ entity_impl!(DomainId, "domain");
 pub enum Sort {
     Bool,
     /// `Nat` has the floor 1, and `Nat0` the floor 0.
-    Int { floor: Option<i64> },
+    Int {
+        floor: Option<i64>,
+    },
     Real,
     String,
     /// `Nothing` outside a sum, which has no value.
@@ -135,7 +137,9 @@ impl Sorts {
             Sort::Tuple(_) if parts.clone().contains(&Some(0)) => Some(0),
             Sort::Tuple(_) => parts.fold_options(1, u64::saturating_mul),
             Sort::Sum(_) => parts.fold_options(0, u64::saturating_add),
-            Sort::Set(_) => parts.next()?.map(|members| 2u64.saturating_pow(members.min(64) as u32)),
+            Sort::Set(_) => {
+                parts.next()?.map(|members| 2u64.saturating_pow(members.min(64) as u32))
+            }
             Sort::Sequence(_) => (parts.next()? == Some(0)).then_some(1),
         }
     }
@@ -178,7 +182,9 @@ impl Sorts {
             Sort::Int { floor } => Value::Number(floor.unwrap_or(0).into()),
             Sort::Real => Value::Number(Number::ZERO),
             Sort::String => Value::text(""),
-            Sort::Domain(domain) => (self.domains[*domain].size > 0).then_some(Value::Element(0))?,
+            Sort::Domain(domain) => {
+                (self.domains[*domain].size > 0).then_some(Value::Element(0))?
+            }
             Sort::Tuple(parts) => {
                 Value::Tuple(parts.iter().map(|&part| self.simplest(part)).collect::<Option<_>>()?)
             }
@@ -222,7 +228,9 @@ impl Sorts {
             (Sort::Tuple(_), Value::Tuple(values)) => {
                 parts.iter().zip(&**values).all(|(&part, value)| self.contains(part, value))
             }
-            (Sort::Sum(_), Value::Variant(side, held)) => self.contains(parts[*side as usize], held),
+            (Sort::Sum(_), Value::Variant(side, held)) => {
+                self.contains(parts[*side as usize], held)
+            }
             (Sort::Set(element) | Sort::Sequence(element), Value::List(values)) => {
                 values.iter().all(|value| self.contains(*element, value))
             }

@@ -96,7 +96,8 @@ impl Model {
 
     /// Whether `arg` is at least one below `param`, or above it.
     fn moves(&self, param: VarId, arg: NodeId, falling: bool, path: &Path) -> bool {
-        let by = |a, b, least| self.is_var(a, param) && self.constant(b).is_some_and(|n| n >= least);
+        let by =
+            |a, b, least| self.is_var(a, param) && self.constant(b).is_some_and(|n| n >= least);
         match self.nodes[arg] {
             Node::Arithmetic(Arithmetic::Subtract, a, b) => falling && by(a, b, 1),
             Node::Arithmetic(Arithmetic::Add, a, b) => !falling && (by(a, b, 1) || by(b, a, 1)),
@@ -136,7 +137,9 @@ impl Model {
         falling: bool,
         fixed: &impl Fn(NodeId) -> bool,
     ) -> bool {
-        let any = |parts: &[NodeId]| parts.iter().any(|&p| self.limits((p, truth), param, falling, fixed));
+        let any = |parts: &[NodeId]| {
+            parts.iter().any(|&p| self.limits((p, truth), param, falling, fixed))
+        };
         let (low, high) = match self.nodes[fact] {
             Node::Not(operand) => return self.limits((operand, !truth), param, falling, fixed),
             Node::And(ref parts) => return truth && any(parts),

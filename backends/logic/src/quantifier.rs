@@ -1,0 +1,131 @@
+//! Quantifiers, eliminated where that is cheap.
+
+use pant_model::Number;
+
+use crate::*;
+
+/// The most test points that an integer quantifier is replaced with.
+const MAX_POINTS: usize = 8;
+
+/// A comparison, solved for an integer variable.
+#[derive(Clone, Copy)]
+pub(crate) enum Limit {
+    AtLeast(Term),
+    AtMost(Term),
+    Exactly(Term),
+}
+
+impl Terms {
+    pub fn exists(&mut self, vars: &[Symbol], body: Term) -> Term {
+        !self.forall(vars, !body)
+    }
+
+    pub fn forall(&mut self, vars: &[Symbol], mut body: Term) -> Term {
+        let is_partial = |&var: &Symbol| self.symbols[var].role == Role::Bound { partial: true };
+        let partial = vars.iter().copied().find(is_partial);
+        let mut kept = Vec::new();
+        for &var in vars.iter().rev() {
+            if self.open(body).contains(&var) {
+                match self.eliminate(var, body).filter(|_| partial.is_none()) {
+                    Some(simpler) => body = simpler,
+                    None => kept.insert(0, var),
+                }
+            }
+        }
+        kept.retain(|var| self.open(body).contains(var));
+        // Even a body that ignores a partial variable may do so only for the values that it has.
+        kept.extend(partial.filter(|_| kept.is_empty() && body != Term::FALSE));
+        if kept.is_empty() { body } else { self.intern(Op::Forall(kept.into(), body)) }
+    }
+
+    fn eliminate(&mut self, var: Symbol, body: Term) -> Option<Term> {
+        if let Some(point) =
+            self.conjuncts(!body).into_iter().find_map(|fact| self.pinned_by(var, fact))
+        {
+            return Some(self.instance(var, point, body));
+        }
+        if let (Op::And(parts), false) = (self[body].clone(), body.is_negated()) {
+            let parts: Vec<_> = parts.iter().map(|&part| self.forall(&[var], part)).collect();
+            return Some(self.all(parts));
+        }
+        let points = self.test_points(var, body)?;
+        let instances: Vec<_> =
+            points.into_iter().map(|point| self.instance(var, point, body)).collect();
+        Some(self.all(instances))
+    }
+
+    fn instance(&mut self, var: Symbol, value: Term, body: Term) -> Term {
+        self.instances.entry(var).or_default().push(value);
+        let allowed = self.within(value, self.symbols[var].range);
+        let instance = self.substitute(body, [(var, value)]);
+        self.implies(allowed, instance)
+    }
+
+    /// The value that `fact` forces on `var`, if it is an equation.
+    fn pinned_by(&mut self, var: Symbol, fact: Term) -> Option<Term> {
+        let own = self.apply(var, &[]);
+        match self[fact] {
+            _ if fact.positive() == own => Some((fact == own).into()),
+            Op::SameText(a, b) if !fact.is_negated() => {
+                [(a, b), (b, a)].into_iter().find_map(|(x, value)| {
+                    (x == own && !self.open(value).contains(&var)).then_some(value)
+                })
+            }
+            _ => match self.limit(var, fact)? {
+                Limit::Exactly(value) => Some(value),
+                Limit::AtLeast(_) | Limit::AtMost(_) => None,
+            },
+        }
+    }
+
+    /// Solves a comparison in which `var` is a summand and occurs nowhere else.
+    pub(crate) fn limit(&mut self, var: Symbol, fact: Term) -> Option<Limit> {
+        let (Op::NonPositive(sum) | Op::Zero(sum)) = self[fact] else { return None };
+        let (own, mut rest) = (self.apply(var, &[]), self.linear(sum));
+        let index = rest.summands.iter().position(|&(term, _)| term == own)?;
+        let (_, factor) = rest.summands.remove(index);
+        let value = self.of_linear(rest.times(&Number::from(-1i64).divide(&factor)?));
+        let (integer, equation) = (self.kind(own) == Kind::Int, matches!(self[fact], Op::Zero(_)));
+        if self.open(value).contains(&var) || (integer && self.kind(value) != Kind::Int) {
+            return None;
+        }
+        match (factor.is_negative(), fact.is_negated()) {
+            (_, negated) if equation => (!negated).then_some(Limit::Exactly(value)),
+            _ if !integer => None,
+            (false, false) => Some(Limit::AtMost(value)),
+            (true, false) => Some(Limit::AtLeast(value)),
+            (false, true) => Some(Limit::AtLeast(self.offset(value, 1))),
+            (true, true) => Some(Limit::AtMost(self.offset(value, -1))),
+        }
+    }
+
+    /// Values that include one from each stretch of integers on which `body` is constant.
+    fn test_points(&mut self, var: Symbol, body: Term) -> Option<Vec<Term>> {
+        let SymbolInfo { kind: Kind::Int, range, .. } = self.symbols[var] else { return None };
+        let (mut starts, mut pending, mut seen) = (Vec::new(), vec![body], TermSet::default());
+        while let Some(term) = pending.pop() {
+            if !self.open(term).contains(&var) || !seen.insert(term.op()) {
+                continue;
+            }
+            match self[term] {
+                Op::And(_) | Op::Iff(..) | Op::Ite(..) => {
+                    self[term].for_each_child(|c| pending.push(c))
+                }
+                _ => match self.limit(var, term.positive())? {
+                    Limit::AtLeast(value) => starts.push(value),
+                    Limit::AtMost(value) => starts.push(self.offset(value, 1)),
+                    Limit::Exactly(value) => starts.extend([value, self.offset(value, 1)]),
+                },
+            }
+        }
+        // The first stretch starts at the floor, or else ends just before one of the others.
+        let firsts: Vec<_> = match range.least {
+            Some(least) => vec![self.number(least)],
+            None => starts.iter().map(|&start| self.offset(start, -1)).collect(),
+        };
+        starts.extend(firsts);
+        starts.sort_unstable();
+        starts.dedup();
+        (starts.len() <= MAX_POINTS).then_some(starts)
+    }
+}
