@@ -10,6 +10,7 @@ mod expr;
 mod facts;
 mod module;
 mod names;
+pub mod print;
 mod program;
 mod source;
 mod types;
