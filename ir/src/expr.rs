@@ -125,6 +125,14 @@ impl Binder {
         }
     }
 
+    /// The variable of a parameter or of an `in` item.
+    pub fn var(&self) -> Option<VarId> {
+        match *self {
+            Binder::Param(var) | Binder::Member { var, .. } => Some(var),
+            Binder::Guard(_) => None,
+        }
+    }
+
     pub fn expr(&self) -> Option<ExprId> {
         match *self {
             Binder::Param(_) => None,

@@ -14,6 +14,7 @@ pub mod print;
 mod program;
 mod source;
 mod types;
+pub mod verify;
 
 pub use backend::*;
 pub use decl::*;
@@ -25,6 +26,7 @@ pub use names::*;
 pub use program::*;
 pub use source::*;
 pub use types::*;
+pub use verify::{Violation, verify};
 
 /// The stack that a thread needs to recurse over the deepest tree that the frontend accepts.
 /// It is only reserved: pages that a run does not reach cost nothing.

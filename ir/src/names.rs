@@ -38,6 +38,11 @@ impl Names {
         self.0.get_or_intern(text)
     }
 
+    /// Like indexing, for a symbol that may come from another table.
+    pub fn get(&self, symbol: Symbol) -> Option<&str> {
+        self.0.try_resolve(&symbol)
+    }
+
     pub fn find(&self, text: &str) -> Option<Symbol> {
         self.0.get(text)
     }

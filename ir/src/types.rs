@@ -63,6 +63,11 @@ impl Types {
         TypeId(self.0.insert_full(ty).0 as u32)
     }
 
+    /// Like indexing, for an id that may come from another table.
+    pub fn get(&self, id: TypeId) -> Option<&Type> {
+        self.0.get_index(id.0 as usize)
+    }
+
     /// Every type, each after its parts.
     pub fn iter(&self) -> impl Iterator<Item = (TypeId, &Type)> {
         self.0.iter().enumerate().map(|(index, ty)| (TypeId(index as u32), ty))
