@@ -1,1 +1,69 @@
-fn main() {}
+//! The `pant` command. It owns flags, files and the terminal, and holds no language logic.
+
+mod cli;
+mod console;
+mod input;
+mod install_solver;
+mod interrupt;
+mod module_path;
+mod progress;
+mod registry;
+mod render;
+mod run;
+mod terminal;
+
+use std::process::ExitCode;
+use std::{panic, thread};
+
+use clap::Parser;
+use pant_ir::{Diagnostic, STACK_SIZE, Status};
+
+use crate::cli::Cli;
+use crate::terminal::Terminal;
+
+/// What a shell reports for a process that wrote to a closed pipe.
+const CUT_SHORT: u8 = 141;
+
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let terminal = Terminal::new(cli.message_format);
+    let status = on_deep_stack(|| dispatch(&cli, &terminal)).unwrap_or_else(|refusal| {
+        terminal.report(&refusal, None);
+        Status::Usage
+    });
+    interrupt::give_way();
+    ExitCode::from(match status {
+        Status::Usage => 2,
+        Status::Failure => 1,
+        Status::Success if terminal.has_failed() => 1,
+        // An unfinished check must not pass for a success.
+        Status::Success if terminal.is_closed() => CUT_SHORT,
+        Status::Success => 0,
+    })
+}
+
+fn dispatch(cli: &Cli, terminal: &Terminal) -> Result<Status, Diagnostic> {
+    if cli.list_backends {
+        terminal.write_output(registry::listing().as_bytes());
+    } else if cli.install_solver {
+        let outcome = install_solver::install()?;
+        terminal.write_output(format!("{outcome}\n").as_bytes());
+    } else {
+        return run::run(cli, terminal);
+    }
+    Ok(Status::Success)
+}
+
+fn on_deep_stack(
+    work: impl FnOnce() -> Result<Status, Diagnostic> + Send,
+) -> Result<Status, Diagnostic> {
+    thread::scope(|scope| {
+        let worker = thread::Builder::new().stack_size(STACK_SIZE).spawn_scoped(scope, work);
+        let worker = worker.map_err(|error| {
+            let megabytes = STACK_SIZE >> 20;
+            Diagnostic::error("no-stack", format!("cannot start a thread: {error}"))
+                .help(format!("pant reserves {megabytes} MB of address space; see `ulimit -v`"))
+        })?;
+        worker.join().unwrap_or_else(|payload| panic::resume_unwind(payload))
+    })
+}

@@ -1,0 +1,129 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, ValueEnum};
+use pant_ir::Options;
+
+const EXAMPLES: &str = "\
+Examples:
+  pant design.pant                     Type-check; silent when all is well
+  pant --check design.pant             Also verify the invariants and goals
+  pant --check --bound 5 design.pant   Verify with five elements in each domain";
+
+#[derive(Debug, Parser)]
+#[command(name = "pant", version, about, after_help = EXAMPLES, args_override_self = true)]
+pub struct Cli {
+    /// Specifications to read; `-`, or none at all, reads standard input
+    #[arg(value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+
+    /// Look for imports in DIR; repeatable [default: the input's folder, then `.`]
+    #[arg(long, value_name = "DIR")]
+    pub module_path: Vec<PathBuf>,
+
+    /// Run a backend on each file that is free of errors
+    #[arg(long, value_name = "NAME", conflicts_with = "check")]
+    backend: Option<String>,
+
+    /// Show errors with their source (`human`) or as one line each (`short`)
+    /// [default: human on a terminal, else short]
+    #[arg(long, value_name = "FORMAT", hide_possible_values = true)]
+    pub message_format: Option<MessageFormat>,
+
+    /// List the backends and their options
+    #[arg(long, exclusive = true)]
+    pub list_backends: bool,
+
+    /// Install z3 in your data folder, through pip
+    #[arg(long, exclusive = true)]
+    pub install_solver: bool,
+
+    #[command(flatten)]
+    checking: Checking,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum MessageFormat {
+    Human,
+    Short,
+}
+
+// The values stay text, because the backend validates its own options.
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Checking")]
+struct Checking {
+    /// Verify the specification; short for `--backend check`
+    #[arg(long)]
+    check: bool,
+
+    /// Elements in every domain, or in one; repeatable [default: 3]
+    #[arg(long, value_name = "[DOMAIN=]N", allow_negative_numbers = true)]
+    bound: Vec<String>,
+
+    /// Search runs of up to N actions; 0 turns the search off [default: 5]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    steps: Option<String>,
+
+    /// Time allowed for each obligation [default: 30]
+    #[arg(long, value_name = "SECONDS", allow_negative_numbers = true)]
+    timeout: Option<String>,
+
+    /// The solver to use: `auto`, a name or a path [default: auto]
+    #[arg(long, value_name = "SOLVER")]
+    solver: Option<String>,
+
+    /// Fail on WARN results too
+    #[arg(long)]
+    strict: bool,
+
+    /// Do not look for states in which no action is possible
+    #[arg(long)]
+    no_deadlock: bool,
+}
+
+impl Cli {
+    pub fn backend_name(&self) -> Option<&str> {
+        if self.checking.check { Some("check") } else { self.backend.as_deref() }
+    }
+
+    /// The backend's options that were given, each under the name of its flag.
+    pub fn backend_options(&self) -> Options {
+        let Checking { check: _, bound, steps, timeout, solver, strict, no_deadlock } =
+            &self.checking;
+        let bounds = bound.iter().map(|bound| ("bound", Some(bound.as_str())));
+        let others = [
+            ("steps", steps.as_deref()),
+            ("timeout", timeout.as_deref()),
+            ("solver", solver.as_deref()),
+            ("strict", strict.then_some("true")),
+            ("no-deadlock", no_deadlock.then_some("true")),
+        ];
+        let given =
+            bounds.chain(others).filter_map(|(key, value)| Some((key.into(), value?.into())));
+        Options(given.collect())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn options(line: &str) -> Vec<String> {
+        let Options(pairs) = Cli::parse_from(line.split(' ')).backend_options();
+        pairs.iter().map(|(key, value)| format!("{key}={value}")).collect()
+    }
+
+    #[test]
+    fn defaults_are_left_to_the_backend() {
+        assert_eq!(options("pant --check a.pant"), [""; 0]);
+    }
+
+    #[test]
+    fn bounds_accumulate_and_the_last_of_any_other_flag_wins() {
+        assert_eq!(
+            options("pant --bound 2 --steps 1 --bound User=5 --steps 7 --no-deadlock"),
+            ["bound=2", "bound=User=5", "steps=7", "no-deadlock=true"]
+        );
+    }
+}
