@@ -1,28 +1,25 @@
-//! Turning a file's bytes into text.
+//! Turns the bytes of a document into text.
 
-use encoding_rs::UTF_8;
+use encoding_rs::{DecoderResult, UTF_8};
 use pant_ir::{Position, Source};
 
-/// Bytes that are not text in the encoding that they claim.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error(
-    "invalid {encoding} at line {}, column {}; save the file as UTF-8",
-    position.line,
-    position.column
-)]
+#[error("the text is not valid {encoding}")]
 pub struct DecodeError {
-    pub encoding: &'static str,
-    /// Where the first character that could not be read stands.
+    encoding: &'static str,
+    /// Where the first bad byte is.
     pub position: Position,
 }
 
-/// Reads UTF-8, or UTF-16 that starts with a byte-order mark. The mark is dropped.
+/// Reads UTF-8, or UTF-16 if a byte-order mark says so. The mark is dropped.
 pub fn decode(bytes: &[u8]) -> Result<String, DecodeError> {
-    let (text, encoding, malformed) = UTF_8.decode(bytes);
-    if !malformed {
-        return Ok(text.into_owned());
+    let mut decoder = UTF_8.new_decoder();
+    let room = decoder.max_utf8_buffer_length_without_replacement(bytes.len());
+    let mut text = String::with_capacity(room.unwrap_or_default());
+    if decoder.decode_to_string_without_replacement(bytes, &mut text, true).0 == DecoderResult::InputEmpty {
+        text.shrink_to_fit();
+        return Ok(text);
     }
-    let readable = text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default();
-    let position = Source::new("", readable).position(readable.len() as u32);
-    Err(DecodeError { encoding: encoding.name(), position })
+    let end = text.len() as u32;
+    Err(DecodeError { encoding: decoder.encoding().name(), position: Source::new("", text).position(end) })
 }

@@ -1,51 +1,21 @@
-//! From source text to a checked [`Program`].
+//! Turns the text of a specification into a typed [`Program`](pant_ir::Program).
+//!
+//! Each module is parsed, has its imports loaded, and is then checked: first its declarations,
+//! then its expressions. Every pass recovers from errors, so that one run reports them all.
+//!
+//! This crate uses no files, threads or clocks: imports come from the caller's [`Loader`]. Deeply
+//! nested input needs a stack of [`pant_ir::STACK_SIZE`].
 
+mod check;
+mod code;
+mod damage;
 mod decode;
+mod frontend;
+pub mod limits;
 mod loader;
-
-use pant_ir::{Diagnostic, Module, ModuleId, Program, Source, Stage};
+mod syntax;
 
 pub use decode::{DecodeError, decode};
+pub use frontend::{Analysis, Frontend, analyse};
 pub use loader::{LoadError, Loader, Sources};
-
-pub fn module_name(text: &str) -> Option<&str> {
-    text.lines().find_map(|line| line.strip_prefix("module ")?.split('.').next())
-}
-
-pub struct Frontend {
-    program: Program,
-}
-
-impl Frontend {
-    pub fn new(_stage: Stage) -> Self {
-        Self { program: Program::default() }
-    }
-
-    pub fn add(&mut self, source: Source, _loader: &mut dyn Loader) -> ModuleId {
-        self.program.modules.alloc(Module { source, ..Module::default() })
-    }
-
-    pub fn diagnostics(&self, _root: ModuleId) -> Vec<Diagnostic> {
-        vec![Diagnostic::error("unsupported", "this build has no parser")]
-    }
-
-    pub fn program(&self) -> &Program {
-        &self.program
-    }
-
-    pub fn into_program(self) -> Program {
-        self.program
-    }
-}
-
-pub struct Analysis {
-    pub program: Program,
-    pub module: ModuleId,
-    pub diagnostics: Vec<Diagnostic>,
-}
-
-pub fn analyse(source: Source, loader: &mut dyn Loader, stage: Stage) -> Analysis {
-    let mut frontend = Frontend::new(stage);
-    let module = frontend.add(source, loader);
-    Analysis { diagnostics: frontend.diagnostics(module), program: frontend.into_program(), module }
-}
+pub use syntax::module_name;

@@ -1,4 +1,4 @@
-//! How the caller supplies imported modules.
+//! Where imported modules come from.
 
 use pant_ir::Source;
 
@@ -11,20 +11,18 @@ pub trait Loader {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum LoadError {
-    /// `searched` lists the folders that were tried.
     NotFound { searched: Vec<String> },
-    /// Several files claim the name.
     Ambiguous { paths: Vec<String> },
 }
 
-/// A loader over documents that are already in memory.
+/// A loader of documents that are already in memory.
 #[derive(Clone, Debug, Default)]
 pub struct Sources(pub Vec<Source>);
 
 impl Loader for Sources {
     fn load(&mut self, name: &str) -> Result<Source, LoadError> {
         let claims_name = |source: &&Source| module_name(source.text()) == Some(name);
-        let claimants: Vec<_> = self.0.iter().filter(claims_name).collect();
+        let claimants: Vec<&Source> = self.0.iter().filter(claims_name).collect();
         match claimants[..] {
             [] => Err(LoadError::NotFound { searched: Vec::new() }),
             [source] => Ok(source.clone()),

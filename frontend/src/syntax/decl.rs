@@ -1,0 +1,135 @@
+//! The grammar of declarations and types.
+
+use pant_ir::{
+    Binder, Decl, DeclId, DeclKind, Ident, Path, TypeExpr, TypeExprId, TypeExprKind, Var,
+};
+
+use super::cursor::{Failure, Parsed, Parser};
+use super::token::Kind;
+
+impl Parser<'_> {
+    pub fn decl(&mut self) -> Parsed<DeclId> {
+        let doc = self.doc();
+        let (name, kind) = match (self.kind(), self.kind_at(self.position + 1)) {
+            (Kind::ActionArrow, _) | (Kind::Upper, Kind::Comma | Kind::ActionArrow) => {
+                self.action()?
+            }
+            (Kind::Upper, _) => self.type_decl()?,
+            (Kind::Lower | Kind::OpenBrace, _) => self.rule()?,
+            _ => return Err(Failure::Expected("a declaration")),
+        };
+        self.dot()?;
+        let span = self.span_from(self.statement);
+        Ok(self.program.decls.alloc(Decl { name, kind, span, doc }))
+    }
+
+    fn type_decl(&mut self) -> Parsed<(Ident, DeclKind)> {
+        let name = self.ident(Kind::Upper, "a type name")?;
+        if self.eat(Kind::Equal) {
+            return Ok((name, DeclKind::Alias { ty: self.ty()? }));
+        }
+        Ok((name, DeclKind::Domain))
+    }
+
+    /// A rule or a closure.
+    fn rule(&mut self) -> Parsed<(Ident, DeclKind)> {
+        let mut contexts = Box::default();
+        if self.eat(Kind::OpenBrace) {
+            contexts = self.context_names()?;
+            self.expect(Kind::CloseBrace, "`,` or `}`")?;
+        }
+        let name = self.ident(Kind::Lower, "a rule name")?;
+        let (signature, expected) = if self.at(Kind::Lower) {
+            (self.signature()?, "`,` or `=>`")
+        } else {
+            (Box::default(), "a parameter or `=>`")
+        };
+        self.expect(Kind::FatArrow, expected)?;
+        let result = self.ty()?;
+        if contexts.is_empty() && self.eat(Kind::Equal) {
+            self.expect(Kind::Closure, "`closure`")?;
+            let target = self.ident(Kind::Lower, "a rule name")?;
+            return Ok((name, DeclKind::Closure { signature, result, target }));
+        }
+        Ok((name, DeclKind::Rule { contexts, signature, result }))
+    }
+
+    fn action(&mut self) -> Parsed<(Ident, DeclKind)> {
+        let contexts = if self.at(Kind::Upper) { self.context_names()? } else { Box::default() };
+        self.expect(Kind::ActionArrow, "`,` or `~>`")?;
+        let label = self.ident(Kind::Label, "a label")?;
+        let has_params = self.eat(Kind::At) || self.eat(Kind::Bar);
+        let signature = if has_params { self.signature()? } else { Box::default() };
+        Ok((label, DeclKind::Action { contexts, signature }))
+    }
+
+    fn context_names(&mut self) -> Parsed<Box<[Ident]>> {
+        self.commas(|parser| parser.ident(Kind::Upper, "a context name"))
+    }
+
+    fn signature(&mut self) -> Parsed<Box<[Binder]>> {
+        let first = self.param()?;
+        self.list_from(first, Kind::Comma, |parser| {
+            if parser.at_pair(Kind::Lower, Kind::Colon) {
+                parser.param()
+            } else {
+                parser.bounded(|parser| parser.quantified_or(Self::disjunction)).map(Binder::Guard)
+            }
+        })
+    }
+
+    pub fn param(&mut self) -> Parsed<Binder> {
+        let name = self.ident(Kind::Lower, "a variable name")?;
+        self.expect(Kind::Colon, "`:`")?;
+        let annotation = Some(self.ty()?);
+        Ok(Binder::Param(self.program.vars.alloc(Var { name, annotation })))
+    }
+
+    fn ty(&mut self) -> Parsed<TypeExprId> {
+        self.nested(|parser| parser.compound_type(Kind::Plus, Self::product, TypeExprKind::Sum))
+    }
+
+    fn product(&mut self) -> Parsed<TypeExprId> {
+        self.compound_type(Kind::Star, Self::type_atom, TypeExprKind::Product)
+    }
+
+    fn compound_type(
+        &mut self,
+        separator: Kind,
+        component: impl Fn(&mut Self) -> Parsed<TypeExprId>,
+        compound: fn(Box<[TypeExprId]>) -> TypeExprKind,
+    ) -> Parsed<TypeExprId> {
+        let start = self.position;
+        let first = component(self)?;
+        if !self.at(separator) {
+            return Ok(first);
+        }
+        let components = self.list_from(first, separator, component)?;
+        Ok(self.type_node(start, compound(components)))
+    }
+
+    fn type_atom(&mut self) -> Parsed<TypeExprId> {
+        let start = self.position;
+        if self.eat(Kind::OpenParen) {
+            let inner = self.ty()?;
+            self.expect(Kind::CloseParen, "`)`")?;
+            return Ok(inner);
+        }
+        if self.eat(Kind::OpenBracket) {
+            let element = self.ty()?;
+            self.expect(Kind::CloseBracket, "`]`")?;
+            return Ok(self.type_node(start, TypeExprKind::List(element)));
+        }
+        let mut path = Path { qualifier: None, name: self.ident(Kind::Upper, "a type")?.symbol };
+        if self.eat(Kind::DoubleColon) {
+            let name = self.ident(Kind::Upper, "a type name")?.symbol;
+            path = Path { qualifier: Some(path.name), name };
+        }
+        Ok(self.type_node(start, TypeExprKind::Name(path)))
+    }
+
+    fn type_node(&mut self, start: usize, kind: TypeExprKind) -> TypeExprId {
+        let span = self.span_from(start);
+        self.program.type_exprs.alloc(TypeExpr { kind, span })
+    }
+}

@@ -1,0 +1,54 @@
+//! From text to the syntax arenas.
+
+mod cursor;
+mod decl;
+mod document;
+mod expr;
+mod hints;
+mod lexer;
+mod literal;
+mod recovery;
+mod token;
+
+use pant_ir::{Diagnostic, Module, ModuleId, Program, Source, Span};
+
+use self::cursor::Parser;
+use self::lexer::Lexer;
+use self::token::Kind;
+use crate::code::Code;
+use crate::damage::Damage;
+use crate::limits;
+
+pub(crate) use self::hints::{DOC_IN_EXPRESSION, MISSING_DOT, foreign_word};
+
+/// Fills in the empty `module`. Returns its errors in source order, and what they cost.
+pub(crate) fn parse(
+    program: &mut Program,
+    module: ModuleId,
+    source: Source,
+) -> (Vec<Diagnostic>, Damage) {
+    if source.text().len() > limits::FILE_SIZE {
+        program.modules[module].source = source;
+        let message = format!("the document is larger than {} bytes", limits::FILE_SIZE);
+        let error = Code::LimitExceeded.error(Span { module, start: 0, end: 0 }, message);
+        return (vec![error], Damage { lost_import: true, ..Damage::default() });
+    }
+    let (tokens, trivia) = Lexer::new(source.text(), module).finish();
+    let mut parser = Parser::new(program, module, source.text(), tokens, trivia.docs);
+    let document = parser.document();
+    let Parser { mut errors, damage, .. } = parser;
+    errors.extend(trivia.errors);
+    errors.sort_by_key(|error| error.span);
+    program.modules[module] = Module { source, comments: trivia.comments, ..document };
+    (errors, damage)
+}
+
+/// The name in a document's `module` header. The rest of the text is not read.
+pub fn module_name(text: &str) -> Option<&str> {
+    let mut lexer = Lexer::new(text, ModuleId::from_raw(0.into()));
+    let mut next = |kind| Some(lexer.next_token()).filter(|token| token.kind == kind);
+    next(Kind::Module)?;
+    let name = next(Kind::Upper)?;
+    next(Kind::Dot)?;
+    text.get(name.range())
+}

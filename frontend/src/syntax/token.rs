@@ -1,0 +1,125 @@
+//! The tokens, and the patterns of those that need no context.
+
+use std::ops::Range;
+
+use logos::{Lexer, Logos};
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Token {
+    pub kind: Kind,
+    pub starts_line: bool,
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Token {
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Logos)]
+#[logos(skip r"[\s&&[^\n]]+")]
+#[rustfmt::skip]
+pub(super) enum Kind {
+    #[regex("[A-Z]", upper_name)] Upper,
+    #[regex("[a-z]", lower_name)] Lower,
+    #[regex("[0-9]+")] Nat,
+    #[regex(r"[0-9]+\.[0-9]+")] Real,
+    #[regex(r"\.[0-9]+")] Projection,
+    /// The pattern is the opening quote; the lexer finds the closing one.
+    #[token("\"")] String,
+
+    #[token("---")] Separator,
+    #[token("=>")] FatArrow,
+    #[token("~>")] ActionArrow,
+    #[token("->")] Arrow,
+    #[token("<->")] Iff,
+    #[token("=")] Equal,
+    #[token("~=")] #[token("!=")] NotEqual,
+    #[token("<")] Less,
+    #[token(">")] Greater,
+    #[token("<=")] LessEqual,
+    #[token(">=")] GreaterEqual,
+    #[token("+")] Plus,
+    #[token("-")] Minus,
+    #[token("*")] Star,
+    #[token("/")] Slash,
+    #[token("#")] Hash,
+    #[token("~")] Tilde,
+    #[token("'")] Prime,
+    #[token(".")] Dot,
+    #[token(",")] Comma,
+    #[token(":")] Colon,
+    #[token("::")] DoubleColon,
+    #[token("@")] At,
+    #[token("(")] OpenParen,
+    #[token(")")] CloseParen,
+    #[token("[")] OpenBracket,
+    #[token("]")] CloseBracket,
+    #[token("{")] OpenBrace,
+    #[token("}")] CloseBrace,
+    #[token("|")] Bar,
+    #[token("|->")] MapsTo,
+
+    // The parser never sees these two.
+    #[token("\n")] LineFeed,
+    #[token("//")] Comment,
+
+    /// Text that the lexer has reported. Each pattern is one mistake of several characters.
+    #[token("&&")] #[regex("“[^“”\n]*”")] Invalid,
+    Label,
+    End,
+
+    All, And, Check, Closure, Cond, Context, Each, False, Import, In, Initially, Max, Min, Module,
+    Or, Over, Some, Subset, True, Where,
+}
+
+impl Kind {
+    pub fn keyword(word: &str) -> Option<Self> {
+        Some(match word {
+            "all" => Self::All,
+            "and" => Self::And,
+            "check" => Self::Check,
+            "closure" => Self::Closure,
+            "cond" => Self::Cond,
+            "context" => Self::Context,
+            "each" => Self::Each,
+            "false" => Self::False,
+            "import" => Self::Import,
+            "in" => Self::In,
+            "initially" => Self::Initially,
+            "max" => Self::Max,
+            "min" => Self::Min,
+            "module" => Self::Module,
+            "or" => Self::Or,
+            "over" => Self::Over,
+            "some" => Self::Some,
+            "subset" => Self::Subset,
+            "true" => Self::True,
+            "where" => Self::Where,
+            _ => return None,
+        })
+    }
+}
+
+fn upper_name(lexer: &mut Lexer<'_, Kind>) {
+    lexer.bump(name_tail(lexer.remainder()));
+}
+
+fn lower_name(lexer: &mut Lexer<'_, Kind>) {
+    lexer.bump(name_tail(lexer.remainder()));
+    match lexer.remainder().as_bytes() {
+        [b'!', b'=', ..] => {}
+        [b'?' | b'!', ..] => lexer.bump(1),
+        _ => {}
+    }
+}
+
+/// The length of the rest of a name. A pattern could not look ahead to leave `->` whole.
+fn name_tail(text: &str) -> usize {
+    let continues = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-');
+    let length = text.bytes().take_while(continues).count();
+    let splits_arrow = text[..length].ends_with('-') && text[length..].starts_with('>');
+    length - usize::from(splits_arrow)
+}
