@@ -1,1 +1,13 @@
-//! Evaluates Pantagruel propositions on concrete states.
+//! Evaluates the core language on concrete states, with exact arithmetic.
+//!
+//! The evaluator never guesses. What it cannot compute is [`Stuck`], and a stuck operand does not
+//! block a result that the others settle: `false and x` is `false`.
+
+mod blame;
+mod display;
+mod evaluator;
+mod fold;
+
+pub use blame::Blame;
+pub use display::Namer;
+pub use evaluator::{Cell, Evaluator, Stuck, World};

@@ -143,6 +143,12 @@ impl Terms {
         self.ite(test, one, zero)
     }
 
+    /// The lesser of two numbers if `least`, else the greater.
+    pub fn extreme(&mut self, a: Term, b: Term, least: bool) -> Term {
+        let ordered = self.at_most(a, b);
+        if least { self.ite(ordered, a, b) } else { self.ite(ordered, b, a) }
+    }
+
     pub fn less(&mut self, a: Term, b: Term) -> Term {
         !self.at_most(b, a)
     }

@@ -1,7 +1,5 @@
 //! A solver's model, detached from the solver.
 
-use std::sync::Arc;
-
 use rustc_hash::FxHashMap;
 
 use crate::*;
@@ -17,6 +15,7 @@ pub struct Assignment {
     tables: FxHashMap<Symbol, Vec<(Vec<Term>, Term)>>,
     memo: FxHashMap<Term, Term>,
     unfoldings: u32,
+    keeps_witnesses: bool,
 }
 
 impl Assignment {
@@ -28,22 +27,24 @@ impl Assignment {
         self.tables.entry(symbol).or_default().push((args, value));
     }
 
+    /// The same values for the free symbols, with witnesses left for a solver to find anew.
+    pub fn without_witnesses(&self) -> Self {
+        let (values, tables) = (self.values.clone(), self.tables.clone());
+        Self { values, tables, keeps_witnesses: true, ..Self::default() }
+    }
+
     /// A constant, unless the term has quantifiers or derived symbols that cannot be computed.
     pub fn evaluate(&mut self, terms: &mut Terms, term: Term) -> Term {
         terms.rewrite(term, self)
     }
 
     fn chosen(&self, terms: &mut Terms, symbol: Symbol, args: &[Term]) -> Term {
-        let SymbolInfo { kind, range, true_by_default, .. } = terms.symbols[symbol];
+        let range = terms.symbols[symbol].range;
         let rows = self.tables.get(&symbol).map_or(&[][..], Vec::as_slice);
         if let Some((_, value)) = rows.iter().find(|(own, _)| own == args) {
             return *value;
         }
-        let simplest = match kind {
-            Kind::Bool => true_by_default.into(),
-            Kind::Int | Kind::Real => terms.number(range.least.unwrap_or(0)),
-            Kind::String => terms.text(Arc::default()),
-        };
+        let simplest = terms.simplest(symbol);
         let mut value =
             self.values.get(&symbol).map_or(simplest, |lambda| terms.call(lambda, args));
         for (own, entry) in rows {
@@ -68,6 +69,7 @@ impl Rewriter for Assignment {
     fn replace(&mut self, terms: &mut Terms, symbol: Symbol, args: &[Term]) -> Option<Term> {
         let constant = |&arg: &Term| matches!(terms[arg], Op::True | Op::Number(_) | Op::Text(_));
         match (terms.symbols[symbol].role, &terms.symbols[symbol].meaning) {
+            (Role::Skolem, _) if self.keeps_witnesses => None,
             (Role::Free | Role::Skolem, _) => Some(self.chosen(terms, symbol, args)),
             (Role::Derived { .. }, Some(Meaning::Definition(definition)))
                 if args.iter().all(constant) && self.unfoldings < MAX_UNFOLDINGS =>

@@ -4,6 +4,7 @@ mod arithmetic;
 mod assignment;
 mod blast;
 mod boolean;
+mod ground;
 mod prepare;
 mod quantifier;
 mod rewrite;
@@ -13,6 +14,9 @@ mod term;
 pub use arithmetic::Linear;
 pub use assignment::Assignment;
 pub use blast::Blaster;
+pub use ground::{
+    Encoding, Fact, Grounder, Lists, MAX_GROUNDING, Scene, Start, Steps, Unencodable,
+};
 pub use prepare::Preparer;
 pub use rewrite::{Rewriter, Substitution, TermSet};
 pub use symbol::*;

@@ -6,6 +6,8 @@ use crate::*;
 
 /// The most test points that an integer quantifier is replaced with.
 const MAX_POINTS: usize = 8;
+/// The most terms that expanding Boolean variables may add.
+const MAX_EXPANSION: usize = 100_000;
 
 /// A comparison, solved for an integer variable.
 #[derive(Clone, Copy)]
@@ -18,6 +20,43 @@ pub(crate) enum Limit {
 impl Terms {
     pub fn exists(&mut self, vars: &[Symbol], body: Term) -> Term {
         !self.forall(vars, !body)
+    }
+
+    /// Like [`Self::exists`], but also tries both values of each Boolean, while that stays small.
+    pub fn exists_eagerly(&mut self, vars: &[Symbol], mut body: Term) -> Term {
+        let limit = self.size() + MAX_EXPANSION;
+        for &var in vars {
+            let info = &self.symbols[var];
+            if info.kind == Kind::Bool
+                && info.role == (Role::Bound { partial: false })
+                && self.size() < limit
+            {
+                let (with, mut without): (Vec<_>, Vec<_>) = self
+                    .conjuncts(body)
+                    .into_iter()
+                    .partition(|&part| self.open(part).contains(&var));
+                let with = self.all(with);
+                let either =
+                    [Term::TRUE, Term::FALSE].map(|value| self.substitute(with, [(var, value)]));
+                without.push(self.any(either));
+                body = self.all(without);
+            }
+        }
+        self.exists(vars, body)
+    }
+
+    /// Puts one of its instances in place of each bound symbol that has any.
+    pub(crate) fn close(&mut self, mut term: Term, index: usize) -> Term {
+        // An instance may mention the variables around it, but not without end.
+        for _ in 0..8 {
+            let instance =
+                |&var: &Symbol| self.instances.get(&var).map(|all| (var, all[index % all.len()]));
+            let values: Vec<_> = self.open(term).iter().filter_map(instance).collect();
+            term = self.substitute(term, values);
+        }
+        let unused: Vec<_> = self.open(term).to_vec();
+        let values = unused.into_iter().map(|var| (var, self.simplest(var))).collect::<Vec<_>>();
+        self.substitute(term, values)
     }
 
     pub fn forall(&mut self, vars: &[Symbol], mut body: Term) -> Term {

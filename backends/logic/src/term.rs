@@ -201,6 +201,16 @@ impl Terms {
         self.fresh(SymbolInfo::named(name, kind, Role::Bound { partial: false }))
     }
 
+    /// The value that a symbol has when nothing says otherwise.
+    pub fn simplest(&mut self, symbol: Symbol) -> Term {
+        let SymbolInfo { kind, range, true_by_default, .. } = self.symbols[symbol];
+        match kind {
+            Kind::Bool => true_by_default.into(),
+            Kind::Int | Kind::Real => self.number(range.least.unwrap_or(0)),
+            Kind::String => self.text(Arc::default()),
+        }
+    }
+
     pub fn concat(&mut self, a: Term, b: Term) -> Term {
         match (&self[a], &self[b]) {
             (Op::Text(a), Op::Text(b)) if a.len() + b.len() < 1 << 20 => {

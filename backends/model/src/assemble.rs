@@ -144,11 +144,17 @@ impl<'p> Builder<'p> {
             guards.push(body);
             Statement { node: self.lowerer.model.nodes.and(guards), expr, span: program.span(expr) }
         });
+        let pre: Vec<_> = pre.collect();
+        let nodes = &mut self.lowerer.model.nodes;
+        let binders = params.iter().map(|&(_, own)| Binder::Over(own));
+        let (binders, truth) =
+            (binders.chain(pre.iter().map(|each| Binder::Filter(each.node))), nodes.truth(true));
         let action = Action {
+            permitted: nodes.some(binders.collect(), truth),
             label: program.decl_name(decl).into(),
             decl,
             params: params.iter().map(|&(_, own)| own).collect(),
-            pre: pre.collect(),
+            pre,
             post: Vec::new(),
             changes: RuleSet::default(),
             solved: Solved::default(),

@@ -42,6 +42,7 @@ impl Model {
                 constants.get(&domain).map_or(0, |&count| count as i64).max(bounds.default.into());
             let size = usual.min(most).max(least).max(self.must_be_inhabited(domain).into());
             self.sorts.domains[domain].size = u32::try_from(size).unwrap_or(u32::MAX);
+            self.sorts.domains[domain].symmetric = !self.is_listed_in_order(domain);
         }
         for (name, size) in &bounds.exact {
             let known = || self.sorts.domains.values().map(|each| each.name.clone()).collect();
@@ -126,11 +127,10 @@ impl Model {
         }
     }
 
-    /// Whether renaming a domain's elements always maps states to states. Only a sequence that
-    /// lists them in order can tell them apart.
-    pub fn is_symmetric(&self, domain: DomainId) -> bool {
+    /// Whether some sequence lists a domain's elements in order, which tells them apart.
+    fn is_listed_in_order(&self, domain: DomainId) -> bool {
         let in_domain = |sort| self.sorts.mentions(sort, &|part| *part == Sort::Domain(domain));
-        !self.nodes.ids().filter(|&node| self.sorts.is_sequence(self.nodes.sort(node))).any(|node| {
+        self.nodes.ids().filter(|&node| self.sorts.is_sequence(self.nodes.sort(node))).any(|node| {
             match &self.nodes[node] {
                 Node::Elements(sort) => in_domain(*sort),
                 Node::Fold { binders, .. } => binders.iter().any(
@@ -162,7 +162,9 @@ impl Model {
         let distinct: FxHashSet<_> = distinct.flat_map(|(a, b)| [(a, b), (b, a)]).collect();
         let constants = distinct.iter().map(|&(rule, _)| rule).sorted().dedup();
         for (domain, rules) in constants.into_group_map_by(|&rule| self.constant_of(rule)) {
-            let Some(domain) = domain.filter(|&domain| self.is_symmetric(domain)) else { continue };
+            let Some(domain) = domain.filter(|&domain| self.sorts.domains[domain].symmetric) else {
+                continue;
+            };
             let mut clique = Vec::new();
             for rule in rules {
                 if clique.iter().all(|&other| distinct.contains(&(rule, other))) {

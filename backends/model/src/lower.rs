@@ -72,7 +72,11 @@ impl<'p> Lowerer<'p> {
 
     pub fn domain(&mut self, name: ir::Symbol) -> DomainId {
         *self.domains.entry(name).or_insert_with(|| {
-            self.model.sorts.domains.push(Domain { name: self.program[name].into(), size: 0 })
+            self.model.sorts.domains.push(Domain {
+                name: self.program[name].into(),
+                size: 0,
+                symmetric: false,
+            })
         })
     }
 

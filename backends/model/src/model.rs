@@ -98,6 +98,8 @@ pub struct Action {
     pub params: Box<[VarId]>,
     pub pre: Vec<Statement>,
     pub post: Vec<Statement>,
+    /// That some arguments satisfy `pre`: a quantifier over `params`.
+    pub permitted: NodeId,
     /// The rules that may differ afterwards: those that it can write, and what derives from them.
     pub changes: RuleSet,
     /// The cells that the body fixes.

@@ -234,6 +234,20 @@ impl Nodes {
         }
     }
 
+    /// The propositions that a binding must satisfy to matter to a fold.
+    pub fn conditions(&self, kind: Fold, binders: &[Binder], body: NodeId) -> Vec<NodeId> {
+        let filters = binders
+            .iter()
+            .filter(|binder| binder.var().is_none())
+            .filter_map(|binder| binder.node());
+        let in_body = match (kind, &self[body]) {
+            (Fold::All, &Node::Implies(antecedent, _)) => Some(antecedent),
+            (Fold::Some, _) => Some(body),
+            _ => None,
+        };
+        filters.chain(in_body).flat_map(|node| self.conjuncts(node)).collect()
+    }
+
     pub fn is_true(&self, node: NodeId) -> bool {
         matches!(self[node], Node::Constant(Value::Bool(true)))
     }

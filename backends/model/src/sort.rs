@@ -63,6 +63,8 @@ impl SortId {
 pub struct Domain {
     pub name: String,
     pub size: u32,
+    /// Whether renaming its elements always maps states to states.
+    pub symmetric: bool,
 }
 
 #[derive(Clone, Debug)]

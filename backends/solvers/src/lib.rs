@@ -1,6 +1,14 @@
-//! Runs CaDiCaL, z3 and cvc5 on logical terms.
+//! Decides terms: on embedded CaDiCaL where they are finite, and otherwise on z3 or cvc5.
 
+mod answer;
+mod choice;
 pub mod locate;
 mod process;
+mod sat;
+mod session;
+mod smt;
 
-pub use process::{Process, kill_all};
+pub use answer::{Answer, Fault, Limit};
+pub use choice::{Choice, External};
+pub use process::kill_all;
+pub use session::{Session, Solvers};

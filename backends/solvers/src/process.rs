@@ -7,6 +7,9 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::thread;
 use std::time::Instant;
 
+/// What a child is asked to echo at the end of each reply.
+pub const MARKER: &str = "<end of reply>";
+
 /// More than any model takes; past it, the child is taken to be printing nonsense.
 const MAX_REPLY_BYTES: usize = 64 << 20;
 
@@ -37,8 +40,11 @@ fn kill(child: &mut Child) {
 #[derive(Debug)]
 pub enum Silence {
     TimedOut,
-    /// The child closed its output; this says how it ended and what it said last.
-    Ended(String),
+    /// The child closed its output. `output` is what it printed after its last whole reply.
+    Ended {
+        status: String,
+        output: String,
+    },
 }
 
 /// Threads serve the three pipes, so that a stuck child can never block its owner.
@@ -50,8 +56,7 @@ pub struct Process {
 }
 
 impl Process {
-    /// Starts `command`, whose replies each end with a line that holds `marker`.
-    pub fn spawn(command: &mut Command, marker: &'static str) -> io::Result<Self> {
+    pub fn spawn(command: &mut Command) -> io::Result<Self> {
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(command, 0);
@@ -71,12 +76,14 @@ impl Process {
         let (reply_sender, replies) = mpsc::sync_channel(16);
         let (word_sender, last_words) = mpsc::channel();
         let error_sender = word_sender.clone();
-        thread::spawn(move || to_write.iter().try_for_each(|text| stdin.write_all(text.as_bytes())));
+        thread::spawn(move || {
+            to_write.iter().try_for_each(|text| stdin.write_all(text.as_bytes()))
+        });
         thread::spawn(move || error_sender.send(lines(stderr).last().unwrap_or_default()));
         thread::spawn(move || {
             let mut reply = String::new();
             for line in lines(stdout) {
-                let ends = line.trim().trim_matches('"') == marker;
+                let ends = line.trim().trim_matches('"') == MARKER;
                 if !ends {
                     reply.extend([&line, "\n"]);
                 }
@@ -86,7 +93,7 @@ impl Process {
                     return;
                 }
             }
-            let _ = word_sender.send(reply.lines().last().unwrap_or_default().to_owned());
+            let _ = word_sender.send(reply);
         });
         Ok(Self { child, input, replies, last_words })
     }
@@ -100,21 +107,18 @@ impl Process {
         let left = deadline.saturating_duration_since(Instant::now());
         self.replies.recv_timeout(left).map_err(|error| match error {
             RecvTimeoutError::Timeout => Silence::TimedOut,
-            RecvTimeoutError::Disconnected => Silence::Ended(self.obituary()),
+            RecvTimeoutError::Disconnected => self.obituary(),
         })
     }
 
-    fn obituary(&self) -> String {
+    fn obituary(&self) -> Silence {
         let grace = std::time::Duration::from_millis(200);
         let words = std::iter::from_fn(|| self.last_words.recv_timeout(grace).ok());
-        let words: Vec<_> = words.filter(|line| !line.trim().is_empty()).collect();
+        let output = words.collect();
         let mut child = lock(&self.child);
         kill(&mut child);
         let status = child.wait().map_or_else(|error| error.to_string(), |end| end.to_string());
-        match words.first() {
-            Some(line) => format!("{status}; its last words were {:?}", excerpt(line)),
-            None => status,
-        }
+        Silence::Ended { status, output }
     }
 }
 
@@ -127,9 +131,4 @@ impl Drop for Process {
 fn lines(pipe: impl io::Read) -> impl Iterator<Item = String> {
     let lines = BufReader::new(pipe).split(b'\n').map_while(Result::ok);
     lines.map(|line| String::from_utf8_lossy(&line).into_owned())
-}
-
-/// The start of some text, short enough to quote in a message.
-pub fn excerpt(text: &str) -> String {
-    text.trim().chars().take(160).collect()
 }

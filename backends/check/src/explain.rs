@@ -1,0 +1,184 @@
+//! Witnesses as a person reads them.
+
+use itertools::Itertools;
+use pant_eval::{Blame, Cell, Namer};
+use pant_logic::Fact;
+use pant_model::*;
+
+use crate::facts::holds;
+use crate::inquiry::{Inquiry, Purpose};
+use crate::replay::{Replay, Witness, enter};
+use crate::worker::Job;
+
+mod frame;
+mod step;
+mod trace;
+
+/// The most cells that one section lists.
+const MAX_CELLS: usize = 40;
+
+#[derive(Default)]
+pub struct Explanation {
+    pub lines: Vec<String>,
+    /// The rules that it shows out of range, each with that range's name.
+    pub strays: Vec<(RuleId, &'static str)>,
+}
+
+/// Finds a simple witness for a denial that is known to have one. With an action, the statement is
+/// about the state after it.
+pub fn counterexample(
+    inquiry: &mut Inquiry<'_, '_>,
+    denial: &Fact,
+    statement: &Statement,
+    action: Option<ActionId>,
+) -> Explanation {
+    let Ok(Some(mut witness)) = inquiry.find(denial, Purpose::Show) else {
+        return Explanation::default();
+    };
+    state(inquiry, &mut witness, statement, action, usize::from(action.is_some()))
+}
+
+/// Shows why a statement is false in state `at` of a run with at most one step.
+pub fn state(
+    inquiry: &mut Inquiry<'_, '_>,
+    witness: &mut Witness,
+    statement: &Statement,
+    action: Option<ActionId>,
+    at: usize,
+) -> Explanation {
+    let (job, stepped) = (inquiry.worker.job, inquiry.steps > 0);
+    let mut writer = Writer::new(job, inquiry.replay(witness));
+    let blame = writer.blame(statement.node, at, action.is_some() && at == 0);
+    writer.locate(Some(statement), action);
+    match action {
+        Some(action) => writer.step(action, &blame, stepped),
+        None => writer.cells("State:", &blame.reads, false),
+    }
+    writer.conclude(&blame);
+    if stepped {
+        writer.frame_notes(0, &blame);
+    }
+    writer.explanation
+}
+
+/// Shows a step by the action that takes a cell of the rule out of range.
+pub fn stray_cell(inquiry: &mut Inquiry<'_, '_>, action: ActionId, rule: RuleId) -> Explanation {
+    let job = inquiry.worker.job;
+    let Some(range) = job.model.rules[rule].range else { return Explanation::default() };
+    let Ok(Some(mut witness)) = inquiry.find(&!holds(range, 1), Purpose::Show) else {
+        return Explanation::default();
+    };
+    let mut writer = Writer::new(job, inquiry.replay(&mut witness));
+    let blame = writer.blame(range, 1, false);
+    writer.locate(None, Some(action));
+    writer.step(action, &blame, true);
+    writer.explanation
+}
+
+/// Shows a whole run that ends by breaking an invariant or, without one, in a deadlock.
+pub fn trace(
+    inquiry: &mut Inquiry<'_, '_>,
+    witness: &mut Witness,
+    broken: Option<&Statement>,
+) -> Explanation {
+    let (job, steps) = (inquiry.worker.job, inquiry.steps);
+    let mut writer = Writer::new(job, inquiry.replay(witness));
+    writer.trace(steps, broken);
+    writer.explanation
+}
+
+struct Writer<'w, 'a> {
+    job: &'a Job<'a>,
+    model: &'a Model,
+    replay: Replay<'w, 'a>,
+    namer: Namer<'a>,
+    explanation: Explanation,
+}
+
+impl<'w, 'a> Writer<'w, 'a> {
+    fn new(job: &'a Job<'a>, mut replay: Replay<'w, 'a>) -> Self {
+        let (model, mut namer) = (job.model, Namer::new(job.model));
+        for (rule, declared) in model.rules.iter() {
+            if let Some(domain) = model.constant_of(rule)
+                && !model.actions.values().any(|action| action.changes.contains(&rule))
+                && let Ok(Value::Element(element)) = replay.at(0).cell(rule, 0, &[])
+            {
+                namer.elements.entry((domain, element)).or_insert_with(|| declared.name.clone());
+            }
+        }
+        Self { job, model, replay, namer, explanation: Explanation::default() }
+    }
+
+    fn line(&mut self, line: String) {
+        self.explanation.lines.push(line);
+    }
+
+    fn section(&mut self, heading: &str, mut lines: Vec<String>) {
+        if lines.len() > MAX_CELLS {
+            let more = lines.drain(MAX_CELLS..).count();
+            lines.push(format!("... and {more} more"));
+        }
+        self.explanation.lines.extend((!lines.is_empty()).then(|| heading.to_owned()));
+        self.explanation.lines.extend(lines.into_iter().map(|line| format!("  {line}")));
+    }
+
+    fn blame(&mut self, node: NodeId, at: usize, stepping: bool) -> Blame {
+        enter(&mut self.replay, at, stepping);
+        let blame = self.replay.blame(node, self.job.program, &self.namer);
+        let strays = blame.reads.iter().filter_map(|(cell, value)| {
+            Some((
+                cell.rule,
+                self.model.sorts.broken_range(value, self.model.rules[cell.rule].result)?,
+            ))
+        });
+        self.explanation.strays.extend(strays);
+        blame
+    }
+
+    fn locate(&mut self, statement: Option<&Statement>, action: Option<ActionId>) {
+        let program = self.job.program;
+        let statement =
+            statement.map(|statement| format!("Stated at {}", program.locate(statement.span)));
+        let action =
+            action.map(|action| program.locate(program[self.model.actions[action].decl].span));
+        let action = action.map(|at| {
+            format!("{} action is at {at}", if statement.is_some() { "the" } else { "The" })
+        });
+        self.line(statement.into_iter().chain(action).join("; "));
+    }
+
+    fn conclude(&mut self, blame: &Blame) {
+        let lead = if blame.bindings.is_empty() { "Fails as" } else { "Fails for" };
+        self.line(format!("{lead} {}", blame.describe(&self.namer)));
+    }
+
+    /// `balance Account_0 = 1`, unless that only says that a constant is called by its name.
+    fn equation(&self, cell: &Cell, value: &Value, primed: bool) -> Option<String> {
+        let name = self.namer.cell(cell.rule, primed, &cell.args);
+        let value = self.namer.value(value, self.model.rules[cell.rule].result);
+        (name != value).then(|| format!("{name} = {value}"))
+    }
+
+    fn cells(&mut self, heading: &str, cells: &[(Cell, Value)], primed: bool) {
+        let cells = cells.iter().sorted().dedup();
+        self.section(
+            heading,
+            cells.filter_map(|(cell, value)| self.equation(cell, value, primed)).collect(),
+        );
+    }
+
+    fn value(&mut self, cell: &Cell, state: usize) -> Option<Value> {
+        self.replay.at(state).cell(cell.rule, state, &cell.args).ok()
+    }
+
+    /// Each parameter of the step from `at`, with its argument.
+    fn arguments(&mut self, at: usize) -> Vec<String> {
+        let Ok((action, args)) = self.replay.world.step(at) else { return Vec::new() };
+        self.model.actions[*action]
+            .params
+            .iter()
+            .zip(args)
+            .map(|(&param, arg)| self.namer.binding(param, arg))
+            .collect()
+    }
+}

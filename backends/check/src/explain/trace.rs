@@ -1,0 +1,159 @@
+//! A run: its first state, then each action with the cells that it changed.
+
+use super::*;
+
+/// A rule with more cells than this is shown only where the run reads it.
+const MAX_TABLE: usize = 4096;
+
+/// Some cells of one rule, with their values in each state.
+struct Table {
+    rule: RuleId,
+    rows: Vec<(Vec<Value>, Vec<Option<Value>>)>,
+    /// Whether these are all its cells.
+    complete: bool,
+}
+
+impl Writer<'_, '_> {
+    pub(super) fn trace(&mut self, steps: usize, broken: Option<&Statement>) {
+        let model = self.model;
+        let taken =
+            (0..steps).filter_map(|at| Some(self.replay.world.step(at).ok()?.0)).collect_vec();
+        let blame = broken.map(|statement| self.blame(statement.node, steps, false));
+        let obstacles = if broken.is_none() { self.obstacles(steps) } else { Vec::new() };
+
+        let bodies = taken.iter().flat_map(|&action| {
+            model.actions[action].pre.iter().chain(&model.actions[action].post)
+        });
+        let guards =
+            model.actions.values().filter(|_| broken.is_none()).flat_map(|action| &action.pre);
+        let rules = model.reads(bodies.chain(guards).chain(broken).map(|statement| statement.node));
+        let mut read = blame.iter().flat_map(|blame| blame.reads.clone()).collect_vec();
+        for (at, &action) in taken.iter().enumerate() {
+            enter(&mut self.replay, at, true);
+            read.extend(
+                self.replay
+                    .recording(|replay| {
+                        model.actions[action].pre.iter().for_each(|pre| _ = replay.holds(pre.node))
+                    })
+                    .1,
+            );
+        }
+        let stored = rules.into_iter().sorted().filter(|&rule| model.is_free(rule));
+        let tables = stored.map(|rule| self.table(rule, steps, &read)).collect_vec();
+
+        if broken.is_some() {
+            self.locate(broken, taken.last().copied());
+        }
+        let first = tables.iter().flat_map(|table| self.first_state(table)).collect();
+        self.section("Initial state:", first);
+        for (at, &action) in taken.iter().enumerate() {
+            let arguments = self.arguments(at).join(", ");
+            let gap = if arguments.is_empty() { "" } else { " @ " };
+            let heading =
+                format!("Step {}: {}{gap}{arguments}", at + 1, model.actions[action].label);
+            let changes = tables.iter().flat_map(|table| self.changes(table, at)).collect_vec();
+            self.section(
+                &heading,
+                if changes.is_empty() { vec!["(nothing changes)".into()] } else { changes },
+            );
+        }
+        self.section("No action is enabled:", obstacles);
+        if let Some(blame) = blame {
+            self.conclude(&blame);
+            (0..steps).for_each(|at| self.frame_notes(at, &blame));
+        }
+    }
+
+    /// For each action, what keeps it from being taken in the last state.
+    fn obstacles(&mut self, at: usize) -> Vec<String> {
+        let obstacle = |action: &Action| {
+            let reason = match self.replay.at(at).holds(action.permitted) {
+                Ok(true) => "its body cannot be satisfied".into(),
+                _ if action.pre.is_empty() => "its body cannot be satisfied".into(),
+                Ok(false) => {
+                    format!("needs {}", action.pre.iter().map(|pre| self.job.text(pre)).join(", "))
+                }
+                Err(_) => format!(
+                    "needs {}, and its body",
+                    action.pre.iter().map(|pre| self.job.text(pre)).join(", ")
+                ),
+            };
+            format!("{}: {reason}", action.label)
+        };
+        self.model.actions.values().map(obstacle).collect()
+    }
+
+    fn table(&mut self, rule: RuleId, steps: usize, read: &[(Cell, Value)]) -> Table {
+        let values: Option<Vec<_>> = self
+            .model
+            .param_sorts(rule)
+            .map(|sort| self.model.sorts.values(sort, MAX_TABLE as u64))
+            .collect();
+        let values = values
+            .filter(|all| all.iter().map(Vec::len).fold(1, usize::saturating_mul) <= MAX_TABLE);
+        let complete = values.is_some();
+        let keys = match values {
+            Some(values) => values.into_iter().multi_cartesian_product().collect_vec(),
+            None => read
+                .iter()
+                .filter(|(cell, _)| cell.rule == rule)
+                .map(|(cell, _)| cell.args.clone())
+                .sorted()
+                .dedup()
+                .collect(),
+        };
+        let rows = keys.into_iter().map(|args| {
+            let cell = Cell { state: 0, rule, args };
+            let values = (0..=steps).map(|state| self.value(&cell, state)).collect();
+            (cell.args, values)
+        });
+        Table { rule, rows: rows.collect(), complete }
+    }
+
+    /// The value that most cells share is given once, with `_` for its arguments.
+    fn first_state(&self, Table { rule, rows, complete }: &Table) -> Vec<String> {
+        let counts = rows.iter().filter_map(|(_, values)| values[0].as_ref()).counts();
+        let usual =
+            counts.into_iter().max_by_key(|&(value, count)| (count, std::cmp::Reverse(value)));
+        let usual = usual.filter(|&(_, count)| *complete && count > 1).map(|(value, _)| value);
+        let others = rows.iter().filter(|(_, values)| values[0].as_ref() != usual);
+        let others = others.filter_map(|(args, values)| {
+            self.equation(
+                &Cell { state: 0, rule: *rule, args: args.clone() },
+                values[0].as_ref()?,
+                false,
+            )
+        });
+        let mut lines = others.collect_vec();
+        if let Some(usual) = usual {
+            let Rule { name, params, result, .. } = &self.model.rules[*rule];
+            let elsewhere = if lines.is_empty() { "" } else { " elsewhere" };
+            lines.push(format!(
+                "{name}{} = {}{elsewhere}",
+                " _".repeat(params.len()),
+                self.namer.value(usual, *result)
+            ));
+        }
+        lines
+    }
+
+    fn changes(&self, table: &Table, at: usize) -> Vec<String> {
+        let changed = table.rows.iter().filter_map(|(args, values)| {
+            let (old, new) =
+                values[at].as_ref().zip(values[at + 1].as_ref()).filter(|(old, new)| old != new)?;
+            let equation = self.equation(
+                &Cell { state: at, rule: table.rule, args: args.clone() },
+                new,
+                false,
+            )?;
+            Some(match old {
+                Value::Bool(_) => equation,
+                old => format!(
+                    "{equation} (was {})",
+                    self.namer.value(old, self.model.rules[table.rule].result)
+                ),
+            })
+        });
+        changed.collect()
+    }
+}

@@ -1,0 +1,109 @@
+//! Whether there is a state at all, and whether the initial ones satisfy the invariants.
+
+use pant_logic::{Fact, Start, Steps};
+use pant_model::Invariant;
+
+use crate::conflict::Conflict;
+use crate::explain;
+use crate::facts::{self, holds};
+use crate::finding::{Doubt, Finding};
+use crate::inquiry::{Inquiry, Purpose};
+use crate::worker::Worker;
+
+pub fn consistency(worker: &mut Worker<'_>) -> Finding {
+    let (model, claim) = (worker.job.model, "Invariants are jointly satisfiable".to_owned());
+    match Inquiry::new(worker, Start::Invariant, Steps::Any)
+        .find(&Fact::All(Vec::new()), Purpose::Glance)
+    {
+        Ok(Some(_)) => Finding::ok(claim),
+        Ok(None) => {
+            let statements =
+                model.invariants.iter().map(|each| (each.statement, holds(each.statement.node, 0)));
+            Finding::fail(
+                "Invariants are contradictory".into(),
+                Conflict::among(worker, None, statements).lines,
+            )
+        }
+        Err(doubt) => Finding::unsettled(claim, doubt),
+    }
+}
+
+/// How a claim has fared.
+#[derive(Clone, Debug)]
+pub enum Standing {
+    Proved,
+    Refuted,
+    Open(Doubt),
+}
+
+pub struct Initial {
+    pub findings: Vec<Finding>,
+    /// For each invariant; absent if there is no initial state.
+    pub standings: Option<Vec<Standing>>,
+}
+
+pub fn initial(worker: &mut Worker<'_>) -> Initial {
+    let (job, claim) = (worker.job, "Initial state is satisfiable".to_owned());
+    let mut inquiry = Inquiry::new(worker, Start::Initial, Steps::Any);
+    let mut findings = vec![match inquiry.find(&Fact::All(Vec::new()), Purpose::Glance) {
+        Ok(Some(_)) => Finding::ok(claim),
+        Ok(None) => return impossible(worker),
+        Err(doubt) => Finding::unsettled(claim, doubt),
+    }];
+
+    let invariants = &job.model.invariants;
+    let denial = |invariant: &Invariant| !holds(invariant.statement.node, 0);
+    let checked: Vec<_> = invariants
+        .iter()
+        .map(|each| if each.assumed { Fact::Any(Vec::new()) } else { denial(each) })
+        .collect();
+    let standings = inquiry.refute_each(&checked);
+    for ((invariant, denial), standing) in invariants.iter().zip(&checked).zip(&standings) {
+        let claim =
+            format!("Invariant '{}' holds in initial state", job.text(&invariant.statement));
+        findings.push(match standing {
+            Standing::Proved => Finding::ok(claim),
+            Standing::Open(doubt) => Finding::undecided(claim, doubt.clone()),
+            Standing::Refuted => unsatisfied(inquiry.worker, invariant, Vec::new()).with(
+                explain::counterexample(&mut inquiry, denial, &invariant.statement, None).lines,
+            ),
+        });
+    }
+
+    // An assumption holds initially in any case. This only says whether Init restates it.
+    let mut alone = Inquiry::new(worker, Start::Any, Steps::Any);
+    job.model.init.iter().for_each(|statement| alone.assume(holds(statement.node, 0)));
+    for (invariant, finding) in invariants.iter().zip(&mut findings[1..]) {
+        if invariant.assumed && !alone.is_impossible(&denial(invariant)) {
+            finding.text = format!(
+                "Invariant '{}' is assumed (it mentions only constants)",
+                job.text(&invariant.statement)
+            );
+        }
+    }
+    Initial { findings, standings: Some(standings) }
+}
+
+fn unsatisfied(worker: &Worker<'_>, invariant: &Invariant, details: Vec<String>) -> Finding {
+    Finding::fail(
+        format!(
+            "Invariant '{}' not satisfied in initial state",
+            worker.job.text(&invariant.statement)
+        ),
+        details,
+    )
+}
+
+fn impossible(worker: &mut Worker<'_>) -> Initial {
+    let model = worker.job.model;
+    let statements = model.init.iter().chain(model.assumptions().map(|each| &each.statement));
+    let conflict =
+        Conflict::among(worker, None, statements.map(|&each| (each, facts::holds(each.node, 0))));
+    let blamed = model.assumptions().filter(|each| conflict.includes(&each.statement));
+    let note = || vec!["It is part of the conflict above.".to_owned()];
+    let blamed: Vec<_> = blamed.map(|each| unsatisfied(worker, each, note())).collect();
+    let findings =
+        [vec![Finding::fail("Initial state is impossible".into(), conflict.lines)], blamed]
+            .concat();
+    Initial { findings, standings: None }
+}

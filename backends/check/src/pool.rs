@@ -1,0 +1,85 @@
+//! Worker threads, each with its own terms and solver.
+//!
+//! Tasks are dealt out in turn, not taken when a worker is free. So each solver sees the same
+//! questions on every run, and gives the same counterexamples.
+
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::thread::{self, Scope};
+use std::time::Duration;
+
+use crate::report::{Report, Stop};
+use crate::worker::{Job, Worker};
+
+/// Lines that are ready this soon after each other are printed together.
+const PATIENCE: Duration = Duration::from_millis(10);
+
+type Task<'a> = Box<dyn FnOnce(&mut Worker<'a>) + Send + 'a>;
+
+pub struct Pool<'scope, 'a> {
+    scope: &'scope Scope<'scope, 'a>,
+    job: &'a Job<'a>,
+    cores: usize,
+    workers: Vec<Sender<Task<'a>>>,
+    submitted: usize,
+    collected: usize,
+}
+
+/// The result of a task that may still be running.
+pub struct Pending<T> {
+    result: Receiver<T>,
+    activity: String,
+}
+
+impl<'scope, 'a> Pool<'scope, 'a> {
+    pub fn new(scope: &'scope Scope<'scope, 'a>, job: &'a Job<'a>) -> Self {
+        let cores = thread::available_parallelism().map_or(1, usize::from);
+        Self { scope, job, cores, workers: Vec::new(), submitted: 0, collected: 0 }
+    }
+
+    pub fn submit<T: Send + 'a>(
+        &mut self,
+        activity: String,
+        task: impl FnOnce(&mut Worker<'a>) -> T + Send + 'a,
+    ) -> Pending<T> {
+        let turn = self.submitted % self.cores;
+        self.submitted += 1;
+        if turn == self.workers.len() {
+            self.workers.push(self.hire());
+        }
+        let (sender, result) = mpsc::channel();
+        let _ = self.workers[turn].send(Box::new(move |worker| _ = sender.send(task(worker))));
+        Pending { result, activity }
+    }
+
+    fn hire(&self) -> Sender<Task<'a>> {
+        let (job, (sender, tasks)) = (self.job, mpsc::channel::<Task<'a>>());
+        let work = move || {
+            let mut worker = Worker::new(job);
+            worker.warm_up();
+            tasks
+                .into_iter()
+                .take_while(|_| !job.is_cancelled())
+                .for_each(|task| task(&mut worker));
+        };
+        let thread =
+            thread::Builder::new().stack_size(pant_ir::STACK_SIZE).spawn_scoped(self.scope, work);
+        thread.expect("the system can start a thread");
+        sender
+    }
+
+    pub fn collect<T>(&mut self, pending: Pending<T>, report: &mut Report<'_>) -> Result<T, Stop> {
+        let result = pending.result.recv_timeout(PATIENCE).map(Ok).or_else(|_| {
+            report.flush()?;
+            report.console.progress(self.collected, self.submitted, &pending.activity);
+            Ok(pending.result.recv().map_err(RecvTimeoutError::from))
+        })?;
+        self.collected += 1;
+        Ok(result.expect("a worker only drops a task when it has panicked"))
+    }
+}
+
+impl Drop for Pool<'_, '_> {
+    fn drop(&mut self) {
+        self.job.cancel();
+    }
+}

@@ -1,0 +1,122 @@
+//! Holds a solver's model against the evaluator.
+
+use pant_eval::{Evaluator, Stuck, World};
+use pant_logic::{Assignment, Encoding, Fact, Grounder, Scene};
+use pant_model::{ActionId, Model, RuleId, Value, VarId};
+use rustc_hash::FxHashMap;
+
+/// A run that a solver found.
+pub struct Witness {
+    pub scene: Scene,
+    pub encoding: Encoding,
+    pub assignment: Assignment,
+}
+
+/// The states of a witness, read from its assignment as they are asked for.
+pub struct Run<'w, 'm> {
+    model: &'m Model,
+    grounder: &'w mut Grounder<'m>,
+    witness: &'w mut Witness,
+    steps: FxHashMap<usize, Option<(ActionId, Vec<Value>)>>,
+    cells: FxHashMap<(RuleId, usize), FxHashMap<Vec<Value>, Option<Value>>>,
+}
+
+pub type Replay<'w, 'm> = Evaluator<'m, Run<'w, 'm>>;
+
+impl<'w, 'm> Run<'w, 'm> {
+    pub fn replay(
+        model: &'m Model,
+        grounder: &'w mut Grounder<'m>,
+        witness: &'w mut Witness,
+    ) -> Replay<'w, 'm> {
+        Evaluator::new(
+            model,
+            Self { model, grounder, witness, steps: Default::default(), cells: Default::default() },
+        )
+    }
+
+    /// The action taken from a state, and its arguments.
+    pub fn step(&mut self, at: usize) -> Result<&(ActionId, Vec<Value>), Stuck> {
+        let Witness { scene, assignment, .. } = self.witness;
+        self.steps
+            .entry(at)
+            .or_insert_with(|| self.grounder.read_step(*scene, at, assignment))
+            .as_ref()
+            .ok_or(Stuck::Unknown)
+    }
+}
+
+impl World for Run<'_, '_> {
+    fn cell(&mut self, rule: RuleId, mut state: usize, args: &[Value]) -> Result<Value, Stuck> {
+        // The frame is applied here, so that it does not rest on the grounder.
+        let model = self.model;
+        while state > 0 && !model.actions[self.step(state - 1)?.0].changes.contains(&rule) {
+            state -= 1;
+        }
+        let cells = self.cells.entry((rule, state)).or_default();
+        let value = cells.get(args).cloned().unwrap_or_else(|| {
+            let value = self.grounder.read(
+                self.witness.scene,
+                (rule, state, args),
+                &mut self.witness.assignment,
+            );
+            cells.insert(args.to_vec(), value.clone());
+            value
+        });
+        value.ok_or(Stuck::Unknown)
+    }
+
+    fn candidates(&mut self, var: VarId) -> Vec<Value> {
+        self.grounder.candidates(var, &mut self.witness.assignment)
+    }
+}
+
+/// Moves to a state and, if the step from it is meant, gives the action its arguments.
+pub fn enter(replay: &mut Replay<'_, '_>, at: usize, stepping: bool) {
+    if let Some(Ok((action, args))) = stepping.then(|| replay.world.step(at).cloned()) {
+        replay.bind(&replay.model.actions[action].params, &args);
+    }
+    replay.at(at);
+}
+
+/// The truth of a fact, or else the part of it that the evaluator cannot compute.
+pub fn judge(replay: &mut Replay<'_, '_>, fact: &Fact) -> Result<bool, Fact> {
+    let computed = match *fact {
+        Fact::Holds { node, at, action } => {
+            enter(replay, at, action.is_some());
+            replay.holds(node).ok()
+        }
+        Fact::Taken { at, action } => replay.world.step(at).ok().map(|(taken, _)| *taken == action),
+        Fact::Enabled { at, action } => {
+            let permitted = replay.model.actions[action].permitted;
+            replay.at(at).holds(permitted).ok().filter(|&permitted| !permitted)
+        }
+        Fact::Canonical { .. } => Some(true),
+        Fact::Implied { ref fact, .. } => Some(!matches!(judge(replay, fact), Ok(false))),
+        Fact::Not(ref fact) => {
+            return judge(replay, fact).map(|truth| !truth).map_err(|rest| !rest);
+        }
+        Fact::All(ref facts) => {
+            return judge_any(replay, facts, false).map(|found| !found).map_err(Fact::All);
+        }
+        Fact::Any(ref facts) => return judge_any(replay, facts, true).map_err(Fact::Any),
+    };
+    computed.ok_or_else(|| fact.clone())
+}
+
+/// Whether any fact has the wanted truth.
+pub fn judge_any<'f>(
+    replay: &mut Replay<'_, '_>,
+    facts: impl IntoIterator<Item = &'f Fact>,
+    wanted: bool,
+) -> Result<bool, Vec<Fact>> {
+    let mut stuck = Vec::new();
+    for fact in facts {
+        match judge(replay, fact) {
+            Ok(truth) if truth == wanted => return Ok(true),
+            Ok(_) => {}
+            Err(rest) => stuck.push(rest),
+        }
+    }
+    if stuck.is_empty() { Ok(false) } else { Err(stuck) }
+}

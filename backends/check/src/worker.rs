@@ -1,0 +1,125 @@
+//! What a check's threads share, and what each has to itself.
+
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use pant_ir::Program;
+use pant_logic::{Encoding, Features, Grounder};
+use pant_model::{Model, Node, NodeId, Sort, Statement};
+use pant_solvers::{Choice, Solvers};
+use rustc_hash::FxHashMap;
+
+use crate::settings::Settings;
+
+pub struct Job<'a> {
+    pub program: &'a Program,
+    pub model: &'a Model,
+    pub settings: &'a Settings,
+    pub solver: &'a Choice,
+    /// The definitions that may leave their range, with the proposition that each does not.
+    pub defined_ranges: OnceLock<Vec<(Statement, NodeId)>>,
+    cancelled: AtomicBool,
+}
+
+impl<'a> Job<'a> {
+    pub fn new(
+        program: &'a Program,
+        model: &'a Model,
+        settings: &'a Settings,
+        solver: &'a Choice,
+    ) -> Self {
+        Self {
+            program,
+            model,
+            settings,
+            solver,
+            defined_ranges: OnceLock::new(),
+            cancelled: AtomicBool::new(false),
+        }
+    }
+
+    pub fn cancel(&self) {
+        self.cancelled.store(true, Ordering::Relaxed);
+    }
+
+    pub fn is_cancelled(&self) -> bool {
+        self.cancelled.load(Ordering::Relaxed)
+    }
+
+    pub fn text(&self, statement: &Statement) -> String {
+        pant_ir::print::source(self.program, statement.expr)
+    }
+
+    /// What an SMT solver is likely to be asked about, if one is likely to be needed.
+    fn expected_features(&self) -> Option<Features> {
+        let Model { sorts, nodes, rules, .. } = self.model;
+        let mut features = Features::empty();
+        let infinite = |sort| sorts.count(sort).is_none();
+        for node in nodes.ids() {
+            let sort = nodes.sort(node);
+            match &nodes[node] {
+                Node::Apply { rule, .. } if self.model.param_sorts(*rule).any(infinite) => {
+                    features |= Features::QUANTIFIER
+                }
+                Node::Apply { rule, .. } if !infinite(rules[*rule].result) => {}
+                Node::Apply { .. } | Node::Var(_) if infinite(sort) => {
+                    let is_integer = matches!(sorts[sort], Sort::Int { .. });
+                    features |=
+                        if is_integer { Features::ARITHMETIC } else { Features::QUANTIFIER };
+                }
+                _ => {}
+            }
+        }
+        (!features.is_empty()).then_some(features)
+    }
+}
+
+pub struct Worker<'a> {
+    pub job: &'a Job<'a>,
+    pub solvers: Solvers<'a>,
+    grounders: FxHashMap<Encoding, Grounder<'a>>,
+    /// The encoding that proofs use.
+    pub encoding: Encoding,
+}
+
+impl<'a> Worker<'a> {
+    pub fn new(job: &'a Job<'a>) -> Self {
+        let solvers = Solvers::new(job.solver, job.settings.timeout);
+        Self { job, solvers, grounders: FxHashMap::default(), encoding: Encoding::default() }
+    }
+
+    /// Lets a solver start up while the first obligation is being grounded.
+    pub fn warm_up(&mut self) {
+        self.job
+            .expected_features()
+            .into_iter()
+            .for_each(|features| self.solvers.warm_up(features));
+    }
+
+    pub fn tools(&mut self, encoding: Encoding) -> (&mut Grounder<'a>, &mut Solvers<'a>) {
+        let grounder = self
+            .grounders
+            .entry(encoding)
+            .or_insert_with(|| Grounder::new(self.job.model, encoding));
+        (grounder, &mut self.solvers)
+    }
+
+    /// Frees the terms of an encoding that will not be used again.
+    pub fn forget(&mut self, encoding: Encoding) {
+        self.grounders.remove(&encoding);
+    }
+
+    /// Runs `work` on a variation of the model, with this worker's solvers.
+    pub fn on_variant<T>(&mut self, model: &Model, work: impl FnOnce(&mut Worker<'_>) -> T) -> T {
+        let Job { program, settings, solver, .. } = *self.job;
+        let job = Job {
+            defined_ranges: self.job.defined_ranges.clone(),
+            ..Job::new(program, model, settings, solver)
+        };
+        let mut worker = Worker { encoding: self.encoding, ..Worker::new(&job) };
+        worker.solvers.exchange(&mut self.solvers);
+        let result = work(&mut worker);
+        worker.solvers.exchange(&mut self.solvers);
+        result
+    }
+}

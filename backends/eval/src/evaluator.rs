@@ -1,0 +1,368 @@
+//! The value of a node.
+
+use std::sync::Arc;
+
+use cranelift_entity::SecondaryMap;
+use pant_model::*;
+use rustc_hash::FxHashMap;
+
+/// How many bindings and calls one evaluation may make.
+const FUEL: u64 = 20_000_000;
+const MAX_CALL_DEPTH: usize = 20_000;
+const MAX_NUMBER_BITS: u64 = 1 << 20;
+const MAX_TEXT_BYTES: usize = 1 << 24;
+const MAX_CLOSURE_SIZE: usize = 100_000;
+/// The most values of one sort that are ever listed.
+pub(crate) const MAX_VALUES: u64 = 1 << 20;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Stuck {
+    #[error("it ranges over infinitely many values")]
+    Infinite,
+    #[error("it depends on a value that is not known")]
+    Unknown,
+    #[error("it takes too long to compute")]
+    TooLong,
+    #[error("{0}")]
+    Unsupported(&'static str),
+}
+
+/// A rule at some arguments, in one state of a run.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Cell {
+    pub state: usize,
+    pub rule: RuleId,
+    pub args: Vec<Value>,
+}
+
+/// The states that propositions are evaluated in.
+pub trait World {
+    /// A cell that no definition or closure computes.
+    fn cell(&mut self, rule: RuleId, state: usize, args: &[Value]) -> Result<Value, Stuck>;
+
+    /// Values worth trying for a variable that has infinitely many.
+    fn candidates(&mut self, _var: VarId) -> Vec<Value> {
+        Vec::new()
+    }
+}
+
+pub struct Evaluator<'m, W> {
+    pub model: &'m Model,
+    pub world: W,
+    pub(crate) vars: SecondaryMap<VarId, Option<Value>>,
+    /// The state that unprimed rules are read in.
+    pub(crate) state: usize,
+    pub(crate) enumerations: FxHashMap<SortId, Option<Arc<[Value]>>>,
+    /// Closures and recursive definitions, which are too dear to compute twice.
+    memo: FxHashMap<Cell, Value>,
+    reads: Option<Vec<(Cell, Value)>>,
+    /// The arguments of the calls under way.
+    stack: Vec<Value>,
+    fuel: u64,
+    depth: usize,
+}
+
+impl<'m, W: World> Evaluator<'m, W> {
+    pub fn new(model: &'m Model, world: W) -> Self {
+        Self {
+            model,
+            world,
+            vars: SecondaryMap::new(),
+            state: 0,
+            enumerations: FxHashMap::default(),
+            memo: FxHashMap::default(),
+            reads: None,
+            stack: Vec::new(),
+            fuel: FUEL,
+            depth: 0,
+        }
+    }
+
+    /// Moves to a state, from which primed rules are read in the next.
+    pub fn at(&mut self, state: usize) -> &mut Self {
+        (self.state, self.fuel) = (state, FUEL);
+        self
+    }
+
+    /// Gives values to an action's parameters.
+    pub fn bind(&mut self, vars: &[VarId], values: &[Value]) {
+        for (&var, value) in vars.iter().zip(values) {
+            self.vars[var] = Some(value.clone());
+        }
+    }
+
+    /// Runs `evaluate`, and also returns the cells that it read, in order.
+    pub fn recording<T>(
+        &mut self,
+        evaluate: impl FnOnce(&mut Self) -> T,
+    ) -> (T, Vec<(Cell, Value)>) {
+        self.memo.clear();
+        let outer = self.reads.replace(Vec::new());
+        let result = evaluate(self);
+        (result, std::mem::replace(&mut self.reads, outer).unwrap_or_default())
+    }
+
+    pub(crate) fn spend(&mut self) -> Result<(), Stuck> {
+        self.fuel = self.fuel.checked_sub(1).ok_or(Stuck::TooLong)?;
+        Ok(())
+    }
+
+    pub fn holds(&mut self, node: NodeId) -> Result<bool, Stuck> {
+        self.value(node).map(|value| value.is_true())
+    }
+
+    pub(crate) fn number(&mut self, node: NodeId) -> Result<Number, Stuck> {
+        match self.value(node)? {
+            Value::Number(number) => Ok(number),
+            _ => Err(Stuck::Unsupported("an absent value is used as a number")),
+        }
+    }
+
+    pub fn value(&mut self, node: NodeId) -> Result<Value, Stuck> {
+        let model = self.model;
+        Ok(match &model.nodes[node] {
+            Node::Constant(value) => value.clone(),
+            Node::Var(var) => self.vars[*var].clone().ok_or(Stuck::Unknown)?,
+            Node::Apply { rule, next, args } => {
+                self.apply(*rule, self.state + usize::from(*next), args.iter().copied())?
+            }
+            Node::Not(operand) => Value::Bool(!self.holds(*operand)?),
+            Node::And(parts) => Value::Bool(!self.any(parts.iter().map(|&part| (part, false)))?),
+            Node::Or(parts) => Value::Bool(self.any(parts.iter().map(|&part| (part, true)))?),
+            Node::Implies(a, b) => Value::Bool(self.any([(*a, false), (*b, true)])?),
+            Node::Compare(comparison, a, b) => {
+                Value::Bool(compare(*comparison, &self.value(*a)?, &self.value(*b)?))
+            }
+            Node::Arithmetic(op, a, b) => {
+                Value::Number(arithmetic(*op, &self.number(*a)?, &self.number(*b)?)?)
+            }
+            &Node::Divide { dividend, divisor, euclidean, by_zero } => {
+                let (a, b) = (self.number(dividend)?, self.number(divisor)?);
+                match if euclidean { a.divide_euclidean(&b) } else { a.divide(&b) } {
+                    Some(quotient) => Value::Number(quotient),
+                    None => self.unspecified(by_zero, &[Value::Number(a)])?,
+                }
+            }
+            Node::Concat(a, b) => match (self.value(*a)?, self.value(*b)?) {
+                (Value::Text(a), Value::Text(b)) if a.len() + b.len() <= MAX_TEXT_BYTES => {
+                    Value::text(format!("{a}{b}"))
+                }
+                _ => return Err(Stuck::TooLong),
+            },
+            Node::Tuple(parts) => {
+                Value::Tuple(parts.iter().map(|&part| self.value(part)).collect::<Result<_, _>>()?)
+            }
+            Node::Project(tuple, index) => {
+                self.value(*tuple)?.parts().get(*index).cloned().ok_or(Stuck::Unknown)?
+            }
+            Node::Elements(sort) => Value::List(self.values(*sort).ok_or(Stuck::Infinite)?),
+            Node::Count(list) => Value::Number(self.value(*list)?.parts().len().into()),
+            &Node::Lookup { kind, list, key, missing } => {
+                let (list, key) = (self.value(list)?, self.value(key)?);
+                match look_up(kind, list.parts(), &key) {
+                    Some(found) => found,
+                    None => self.unspecified(Some(missing), &[list, key])?,
+                }
+            }
+            Node::Cond { arms, gap } => match self.arm_taken(arms)? {
+                Some(consequence) => self.value(consequence)?,
+                None => {
+                    let gap = gap.ok_or(Stuck::Unknown)?;
+                    self.apply(gap, self.state, arms.iter().map(|&(_, consequence)| consequence))?
+                }
+            },
+            Node::Fold { kind, binders, body } => {
+                self.fold(*kind, binders, *body, model.nodes.sort(node))?
+            }
+            Node::Let { bindings, body } => {
+                let values = bindings.iter().map(|&(_, value)| self.value(value));
+                let values = values.collect::<Result<Vec<_>, _>>()?;
+                let vars: Vec<_> = bindings.iter().map(|&(var, _)| var).collect();
+                self.with(&vars, &values, |this| this.value(*body))?
+            }
+            Node::InRange(value, sort) => {
+                Value::Bool(model.sorts.in_range(&self.value(*value)?, *sort))
+            }
+            Node::Unsupported(reason) => return Err(Stuck::Unsupported(reason)),
+        })
+    }
+
+    /// Whether any node has the truth beside it.
+    fn any(&mut self, parts: impl IntoIterator<Item = (NodeId, bool)>) -> Result<bool, Stuck> {
+        let mut otherwise = Ok(false);
+        for (part, wanted) in parts {
+            match self.holds(part) {
+                Ok(truth) if truth == wanted => return Ok(true),
+                Ok(_) => {}
+                Err(stuck) => otherwise = Err(stuck),
+            }
+        }
+        otherwise
+    }
+
+    pub(crate) fn arm_taken(&mut self, arms: &[(NodeId, NodeId)]) -> Result<Option<NodeId>, Stuck> {
+        for &(test, consequence) in arms {
+            if self.holds(test)? {
+                return Ok(Some(consequence));
+            }
+        }
+        Ok(None)
+    }
+
+    pub(crate) fn values(&mut self, sort: SortId) -> Option<Arc<[Value]>> {
+        let list = || self.model.sorts.values(sort, MAX_VALUES).map(Arc::from);
+        self.enumerations.entry(sort).or_insert_with(list).clone()
+    }
+
+    fn unspecified(&mut self, rule: Option<RuleId>, args: &[Value]) -> Result<Value, Stuck> {
+        self.cell(rule.ok_or(Stuck::Unknown)?, self.state, args)
+    }
+
+    fn apply(
+        &mut self,
+        rule: RuleId,
+        state: usize,
+        args: impl IntoIterator<Item = NodeId>,
+    ) -> Result<Value, Stuck> {
+        let base = self.stack.len();
+        let pushed =
+            args.into_iter().try_for_each(|arg| self.value(arg).map(|v| self.stack.push(v)));
+        let result = pushed.and_then(|()| {
+            if self.reads.is_none() && self.model.is_free(rule) {
+                return self.world.cell(rule, state, &self.stack[base..]);
+            }
+            let args = self.stack.split_off(base);
+            self.cell(rule, state, &args)
+        });
+        self.stack.truncate(base);
+        result
+    }
+
+    pub fn cell(&mut self, rule: RuleId, state: usize, args: &[Value]) -> Result<Value, Stuck> {
+        let cell = || Cell { state, rule, args: args.to_vec() };
+        let model = self.model;
+        let value = match &model.rules[rule].kind {
+            RuleKind::Free | RuleKind::Unspecified | RuleKind::Constrained => {
+                self.world.cell(rule, state, args)?
+            }
+            RuleKind::Defined { case, recursive: false } => {
+                self.defined(case, rule, state, args)?
+            }
+            RuleKind::Defined { case, recursive: true } => {
+                self.memoised(cell(), |this| this.defined(case, rule, state, args))?
+            }
+            RuleKind::Closure { target } => {
+                self.memoised(cell(), |this| this.closure(*target, state, &args[0]))?
+            }
+        };
+        if let Some(reads) = &mut self.reads {
+            reads.push((cell(), value.clone()));
+        }
+        Ok(value)
+    }
+
+    fn memoised(
+        &mut self,
+        cell: Cell,
+        compute: impl FnOnce(&mut Self) -> Result<Value, Stuck>,
+    ) -> Result<Value, Stuck> {
+        if let Some(value) = self.memo.get(&cell) {
+            return Ok(value.clone());
+        }
+        let value = compute(self)?;
+        self.memo.insert(cell, value.clone());
+        Ok(value)
+    }
+
+    fn defined(
+        &mut self,
+        case: &Case,
+        rule: RuleId,
+        state: usize,
+        args: &[Value],
+    ) -> Result<Value, Stuck> {
+        self.spend()?;
+        if self.depth == MAX_CALL_DEPTH {
+            return Err(Stuck::TooLong);
+        }
+        let outer = std::mem::replace(&mut self.state, state);
+        self.depth += 1;
+        let value = self.case(case, args);
+        self.depth -= 1;
+        self.state = outer;
+        value?.map_or_else(|| self.world.cell(rule, state, args), Ok)
+    }
+
+    /// The value that a case gives the cell at `args`, if it applies there.
+    pub fn case(&mut self, case: &Case, args: &[Value]) -> Result<Option<Value>, Stuck> {
+        self.with(&case.params, args, |this| {
+            this.holds(case.when)?.then(|| this.value(case.value)).transpose()
+        })
+    }
+
+    /// Binds variables for the length of a call. A recursive call finds them bound already.
+    pub(crate) fn with<T>(
+        &mut self,
+        vars: &[VarId],
+        values: &[Value],
+        run: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let Some((&var, rest)) = vars.split_first() else { return run(self) };
+        let outer = self.vars[var].replace(values[0].clone());
+        let result = self.with(rest, &values[1..], run);
+        self.vars[var] = outer;
+        result
+    }
+
+    fn closure(&mut self, target: RuleId, state: usize, start: &Value) -> Result<Value, Stuck> {
+        let mut reached = std::collections::BTreeSet::new();
+        let mut pending = vec![start.clone()];
+        while let Some(from) = pending.pop() {
+            self.spend()?;
+            let step = self.cell(target, state, &[from])?;
+            let successors = match &step {
+                Value::Variant(0, present) => std::slice::from_ref(&**present),
+                other => other.parts(),
+            };
+            pending.extend(successors.iter().filter(|&to| reached.insert(to.clone())).cloned());
+            if reached.len() > MAX_CLOSURE_SIZE {
+                return Err(Stuck::Infinite);
+            }
+        }
+        Ok(Value::List(reached.into_iter().collect()))
+    }
+}
+
+fn compare(comparison: Comparison, a: &Value, b: &Value) -> bool {
+    match comparison {
+        Comparison::Equal | Comparison::Iff => a == b,
+        Comparison::NotEqual => a != b,
+        Comparison::Less => a < b,
+        Comparison::LessEqual => a <= b,
+        Comparison::Greater => a > b,
+        Comparison::GreaterEqual => a >= b,
+        Comparison::In => b.parts().contains(a),
+        Comparison::Subset => a.parts().iter().all(|member| b.parts().contains(member)),
+    }
+}
+
+pub(crate) fn arithmetic(op: Arithmetic, a: &Number, b: &Number) -> Result<Number, Stuck> {
+    match op {
+        Arithmetic::Add => Ok(a + b),
+        Arithmetic::Subtract => Ok(a - b),
+        Arithmetic::Multiply if a.bits() + b.bits() > MAX_NUMBER_BITS => Err(Stuck::TooLong),
+        Arithmetic::Multiply => Ok(a * b),
+    }
+}
+
+fn look_up(kind: Lookup, list: &[Value], key: &Value) -> Option<Value> {
+    match kind {
+        Lookup::Index => {
+            let position = usize::try_from(key.as_number()?.to_i64()?).ok()?;
+            list.get(position.checked_sub(1)?).cloned()
+        }
+        Lookup::Search => {
+            list.iter().position(|element| element == key).map(|at| Value::Number((at + 1).into()))
+        }
+    }
+}

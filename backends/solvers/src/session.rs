@@ -1,0 +1,166 @@
+//! A growing set of assertions, and the routing of each check to a solver.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
+
+use pant_logic::{Assignment, Features, Preparer, Term, Terms};
+
+use crate::sat::{NotFinite, Sat};
+use crate::smt::{Query, Smt};
+use crate::{Answer, Choice, Fault, Limit};
+
+/// One worker's solver processes, which its sessions take turns on.
+pub struct Solvers<'c> {
+    choice: &'c Choice,
+    timeout: Duration,
+    running: Vec<Smt>,
+    /// All that has been asked of them. A logic only ever widens, since changing it takes a restart.
+    features: Features,
+}
+
+impl<'c> Solvers<'c> {
+    pub fn new(choice: &'c Choice, timeout: Duration) -> Self {
+        Self { choice, timeout, running: Vec::new(), features: Features::empty() }
+    }
+
+    /// Starts the first solver in the background, for terms that will have these features.
+    /// If that fails, the first check that needs it says so.
+    pub fn warm_up(&mut self, features: Features) {
+        self.features |= features;
+        let features = self.features;
+        self.all().iter_mut().take(1).for_each(|smt| _ = smt.start(features));
+    }
+
+    /// Swaps processes with other solvers of the same choice.
+    pub fn exchange(&mut self, other: &mut Solvers<'_>) {
+        std::mem::swap(&mut self.running, &mut other.running);
+        std::mem::swap(&mut self.features, &mut other.features);
+    }
+
+    fn all(&mut self) -> &mut [Smt] {
+        if self.running.is_empty() {
+            self.running = self
+                .choice
+                .externals()
+                .iter()
+                .map(|each| Smt::new(each.clone(), self.timeout))
+                .collect();
+        }
+        &mut self.running
+    }
+
+    /// Asks each solver in turn until one knows.
+    fn check(&mut self, terms: &mut Terms, mut query: Query<'_>) -> Result<Answer, Fault> {
+        self.features |= query.features;
+        query.features = self.features;
+        let (first, others) = self.all().split_first_mut().ok_or(Fault::NoneInstalled)?;
+        let mut answer = first.check(terms, &query)?;
+        for other in others {
+            if matches!(answer, Answer::Unknown(_))
+                && std::time::Instant::now() < query.limit.deadline
+                && let Ok(known @ (Answer::Satisfiable(_) | Answer::Unsatisfiable)) =
+                    other.check(terms, &query)
+            {
+                answer = known;
+            }
+        }
+        Ok(answer)
+    }
+}
+
+pub struct Session {
+    id: u64,
+    preparer: Preparer,
+    asserted: Vec<Term>,
+    features: Features,
+    /// CaDiCaL and how many assertions it holds, until one turns out not to fit.
+    sat: Result<Option<(Sat, usize)>, NotFinite>,
+}
+
+impl Session {
+    pub fn new(preparer: Preparer) -> Self {
+        static SESSIONS: AtomicU64 = AtomicU64::new(0);
+        let id = SESSIONS.fetch_add(1, Ordering::Relaxed);
+        Self { id, preparer, asserted: Vec::new(), features: Features::empty(), sat: Ok(None) }
+    }
+
+    /// The assertions, with what their symbols mean.
+    pub fn asserted(&self) -> &[Term] {
+        &self.asserted
+    }
+
+    /// What occurs in anything asserted or assumed so far.
+    pub fn features(&self) -> Features {
+        self.features
+    }
+
+    pub fn assert(&mut self, terms: &mut Terms, term: Term) {
+        let term = self.prepare(terms, term);
+        self.asserted.extend((term != Term::TRUE).then_some(term));
+    }
+
+    /// The form in which a term reaches a solver. What its symbols mean is asserted.
+    pub fn prepare(&mut self, terms: &mut Terms, term: Term) -> Term {
+        let before = self.asserted.len();
+        let term = self.preparer.prepare(terms, term, &mut self.asserted);
+        self.features |= self.asserted[before..]
+            .iter()
+            .chain([&term])
+            .map(|&each| terms.features(each))
+            .collect();
+        term
+    }
+
+    /// Whether the assertions can hold together with `assumed`.
+    pub fn check(
+        &mut self,
+        solvers: &mut Solvers<'_>,
+        terms: &mut Terms,
+        assumed: &[Term],
+        limit: Limit,
+    ) -> Result<Answer, Fault> {
+        let assumed: Vec<_> = assumed
+            .iter()
+            .map(|&term| self.prepare(terms, term))
+            .filter(|&term| term != Term::TRUE)
+            .collect();
+        if let Choice::Auto(_) = solvers.choice {
+            if assumed.contains(&Term::FALSE) || self.asserted.contains(&Term::FALSE) {
+                return Ok(Answer::Unsatisfiable);
+            }
+            if assumed.is_empty() && self.asserted.is_empty() {
+                return Ok(Answer::Satisfiable(Assignment::default()));
+            }
+            if self.features.is_finite() {
+                match self.check_finite(terms, &assumed, limit) {
+                    Ok(answer) => return Ok(answer),
+                    Err(NotFinite) => self.sat = Err(NotFinite),
+                }
+            }
+        }
+        solvers.check(
+            terms,
+            Query {
+                session: self.id,
+                asserted: &self.asserted,
+                assumed: &assumed,
+                features: self.features,
+                limit,
+            },
+        )
+    }
+
+    fn check_finite(
+        &mut self,
+        terms: &mut Terms,
+        assumed: &[Term],
+        limit: Limit,
+    ) -> Result<Answer, NotFinite> {
+        let (sat, held) =
+            self.sat.as_mut().map_err(|_| NotFinite)?.get_or_insert_with(|| (Sat::new(), 0));
+        self.asserted[std::mem::replace(held, self.asserted.len())..]
+            .iter()
+            .try_for_each(|&term| sat.assert(terms, term))?;
+        sat.check(terms, assumed, limit)
+    }
+}

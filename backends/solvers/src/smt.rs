@@ -1,0 +1,202 @@
+//! A long-lived z3 or cvc5, which holds one session's assertions at a time.
+
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use itertools::Itertools;
+use pant_logic::{Assignment, Features, Term, Terms};
+use pant_smt::{Dialect, Emitter, Malformed, Sexpr};
+
+use crate::process::{MARKER, Process, Silence};
+use crate::{Answer, External, Fault, Limit};
+
+/// A solver that has found a model is given this long to print it, even past the deadline.
+const GRACE: Duration = Duration::from_secs(2);
+
+/// What one check is about.
+pub struct Query<'a> {
+    pub session: u64,
+    pub asserted: &'a [Term],
+    pub assumed: &'a [Term],
+    pub features: Features,
+    pub limit: Limit,
+}
+
+pub struct Smt {
+    external: External,
+    /// The longest that any one check may take, after which the solver stops by itself.
+    timeout: Duration,
+    live: Option<Live>,
+}
+
+struct Live {
+    process: Process,
+    preamble: String,
+    /// Whether the answer to the opening question is still to be read.
+    greeting: bool,
+    emitter: Emitter,
+    /// The session whose assertions the solver holds, and how many of them.
+    loaded: Option<(u64, usize)>,
+    effort: Option<u32>,
+}
+
+enum Interruption {
+    TimedOut,
+    Broken(String),
+}
+
+impl Smt {
+    pub fn new(external: External, timeout: Duration) -> Self {
+        Self { external, timeout, live: None }
+    }
+
+    /// Gets the solver ready for terms with these features, without waiting for it.
+    pub fn start(&mut self, features: Features) -> Result<(), Fault> {
+        let External { path, dialect } = &self.external;
+        let preamble = dialect.preamble(features);
+        if self.live.as_ref().is_some_and(|live| live.preamble == preamble) {
+            return Ok(());
+        }
+        let milliseconds = (self.timeout + GRACE).as_millis().min(u32::MAX.into());
+        let args = match dialect {
+            Dialect::Z3 => ["-smt2".into(), "-in".into(), format!("-t:{milliseconds}")],
+            Dialect::Cvc5 => [
+                "--lang=smt2".into(),
+                "--incremental".into(),
+                format!("--tlimit-per={milliseconds}"),
+            ],
+        };
+        let process = Process::spawn(Command::new(path).args(args))
+            .map_err(|error| self.broken(format!("could not be started: {error}")))?;
+        // Nothing is asserted yet, so any solver in its right mind answers `sat`.
+        process.send(format!("{preamble}(push 1)\n(check-sat)\n(echo \"{MARKER}\")\n"));
+        self.live = Some(Live {
+            process,
+            preamble,
+            greeting: true,
+            emitter: Emitter::default(),
+            loaded: None,
+            effort: None,
+        });
+        Ok(())
+    }
+
+    fn broken(&self, problem: String) -> Fault {
+        Fault::Broken { solver: self.external.path.display().to_string(), problem }
+    }
+
+    pub fn check(&mut self, terms: &mut Terms, query: &Query<'_>) -> Result<Answer, Fault> {
+        self.start(query.features)?;
+        let Some(mut live) = self.live.take() else { unreachable!("it has just been started") };
+        match live.check(terms, query, self.external.dialect) {
+            Ok(answer) => {
+                self.live = Some(live);
+                Ok(answer)
+            }
+            Err(Interruption::TimedOut) => Ok(Answer::Exhausted("timeout")),
+            Err(Interruption::Broken(problem)) => Err(self.broken(problem)),
+        }
+    }
+}
+
+impl Live {
+    fn check(
+        &mut self,
+        terms: &mut Terms,
+        query: &Query<'_>,
+        dialect: Dialect,
+    ) -> Result<Answer, Interruption> {
+        let Query { session, asserted, assumed, limit, .. } = *query;
+        let held = self.loaded.filter(|&(own, _)| own == session).map(|(_, held)| held);
+        if held.is_none() && self.loaded.is_some() {
+            self.emitter = Emitter::default();
+            self.emitter.script.push_str("(pop 1)\n(push 1)\n");
+        }
+        asserted[held.unwrap_or(0)..].iter().for_each(|&term| self.emitter.assert(terms, term));
+        self.loaded = Some((session, asserted.len()));
+        let assumed = assumed.iter().map(|&term| self.emitter.formula(terms, term)).join(" ");
+        let mut script = std::mem::take(&mut self.emitter.script);
+        if std::mem::replace(&mut self.effort, limit.effort) != limit.effort {
+            script += &dialect.effort_limit(limit.effort);
+        }
+        script += &if assumed.is_empty() {
+            "(check-sat)\n".into()
+        } else {
+            format!("(check-sat-assuming ({assumed}))\n")
+        };
+
+        let reply = self.ask(script, limit.deadline)?;
+        match reply.trim() {
+            "unsat" => Ok(Answer::Unsatisfiable),
+            "sat" => self.model(terms, limit.deadline.max(Instant::now() + GRACE)),
+            unknown if unknown == "unknown" || unknown.starts_with("unknown (") => {
+                let reply =
+                    self.ask("(get-info :reason-unknown)\n".into(), Instant::now() + GRACE)?;
+                Ok(reason(&reply, dialect).map_or_else(|| Answer::out_of(limit), Answer::Unknown))
+            }
+            _ => Err(nonsense(&reply)),
+        }
+    }
+
+    fn model(&mut self, terms: &mut Terms, deadline: Instant) -> Result<Answer, Interruption> {
+        let Some(request) = self.emitter.model_request(terms) else {
+            return Ok(Answer::Satisfiable(Assignment::default()));
+        };
+        let reply = self.ask(request, deadline)?;
+        match self.emitter.read_model(terms, &reply) {
+            Ok(assignment) => Ok(Answer::Satisfiable(assignment)),
+            Err(Malformed::Nonsense) => Err(nonsense(&reply)),
+            Err(unrepresentable) => {
+                Ok(Answer::Unknown(format!("the solver says it can be, but {unrepresentable}")))
+            }
+        }
+    }
+
+    fn ask(&mut self, commands: String, deadline: Instant) -> Result<String, Interruption> {
+        self.process.send(format!("{commands}(echo \"{MARKER}\")\n"));
+        if std::mem::take(&mut self.greeting) {
+            let greeting = self.receive(deadline)?;
+            if greeting.trim() != "sat" {
+                return Err(nonsense(&greeting));
+            }
+        }
+        self.receive(deadline)
+    }
+
+    fn receive(&self, deadline: Instant) -> Result<String, Interruption> {
+        self.process.receive(deadline).map_err(|silence| match silence {
+            Silence::TimedOut => Interruption::TimedOut,
+            Silence::Ended { status, output } if output.trim().is_empty() => {
+                Interruption::Broken(format!("stopped ({status})"))
+            }
+            Silence::Ended { status, output } => Interruption::Broken(format!(
+                "stopped ({status}) after printing {:?}",
+                excerpt(&output)
+            )),
+        })
+    }
+}
+
+/// Why a solver gave up, unless it ran into one of our limits.
+fn reason(reply: &str, dialect: Dialect) -> Option<String> {
+    let reply = Sexpr::parse(reply).ok();
+    let text = match reply.as_ref().and_then(|reply| reply.items().ok()) {
+        Some([_, Sexpr::Atom(text) | Sexpr::Text(text)]) => text,
+        _ => "",
+    };
+    let limited =
+        ["timeout", "cancel", "resource"].iter().any(|word| text.to_lowercase().contains(word));
+    let detail = excerpt(&text.replace(['(', ')'], ""));
+    (!limited).then(|| {
+        format!("{} gave up: {detail}", dialect.name()).trim_end_matches([':', ' ']).into()
+    })
+}
+
+fn nonsense(reply: &str) -> Interruption {
+    Interruption::Broken(format!("printed {:?}, which is no answer", excerpt(reply)))
+}
+
+/// The start of some text, short enough to quote in a message.
+fn excerpt(text: &str) -> String {
+    text.split_whitespace().join(" ").chars().take(160).collect()
+}
