@@ -53,6 +53,9 @@ impl Loader for Search<'_> {
                     return Err(LoadError::Ambiguous { paths });
                 }
                 Ok(None) => searched.push(shown.to_string()),
+                Err(error) if error.kind() == io::ErrorKind::NotFound => {
+                    searched.push(format!("{shown} (no such folder)"));
+                }
                 Err(error) => searched.push(format!("{shown} ({})", error.kind())),
             }
         }

@@ -1,0 +1,83 @@
+//! The samples and the manual's code are sound.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
+
+use crate::support::{CommandExt, Outcome, pant_in, repository};
+
+fn files_under(folder: &Path, extension: &str) -> Vec<PathBuf> {
+    let mut files = Vec::new();
+    for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
+        if path.is_dir() {
+            files.extend(files_under(&path, extension));
+        } else if path.extension().is_some_and(|it| it == extension) {
+            files.push(path);
+        }
+    }
+    files
+}
+
+fn pant_blocks(markdown: &str) -> Vec<String> {
+    let (mut blocks, mut open) = (Vec::new(), None);
+    for event in Parser::new(markdown) {
+        match event {
+            Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(language))) => {
+                open = (&*language == "pant").then(String::new);
+            }
+            Event::Text(text) => open.iter_mut().for_each(|block| block.push_str(&text)),
+            Event::End(TagEnd::CodeBlock) => blocks.extend(open.take()),
+            _ => {}
+        }
+    }
+    blocks
+}
+
+#[test]
+fn every_sample_type_checks_without_a_warning() {
+    let samples = files_under(&repository().join("samples"), "pant");
+    assert!(!samples.is_empty());
+    pant_in(repository(), "").args(samples).outcome().assert_silent_success();
+}
+
+#[test]
+fn the_tour_and_the_systems_are_fully_verified() {
+    let samples = files_under(&repository().join("samples"), "pant");
+    let sound = samples.iter().filter(|path| !path.parent().unwrap().ends_with("smt-examples"));
+    let outcome = pant_in(repository(), "--check --strict").args(sound).outcome();
+    assert_eq!(outcome.status, 0, "{}{}", outcome.stdout, outcome.stderr);
+}
+
+#[test]
+fn each_faulty_sample_has_the_one_fault_that_it_is_named_for() {
+    for (name, fault) in [
+        ("contradiction", "postconditions are contradictory"),
+        ("dead-operation", "is unreachable"),
+        ("invariant-violation", "(reachable from initial state)"),
+        ("underspecified", "may be violated by action"),
+    ] {
+        let arguments = format!("--check samples/smt-examples/{name}.pant");
+        let Outcome { status, stdout, stderr } = pant_in(repository(), &arguments).outcome();
+        let is_fault = |line: &&str| !line.starts_with("OK: ") && !line.starts_with(' ');
+        let faults: Vec<_> = stdout.lines().filter(is_fault).collect();
+        assert!(matches!(faults[..], [only] if only.contains(fault)), "{name}: {stdout}{stderr}");
+        assert_eq!(status, 1);
+    }
+}
+
+/// A block may import the samples.
+#[test]
+fn every_pant_block_in_the_manual_type_checks_without_a_warning() {
+    let mut pages = files_under(&repository().join("docs"), "md");
+    pages.push(repository().join("README.md"));
+    let mut checked = 0;
+    for page in pages {
+        for block in pant_blocks(&fs::read_to_string(&page).unwrap()) {
+            let outcome = pant_in(repository(), "--module-path samples").typing(&block).outcome();
+            assert_eq!(outcome, Outcome::default(), "in {}:\n{block}", page.display());
+            checked += 1;
+        }
+    }
+    assert!(checked > 0);
+}

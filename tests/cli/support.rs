@@ -1,0 +1,127 @@
+//! Runs the real binary in a scratch folder, through pipes or on a terminal.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Seek, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use nix::pty::{Winsize, openpty};
+use tempfile::TempDir;
+
+pub const SOUND: &str = "User.\nadmin? u: User => Bool.\n---\nsome u: User | admin? u.\n";
+pub const MISSPELT: &str = "User.\nadmin? u: User => Bool.\n---\nsome u: User | admni? u.\n";
+
+pub fn repository() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+}
+
+/// A folder of stand-ins for the programs that `pant` starts.
+pub fn fakes() -> PathBuf {
+    repository().join("tests/cli/fakes")
+}
+
+/// The arguments are separated by spaces.
+pub fn pant_in(folder: &Path, arguments: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_pant"));
+    command.args(arguments.split_whitespace()).current_dir(folder).stdin(Stdio::null());
+    for variable in ["NO_COLOR", "CLICOLOR", "CLICOLOR_FORCE", "COLUMNS"] {
+        command.env_remove(variable);
+    }
+    command.env("TERM", "xterm");
+    command
+}
+
+pub struct Project(TempDir);
+
+impl Project {
+    pub fn new() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
+    pub fn with(self, name: &str, contents: impl AsRef<[u8]>) -> Self {
+        let path = self.path(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, contents).unwrap();
+        self
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn pant(&self, arguments: &str) -> Command {
+        pant_in(self.0.path(), arguments)
+    }
+
+    pub fn run(&self, arguments: &str) -> Outcome {
+        self.pant(arguments).outcome()
+    }
+}
+
+#[derive(Debug, Default, PartialEq, Eq)]
+pub struct Outcome {
+    pub status: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Outcome {
+    #[track_caller]
+    pub fn assert_silent_success(self) {
+        assert_eq!(self, Self::default());
+    }
+
+    /// Standard error, from a run that must have this status and no other output.
+    #[track_caller]
+    pub fn complaints(self, status: i32) -> String {
+        assert_eq!((self.status, &*self.stdout), (status, ""), "{}", self.stderr);
+        self.stderr
+    }
+}
+
+pub trait CommandExt {
+    fn typing(&mut self, text: &str) -> &mut Self;
+
+    fn outcome(&mut self) -> Outcome;
+
+    /// All that the command writes to a terminal of 80 columns, escape codes included.
+    fn screen(&mut self) -> String;
+}
+
+impl CommandExt for Command {
+    fn typing(&mut self, text: &str) -> &mut Self {
+        let mut file = tempfile::tempfile().unwrap();
+        file.write_all(text.as_bytes()).unwrap();
+        file.rewind().unwrap();
+        self.stdin(file)
+    }
+
+    fn outcome(&mut self) -> Outcome {
+        let output = self.output().unwrap();
+        Outcome {
+            status: output.status.code().unwrap_or_else(|| panic!("killed: {output:?}")),
+            stdout: String::from_utf8(output.stdout).unwrap(),
+            stderr: String::from_utf8(output.stderr).unwrap(),
+        }
+    }
+
+    fn screen(&mut self) -> String {
+        let size = Winsize { ws_row: 24, ws_col: 80, ws_xpixel: 0, ws_ypixel: 0 };
+        let pty = openpty(&size, None).unwrap();
+        // Unlike the originals, copies are not inherited by what other tests start.
+        let (master, slave) = (pty.master.try_clone().unwrap(), pty.slave.try_clone().unwrap());
+        drop(pty);
+        let mut child = self.stdout(slave.try_clone().unwrap()).stderr(slave).spawn().unwrap();
+        self.stdout(Stdio::null()).stderr(Stdio::null());
+        let mut bytes = Vec::new();
+        // Linux reports the end of a terminal's output as an error.
+        let _ = File::from(master).read_to_end(&mut bytes);
+        child.wait().unwrap();
+        String::from_utf8(bytes).unwrap().replace("\r\n", "\n")
+    }
+}
+
+/// A pipe that nobody reads any more.
+pub fn closed_pipe() -> io::PipeWriter {
+    io::pipe().unwrap().1
+}
