@@ -1,5 +1,6 @@
 //! Source text and places in it.
 
+use std::iter;
 use std::ops::Range;
 use std::sync::OnceLock;
 
@@ -37,12 +38,12 @@ pub struct Source {
     /// What diagnostics call the file.
     pub path: String,
     text: String,
-    line_starts: OnceLock<Vec<u32>>,
+    index: OnceLock<LineIndex>,
 }
 
 impl Source {
     pub fn new(path: impl Into<String>, text: impl Into<String>) -> Self {
-        Self { path: path.into(), text: text.into(), line_starts: OnceLock::new() }
+        Self { path: path.into(), text: text.into(), index: OnceLock::new() }
     }
 
     pub fn text(&self) -> &str {
@@ -50,12 +51,58 @@ impl Source {
     }
 
     pub fn position(&self, offset: u32) -> Position {
-        let starts = self.line_starts.get_or_init(|| {
-            let after_breaks = self.text.match_indices('\n').map(|(at, _)| at as u32 + 1);
-            std::iter::once(0).chain(after_breaks).collect()
+        let index = self.index.get_or_init(|| LineIndex::new(&self.text));
+        let line = index.line_starts.partition_point(|&start| start <= offset);
+        let characters_before = |offset| index.characters_before(&self.text, offset as usize);
+        let column = characters_before(offset) - characters_before(index.line_starts[line - 1]) + 1;
+        Position { line, column }
+    }
+}
+
+/// Finds a position without reading its whole line, which in a generated file may be megabytes.
+#[derive(Clone, Debug)]
+struct LineIndex {
+    line_starts: Vec<u32>,
+    /// The characters before each block of bytes.
+    block_starts: Vec<usize>,
+}
+
+impl LineIndex {
+    const BLOCK: usize = 256;
+
+    fn new(text: &str) -> Self {
+        let after_breaks = text.match_indices('\n').map(|(at, _)| at as u32 + 1);
+        let after_blocks = text.as_bytes().chunks(Self::BLOCK).scan(0, |total, block| {
+            *total += count_characters(block);
+            Some(*total)
         });
-        let line = starts.partition_point(|&start| start <= offset);
-        let before = &self.text[starts[line - 1] as usize..offset as usize];
-        Position { line, column: before.chars().count() + 1 }
+        Self {
+            line_starts: iter::once(0).chain(after_breaks).collect(),
+            block_starts: iter::once(0).chain(after_blocks).collect(),
+        }
+    }
+
+    fn characters_before(&self, text: &str, offset: usize) -> usize {
+        let block = offset / Self::BLOCK;
+        self.block_starts[block] + count_characters(&text.as_bytes()[block * Self::BLOCK..offset])
+    }
+}
+
+/// Counts the bytes that start a character, since a block may begin or end inside one.
+fn count_characters(bytes: &[u8]) -> usize {
+    bytes.iter().filter(|&&byte| byte & 0b1100_0000 != 0b1000_0000).count()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn columns_count_characters_however_long_the_line() {
+        let source = Source::new("", format!("é\n{}", "aé→".repeat(300)));
+        let second_line = source.text().char_indices().skip(2).map(|(offset, _)| offset);
+        for (offset, column) in second_line.chain([source.text().len()]).zip(1..) {
+            assert_eq!(source.position(offset as u32), Position { line: 2, column });
+        }
     }
 }
