@@ -5,7 +5,7 @@ use pant_ir::{Chapter, CommentKind, Decl, DeclId, PropId, Span, TypeId};
 use super::locals::Local;
 use super::{Checker, Primes};
 use crate::code::Code;
-use crate::syntax::DOC_IN_EXPRESSION;
+use crate::syntax::{DOC_IN_EXPRESSION, MISSING_DOT};
 
 impl Checker<'_> {
     pub fn type_chapters(&mut self) {
@@ -88,8 +88,10 @@ impl Checker<'_> {
         let comments = &self.program[self.module].comments;
         let after = &comments[comments.partition_point(|it| it.span.start < statement.start)..];
         let mut inside = after.iter().take_while(|comment| comment.span.end <= statement.end);
-        if inside.any(|comment| comment.kind == CommentKind::Doc) {
-            error.help.get_or_insert_with(|| DOC_IN_EXPRESSION.into());
+        // If a dot seems to be missing, that line has taken it too.
+        let is_unexplained = matches!(error.help.as_deref(), None | Some(MISSING_DOT));
+        if is_unexplained && inside.any(|comment| comment.kind == CommentKind::Doc) {
+            error.help = Some(DOC_IN_EXPRESSION.into());
         }
     }
 }

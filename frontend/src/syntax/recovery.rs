@@ -61,6 +61,8 @@ impl Parser<'_> {
             let leads = index == self.statement
                 || token.starts_line
                 || matches!(self.kind_at(index - 1), Kind::CloseBrace | Kind::Dot | Kind::Invalid)
+                // A name straight after a type starts a declaration: the dot between is missing.
+                || self.kind_at(index - 1) == Kind::Upper
                 || matches!(self.kind_at(self.statement), Kind::Context);
             match token.kind {
                 Kind::Lower | Kind::Upper if leads => {
