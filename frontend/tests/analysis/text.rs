@@ -1,7 +1,7 @@
 //! Encodings, comments, labels and literals.
 
 use pant_frontend::{decode, module_name};
-use pant_ir::{DocId, Position, print};
+use pant_ir::{DocId, print};
 
 use crate::support::accepted;
 
@@ -17,7 +17,7 @@ fn a_byte_order_mark_chooses_the_encoding_and_is_dropped() {
 #[test]
 fn undecodable_input_is_located() {
     let error = decode(b"Boat.\n> Caf\xe9\n---").unwrap_err();
-    assert_eq!(error.position, Position { line: 2, column: 6 });
+    assert_eq!(error.to_string(), "the text is not valid UTF-8 at line 2, column 6");
 }
 
 #[test]
