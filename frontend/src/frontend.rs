@@ -70,6 +70,10 @@ impl Frontend {
             report.findings.warnings.clear();
         }
         self.reports.insert(module, report);
+        if cfg!(debug_assertions) && self.diagnostics(module).is_empty() {
+            let violations = pant_ir::verify(&self.program, module, self.stage);
+            assert!(violations.is_empty(), "the frontend built a bad program: {violations:?}");
+        }
         module
     }
 

@@ -26,6 +26,13 @@ pub struct Info {
     pub options: Vec<OptionInfo>,
 }
 
+impl Info {
+    /// A backend with no options.
+    pub fn new(name: &str, description: &str, stage: Stage) -> Self {
+        Self { name: name.into(), description: description.into(), stage, options: Vec::new() }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct OptionInfo {
     pub name: String,

@@ -49,7 +49,7 @@ fn every_encoding_gives_the_same_position() {
 #[test]
 fn another_encoding_is_an_ordinary_error() {
     let project = Project::new().with("a.pant", b"User.\n// caf\xe9\n---\n");
-    assert_snapshot!(project.run("a.pant").complaints(1), @"pant: error: cannot read a.pant: the text is not valid UTF-8");
+    assert_snapshot!(project.run("a.pant").complaints(1), @"pant: error: cannot read a.pant: the text is not valid UTF-8 at line 2, column 7");
 }
 
 #[test]

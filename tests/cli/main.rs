@@ -2,11 +2,14 @@
 #![cfg(unix)]
 
 mod backend;
+mod cases;
 mod diagnostics;
 mod examples;
+mod explanations;
 mod input;
 mod install_solver;
 mod modules;
+mod solvers;
 mod support;
 mod terminal;
 mod usage;

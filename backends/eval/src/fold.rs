@@ -158,6 +158,9 @@ impl<W: World> Evaluator<'_, W> {
             limits.least = floor.map(Number::from);
         }
         for condition in nodes.conditions(kind, binders, body) {
+            if !unbound(condition) && self.holds(condition) == Ok(false) {
+                return complete(Arc::default());
+            }
             let Node::Compare(op, a, b) = nodes[condition] else { continue };
             for (own, other, flipped) in [(a, b, false), (b, a, true)] {
                 if matches!(nodes[own], Node::Var(own) if own == var)

@@ -119,6 +119,13 @@ impl<'a> Lexer<'a> {
     /// Returns the text after the comment's marker.
     fn comment(&mut self, kind: CommentKind) -> &'a str {
         let text = self.rest_of_line();
+        if let Some(at) = text.find('\r') {
+            // What follows looks like a new line in some editors, and would be lost in the comment.
+            let at = self.raw.span().end + at;
+            let message = "a line ends with a carriage return alone";
+            let error = Code::BadCharacter.error(self.span(at..at + 1), message);
+            self.trivia.errors.push(error.help("save the file with LF or CRLF line endings"));
+        }
         self.raw.bump(text.len());
         self.trivia.comments.push(Comment { kind, span: self.span(self.raw.span()) });
         self.line_is_empty = false;
