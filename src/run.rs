@@ -65,7 +65,7 @@ impl Run<'_> {
         let (program, module) = (analysis.program, analysis.module);
         let mut status = self.report(&analysis.diagnostics, Some(&program));
         if let (Status::Success, Some(backend)) = (status, self.backend) {
-            let request = Request { program: &program, module, options: &self.options };
+            let request = Request::new(&program, module, &self.options);
             let heading = self.has_several_inputs.then_some(&*program[module].source.path);
             let response = backend.run(&request, &BackendConsole::new(self.terminal, heading));
             for file in &response.files {

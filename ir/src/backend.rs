@@ -1,10 +1,13 @@
 //! The contract between the driver and a backend.
 
+use std::collections::BTreeMap;
+
 use crate::{Diagnostic, ModuleId, Program};
 
 pub trait Backend: Sync {
     fn info(&self) -> Info;
 
+    /// With several inputs, this may be called for them all at once, on different threads.
     fn run(&self, request: &Request<'_>, console: &dyn Console) -> Response;
 }
 
@@ -51,6 +54,41 @@ pub struct Request<'a> {
     /// The module to work on; the program also holds its imports.
     pub module: ModuleId,
     pub options: &'a Options,
+    /// The templates that the user gave with `--template`. Of two with one name, the later wins.
+    pub templates: &'a [Template],
+    /// The path of this module's output in the output folder, with `/` between its parts and
+    /// without an extension.
+    pub stem: &'a str,
+    /// The stem of each module that this run writes, by the module's name.
+    pub stems: &'a BTreeMap<String, String>,
+}
+
+impl<'a> Request<'a> {
+    /// A request for one module alone, with no templates.
+    pub fn new(program: &'a Program, module: ModuleId, options: &'a Options) -> Self {
+        static NO_STEMS: BTreeMap<String, String> = BTreeMap::new();
+        Self { program, module, options, templates: &[], stem: "output", stems: &NO_STEMS }
+    }
+
+    /// The response of a backend that makes one file for each module.
+    pub fn document(&self, extension: &str, contents: Vec<u8>) -> Response {
+        let file = OutputFile { path: format!("{}.{extension}", self.stem), contents };
+        Response { files: vec![file], ..Response::default() }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Template {
+    /// [`Template::WHOLE`], or the name of a partial.
+    pub name: String,
+    /// What diagnostics call it.
+    pub path: String,
+    pub text: String,
+}
+
+impl Template {
+    /// The name of the template that makes the whole document.
+    pub const WHOLE: &str = "document";
 }
 
 /// `KEY=VALUE` pairs in the order given. A switch has the value `true`.
@@ -110,4 +148,17 @@ pub trait Console: Sync {
 
     /// Ends the progress display with a closing line, on a terminal only.
     fn summary(&self, text: &str);
+}
+
+/// A console that nobody watches.
+pub struct Silent;
+
+impl Console for Silent {
+    fn print(&self, _: &str) -> bool {
+        true
+    }
+
+    fn progress(&self, _: usize, _: usize, _: &str) {}
+
+    fn summary(&self, _: &str) {}
 }
