@@ -13,6 +13,16 @@ impl SourceStyle {
     pub fn into_text(self) -> String {
         self.text
     }
+
+    /// The text so far.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// Starts again, keeping the buffer.
+    pub fn clear(&mut self) {
+        self.text.clear();
+    }
 }
 
 impl Style for SourceStyle {
