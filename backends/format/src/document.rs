@@ -41,7 +41,7 @@ impl<'a> Document<'a> {
         }
     }
 
-    pub fn as_written(mut self) -> String {
+    pub fn in_source_order(mut self) -> String {
         self.header();
         self.chapters(&self.module.chapters);
         self.closing_comments(self.comments.at_end());

@@ -55,7 +55,7 @@ pub fn width(options: &Options) -> Result<usize, Diagnostic> {
 
 /// A module that has no syntax errors, in the standard layout.
 pub fn format(program: &Program, module: ModuleId, width: usize) -> String {
-    Document::new(program, module, width).as_written()
+    Document::new(program, module, width).in_source_order()
 }
 
 /// The module's header, then `chapters`, which hold its statements in another order and grouping.
