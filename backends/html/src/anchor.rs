@@ -20,6 +20,11 @@ pub fn write(out: &mut String, program: &Program, target: Target) {
     }
 }
 
+/// The id of a module's part of the appendix.
+pub fn of_module(name: &str) -> String {
+    format!("module:{name}")
+}
+
 /// Appends the URL of the page with the stem `to`, relative to the page with the stem `from`.
 pub fn write_route(out: &mut String, from: &str, to: &str) {
     let shared = folders(from).zip(folders(to)).take_while(|(from, to)| from == to).count();

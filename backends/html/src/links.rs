@@ -20,7 +20,7 @@ pub struct Links<'a> {
     /// The attributes of the link to each target met so far.
     attributes: FxHashMap<Target, String>,
     scopes: FxHashMap<ModuleId, Scope<'a>>,
-    /// The statements that links expect in the appendix, in the order first linked.
+    /// The targets that links expect in the appendix, in the order first linked.
     borrowed: IndexSet<Target, FxBuildHasher>,
     /// The modules that links expect there.
     borrowed_modules: FxHashSet<ModuleId>,
@@ -61,7 +61,7 @@ impl<'a> Links<'a> {
             Home::OtherPage { stem } => anchor::write_route(out, self.request.stem, stem),
             Home::ThisPage | Home::Appendix => {
                 self.borrowed_modules.insert(module);
-                out.extend(["#module:", name]);
+                out.extend(["#", &anchor::of_module(name)]);
             }
         }
         out.extend(["\" title=\"module ", name, "\">", name, "</a>"]);
@@ -108,7 +108,7 @@ impl<'a> Links<'a> {
         match self.home(target.module(program)) {
             Home::ThisPage => {}
             Home::OtherPage { stem } => anchor::write_route(&mut out, self.request.stem, stem),
-            Home::Appendix => self.borrowed.extend(target.statement(program)),
+            Home::Appendix => _ = self.borrowed.insert(target),
         }
         out.push('#');
         self.write_id(&mut out, target);

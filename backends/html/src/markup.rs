@@ -83,8 +83,12 @@ impl Style for Markup<'_, '_> {
         self.out.push('\u{a0}');
     }
 
+    /// A browser breaks at the last point that fits, which would often split an application.
     fn break_point(&mut self) {
-        self.out.push(' ');
+        match self.groups.last() {
+            Some(Group::Application) => self.space(),
+            _ => self.out.push(' '),
+        }
     }
 
     fn open(&mut self, group: Group, _: Option<Span>) {

@@ -10,7 +10,7 @@ use crate::links::Links;
 use crate::markup::Markup;
 use crate::outline::{self, Heading};
 use crate::target::{Target, module_name};
-use crate::{escape, prose};
+use crate::{anchor, escape, prose};
 
 const PROLOGUE: &str = concat!(
     "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n",
@@ -32,11 +32,11 @@ pub fn render(request: &Request<'_>) -> String {
     page.element("title", module_name(program, request.module));
     page.out.push_str("</head>\n<body>\n");
     page.header(request.module);
-    page.contents(module, &headings);
+    let end_of_contents = page.contents(module, &headings);
     page.out.push_str("<main>\n");
     page.contexts(&module.contexts);
     headings.iter().for_each(|heading| page.chapter(heading));
-    page.appendix();
+    page.appendix(end_of_contents);
     page.out.push_str("</main>\n</body>\n</html>\n");
     page.out
 }
@@ -60,7 +60,8 @@ impl<'a> Page<'a> {
         self.out.push_str("</header>\n");
     }
 
-    fn contents(&mut self, module: &Module, headings: &[Heading<'_>]) {
+    /// Returns the offset at which more entries can be inserted.
+    fn contents(&mut self, module: &Module, headings: &[Heading<'_>]) -> usize {
         let program = self.program;
         self.out.push_str("<nav aria-label=\"Contents\">\n<h2>Contents</h2>\n<ul>\n");
         if !module.contexts.is_empty() {
@@ -76,7 +77,9 @@ impl<'a> Page<'a> {
             self.names("<p>", named.copied(), "</p>");
             self.out.push_str("</li>\n");
         }
+        let end = self.out.len();
         self.out.push_str("</ul>\n</nav>\n");
+        end
     }
 
     fn contexts(&mut self, contexts: &[ContextId]) {
@@ -107,17 +110,18 @@ impl<'a> Page<'a> {
         }
     }
 
-    /// Shows what links expect of the modules that have no page, by module and in source order.
-    fn appendix(&mut self) {
+    /// What links expect of the modules that have no page, by module and in source order.
+    fn borrowed_statements(&mut self) -> BTreeMap<&'a str, BTreeMap<u32, String>> {
         let program = self.program;
         let page = mem::take(&mut self.out);
-        let mut modules: BTreeMap<&str, BTreeMap<u32, String>> = BTreeMap::new();
+        let mut modules: BTreeMap<_, BTreeMap<_, _>> = BTreeMap::new();
         for index in 0.. {
             let Some(target) = self.links.borrowed(index) else { break };
             match target {
                 Target::Context(context) => self.context(context),
                 Target::Decl(decl) => self.decl(decl),
-                Target::Var(_) => unreachable!("a variable is borrowed with its declaration"),
+                // It is only met inside the declaration that binds it.
+                Target::Var(_) => continue,
             }
             let span = target.ident(program).span;
             let statements = modules.entry(module_name(program, span.module)).or_default();
@@ -126,23 +130,25 @@ impl<'a> Page<'a> {
         for module in self.links.borrowed_modules() {
             modules.entry(module_name(program, module)).or_default();
         }
-
         self.out = page;
-        for (name, statements) in modules {
-            self.out.extend([
-                "<section id=\"module:",
-                name,
-                "\">\n<h2>Appendix: ",
-                name,
-                "</h2>\n",
-            ]);
+        modules
+    }
+
+    /// Only now is it known what the appendix holds, so its entries join the contents late.
+    fn appendix(&mut self, end_of_contents: usize) {
+        let mut entries = String::new();
+        for (name, statements) in self.borrowed_statements() {
+            let (id, title) = (anchor::of_module(name), format!("Appendix: {name}"));
+            entries.extend(["<li><a href=\"#", &id, "\">", &title, "</a></li>\n"]);
+            self.out.extend(["<section id=\"", &id, "\">\n"]);
+            self.element("h2", &title);
             if statements.is_empty() {
-                self.out
-                    .push_str("<p class=\"note\">This page uses none of its declarations.</p>\n");
+                self.out.push_str("<p class=\"note\">This page uses nothing declared here.</p>\n");
             }
             self.out.extend(statements.into_values());
             self.out.push_str("</section>\n");
         }
+        self.out.insert_str(end_of_contents, &entries);
     }
 
     fn context(&mut self, context: ContextId) {

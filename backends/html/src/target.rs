@@ -31,17 +31,6 @@ impl Target {
     pub fn module(self, program: &Program) -> ModuleId {
         self.ident(program).span.module
     }
-
-    /// The context or declaration that has to be on a page for this target to be there.
-    pub fn statement(self, program: &Program) -> Option<Self> {
-        let Self::Var(var) = self else { return Some(self) };
-        let span = program[var].name.span;
-        let starts_before = |&decl: &DeclId| program[decl].span.start <= span.start;
-        let chapters = &program[span.module].chapters;
-        let begun = chapters.partition_point(|it| it.head.first().is_none_or(starts_before));
-        let head = &chapters[..begun].last()?.head;
-        head[..head.partition_point(starts_before)].last().copied().map(Self::Decl)
-    }
 }
 
 /// The name in a module's header, or else that of its file.
