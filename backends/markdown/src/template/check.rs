@@ -34,6 +34,7 @@ pub fn check(library: &Library) -> Result<Usage, Diagnostic> {
         place: Place::start_of(whole),
         open_partials: vec![whole],
         inline_partials: Vec::new(),
+        is_in_block: false,
     };
     match checker.template(library.whole()) {
         Ok(()) => Ok(checker.usage),
@@ -58,6 +59,8 @@ struct Checker<'a> {
     place: Place<'a>,
     open_partials: Vec<&'a str>,
     inline_partials: Vec<Partial<'a>>,
+    /// Whether a block has opened since the innermost call.
+    is_in_block: bool,
 }
 
 impl<'a> Checker<'a> {
@@ -160,13 +163,20 @@ impl<'a> Checker<'a> {
             _ => return Err(wrong_arity(name)),
         };
         let depth = self.scopes.0.len();
+        let was_in_block = std::mem::replace(&mut self.is_in_block, true);
         self.scopes.0.extend(scope);
         block.template.iter().try_for_each(|body| self.template(body))?;
         self.scopes.0.truncate(depth);
-        block.inverse.iter().try_for_each(|otherwise| self.template(otherwise))
+        block.inverse.iter().try_for_each(|otherwise| self.template(otherwise))?;
+        self.is_in_block = was_in_block;
+        Ok(())
     }
 
     fn define_partial(&mut self, tag: &'a DecoratorTemplate) -> Result<(), Fault> {
+        // Otherwise the module would decide which partial a name stands for.
+        if self.is_in_block {
+            return Err(Fault::new("a partial cannot be defined inside a block"));
+        }
         if let (Some("inline"), [Parameter::Literal(name)], Some(body)) =
             (tag.name.as_name(), &tag.params[..], &tag.template)
             && let Some(name) = name.as_str()
@@ -190,6 +200,8 @@ impl<'a> Checker<'a> {
         };
         let names = self.named_arguments(&call.hash)?;
         self.scopes.0.push(Scope { opener: Opener::Template, this, names });
+        let defined = self.inline_partials.len();
+        let was_in_block = std::mem::take(&mut self.is_in_block);
         if let Some(block) = &call.template {
             self.usage.has_local_partials = true;
             self.template(block)?;
@@ -202,6 +214,8 @@ impl<'a> Checker<'a> {
                 return Err(fault.choices("templates", self.library.names()));
             }
         }
+        self.is_in_block = was_in_block;
+        self.inline_partials.truncate(defined);
         self.scopes.0.pop();
         Ok(())
     }

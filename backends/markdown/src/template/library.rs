@@ -1,8 +1,9 @@
 //! The parsed templates by name, and the way back from them to their files.
 
+use std::collections::BTreeMap;
+
 use handlebars::{Handlebars, RenderError, TemplateErrorReason};
 use pant_ir::{Diagnostic, Template};
-use std::collections::BTreeMap;
 
 use crate::TEMPLATES;
 

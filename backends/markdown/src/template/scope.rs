@@ -136,6 +136,10 @@ impl Scopes<'_> {
     }
 
     fn loop_variable(&self, levels: usize, name: &str) -> Result<Value, Fault> {
+        if name == "root" {
+            let fault = Fault::new("`@root` cannot stand alone");
+            return Err(fault.help("name one of its fields, or write `@root.this`"));
+        }
         if !["index", "first", "last"].contains(&name) {
             let fault = Fault::new(format!("unknown variable `@{name}`"));
             return Err(fault.choices("variables", ["@root", "@index", "@first", "@last"]));
