@@ -1,6 +1,7 @@
 //! How the time and memory of the real binary grow with its input.
 //!
-//! Run it with `cargo bench --bench scaling`. Linear growth gives a time ratio of 10.
+//! Run it with `cargo bench --bench scaling`. `growth` is the time for each rule against that at the
+//! size before, so 1 is linear. `cost` is the time against that of type-checking the same input.
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
@@ -10,16 +11,32 @@ use std::time::{Duration, Instant};
 
 use wait4::Wait4;
 
-const SIZES: [usize; 2] = [10_000, 100_000];
-const RUNS: usize = 5;
+const SIZES: &[usize] = &[100, 10_000, 100_000];
+const RUNS: usize = 3;
 
 /// What to time: a name, and the arguments that select it.
-const JOBS: &[(&str, &[&str])] = &[("type-check", &[])];
+const JOBS: &[(&str, &[&str])] = &[
+    ("type-check", &[]),
+    ("markdown", &["--markdown"]),
+    ("html", &["--backend", "html"]),
+    ("json", &["--json"]),
+    ("format", &["--format"]),
+    ("normalize", &["--normalize", "User"]),
+    ("ast", &["--ast"]),
+];
 
-/// Writes a specification with so many rules.
-type Generator = fn(&mut dyn Write, usize) -> io::Result<()>;
+/// Writes an input of some size into a folder.
+type Generator = fn(&Path, usize) -> io::Result<()>;
 
-const SHAPES: &[(&str, Generator)] = &[("rules", one_chapter), ("chapters", a_chapter_each)];
+const SHAPES: &[(&str, Generator, &[usize])] = &[
+    ("rules", |folder, size| module(folder, 0, |out| one_chapter(out, size)), SIZES),
+    ("chapters", |folder, size| module(folder, 0, |out| a_chapter_each(out, size)), SIZES),
+    (
+        "modules",
+        |folder, size| (0..size).try_for_each(|n| module(folder, n, |out| one_chapter(out, 100))),
+        &[100, 1_000],
+    ),
+];
 
 fn one_chapter(out: &mut dyn Write, rules: usize) -> io::Result<()> {
     (0..rules).try_for_each(|index| declaration(out, index))?;
@@ -47,19 +64,26 @@ fn invariant(out: &mut dyn Write, index: usize) -> io::Result<()> {
     writeln!(out, "all u: User | score{index} u >= score{} u.", index / 2)
 }
 
-/// The text is streamed, because a child's peak memory starts from its parent's.
-fn generate(path: &Path, generator: Generator, rules: usize) -> io::Result<u64> {
-    let mut out = BufWriter::new(File::create(path)?);
-    writeln!(out, "module SCALING.\nUser.")?;
-    generator(&mut out, rules)?;
-    out.flush()?;
-    Ok(fs::metadata(path)?.len())
+/// Each module but the first imports the first. The text is streamed, because a child's peak
+/// memory starts from its parent's.
+fn module(
+    folder: &Path,
+    index: usize,
+    rules: impl Fn(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<()> {
+    let mut out = BufWriter::new(File::create(folder.join(format!("m{index}.pant")))?);
+    writeln!(out, "module M{index}.\n{}User.", if index > 0 { "import M0.\n" } else { "" })?;
+    rules(&mut out)?;
+    out.flush()
 }
 
 /// The best time of several runs, and the highest peak of memory in bytes.
 fn measure(arguments: &[&str], path: &Path) -> io::Result<(Duration, u64)> {
     let mut command = Command::new(env!("CARGO_BIN_EXE_pant"));
     command.args(arguments).arg(path).stdout(Stdio::null());
+    if !arguments.is_empty() {
+        command.arg("--out-dir").arg(path.join("out"));
+    }
     let (mut best, mut peak) = (Duration::MAX, 0);
     for _ in 0..RUNS {
         let start = Instant::now();
@@ -74,20 +98,23 @@ fn measure(arguments: &[&str], path: &Path) -> io::Result<(Duration, u64)> {
 }
 
 fn main() -> io::Result<()> {
-    let folder = tempfile::tempdir()?;
-    let path = folder.path().join("scaling.pant");
-    println!("job          shape       size  source MB   time ms  time ratio  memory/byte");
-    for (job, arguments) in JOBS {
-        for (shape, generator) in SHAPES {
-            let mut smallest = None;
-            for size in SIZES {
-                let bytes = generate(&path, *generator, size)? as f64;
-                let (time, peak) = measure(arguments, &path)?;
+    println!("shape       size  source MB  job          time ms  growth   cost  memory/byte");
+    for &(shape, generator, sizes) in SHAPES {
+        let mut before = vec![None; JOBS.len()];
+        for &size in sizes {
+            let folder = tempfile::tempdir()?;
+            generator(folder.path(), size)?;
+            let lengths = fs::read_dir(&folder)?.map(|file| Ok(file?.metadata()?.len()));
+            let (bytes, mut checking) = (lengths.sum::<io::Result<u64>>()? as f64, None);
+            for ((job, arguments), before) in JOBS.iter().zip(&mut before) {
+                let (time, peak) = measure(arguments, folder.path())?;
+                let each = time.as_secs_f64() / size as f64;
                 println!(
-                    "{job:12} {shape:9} {size:6} {:10.1} {:9.1} {:11.1} {:12.1}",
+                    "{shape:9} {size:6} {:10.1}  {job:10} {:9.1} {:7.2} {:6.1} {:12.1}",
                     bytes / 1e6,
                     time.as_secs_f64() * 1e3,
-                    time.div_duration_f64(*smallest.get_or_insert(time)),
+                    each / before.replace(each).unwrap_or(each),
+                    time.div_duration_f64(*checking.get_or_insert(time)),
                     peak as f64 / bytes,
                 );
             }

@@ -2,19 +2,23 @@
 
 use std::path::PathBuf;
 
-use clap::{Args, Parser, ValueEnum};
+use clap::{ArgGroup, Args, Parser, ValueEnum};
 use pant_ir::Options;
 
 const EXAMPLES: &str = "\
 Examples:
   pant design.pant                     Type-check; silent when all is well
   pant --check design.pant             Also verify the invariants and goals
-  pant --check --bound 5 design.pant   Verify with five elements in each domain";
+  pant --check --bound 5 design.pant   Verify with five elements in each domain
+  pant --format --write specs/         Format every specification in a folder
+  pant --backend html --out-dir site specs/";
 
 #[derive(Debug, Parser)]
 #[command(name = "pant", version, about, after_help = EXAMPLES, args_override_self = true)]
+#[command(group = ArgGroup::new("action"), group = ArgGroup::new("destination"))]
+#[command(group = ArgGroup::new("files-out").args(["output", "out_dir"]))]
 pub struct Cli {
-    /// Specifications to read; `-`, or none at all, reads standard input
+    /// Specifications, or folders of them; `-`, or none at all, reads standard input
     #[arg(value_name = "FILE")]
     pub files: Vec<PathBuf>,
 
@@ -23,7 +27,7 @@ pub struct Cli {
     pub module_path: Vec<PathBuf>,
 
     /// Run a backend on each file that is free of errors
-    #[arg(long, value_name = "NAME", conflicts_with = "check")]
+    #[arg(long, value_name = "NAME", group = "action")]
     backend: Option<String>,
 
     /// Show errors with their source (`human`) or as one line each (`short`)
@@ -41,6 +45,12 @@ pub struct Cli {
 
     #[command(flatten)]
     checking: Checking,
+
+    #[command(flatten)]
+    pub documents: Documents,
+
+    #[command(flatten)]
+    pub output: Output,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
@@ -49,12 +59,84 @@ pub enum MessageFormat {
     Short,
 }
 
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Documents")]
+pub struct Documents {
+    /// Render as Markdown; short for `--backend markdown`
+    #[arg(long, group = "action")]
+    markdown: bool,
+
+    /// Print as JSON; short for `--backend json`
+    #[arg(long, group = "action")]
+    json: bool,
+
+    /// Print the syntax tree; short for `--backend ast`
+    #[arg(long, group = "action")]
+    ast: bool,
+
+    /// Print in the standard layout; short for `--backend format`
+    #[arg(long, group = "action")]
+    format: bool,
+
+    /// Regroup the chapters top-down from a type, a rule or an action's label
+    #[arg(long, value_name = "TERM", group = "action")]
+    normalize: Option<String>,
+
+    /// The longest line that formatting aims for [default: 80]
+    #[arg(long, value_name = "COLUMNS")]
+    width: Option<String>,
+
+    /// Replace the whole Markdown template with FILE, or its partials with those in DIR; repeatable
+    #[arg(long, value_name = "FILE|DIR")]
+    template: Vec<String>,
+
+    /// Print the built-in Markdown template, or write it and its partials into DIR
+    #[arg(long, value_name = "DIR", exclusive = true)]
+    pub print_template: Option<Option<PathBuf>>,
+}
+
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Output")]
+#[group(id = "output-flags")]
+pub struct Output {
+    /// Write the output of one input to FILE
+    #[arg(
+        id = "output",
+        short,
+        long,
+        value_name = "FILE",
+        group = "destination",
+        requires = "action"
+    )]
+    pub file: Option<PathBuf>,
+
+    /// Write the output of each input into DIR
+    #[arg(long, value_name = "DIR", group = "destination", requires = "action")]
+    pub out_dir: Option<PathBuf>,
+
+    /// With `--format`: replace each file that would change
+    #[arg(long, group = "destination")]
+    pub write: bool,
+
+    /// With `--format`: print a diff, and fail if any file would change
+    #[arg(long, group = "destination")]
+    pub diff: bool,
+
+    /// Write what each output depends on to FILE, for make or ninja
+    #[arg(long, value_name = "FILE", requires = "files-out")]
+    pub depfile: Option<PathBuf>,
+
+    /// Run again whenever a specification or template changes
+    #[arg(long, requires = "files")]
+    pub watch: bool,
+}
+
 // The values stay text, because the backend validates its own options.
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Checking")]
 struct Checking {
     /// Verify the specification; short for `--backend check`
-    #[arg(long)]
+    #[arg(long, group = "action")]
     check: bool,
 
     /// Elements in every domain, or in one; repeatable [default: 3]
@@ -84,7 +166,19 @@ struct Checking {
 
 impl Cli {
     pub fn backend_name(&self) -> Option<&str> {
-        if self.checking.check { Some("check") } else { self.backend.as_deref() }
+        let Documents { markdown, json, ast, format, ref normalize, .. } = self.documents;
+        let short_forms = [
+            ("check", self.checking.check),
+            ("markdown", markdown),
+            ("json", json),
+            ("ast", ast),
+            ("format", format),
+            ("normalize", normalize.is_some()),
+        ];
+        short_forms
+            .into_iter()
+            .find_map(|(name, given)| given.then_some(name))
+            .or(self.backend.as_deref())
     }
 
     /// The backend's options that were given, each under the name of its flag.
@@ -92,15 +186,21 @@ impl Cli {
         let Checking { check: _, bound, steps, timeout, solver, strict, no_deadlock } =
             &self.checking;
         let bounds = bound.iter().map(|bound| ("bound", Some(bound.as_str())));
+        let templates =
+            self.documents.template.iter().map(|path| ("template", Some(path.as_str())));
         let others = [
+            ("term", self.documents.normalize.as_deref()),
+            ("width", self.documents.width.as_deref()),
             ("steps", steps.as_deref()),
             ("timeout", timeout.as_deref()),
             ("solver", solver.as_deref()),
             ("strict", strict.then_some("true")),
             ("no-deadlock", no_deadlock.then_some("true")),
         ];
-        let given =
-            bounds.chain(others).filter_map(|(key, value)| Some((key.into(), value?.into())));
+        let given = bounds
+            .chain(templates)
+            .chain(others)
+            .filter_map(|(key, value)| Some((key.into(), value?.into())));
         Options(given.collect())
     }
 }

@@ -1,50 +1,110 @@
-//! Reads a specification from a file or from standard input.
+//! Finds the specifications that the command line names, and reads them.
 
 use std::fs::File;
 use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
 use pant_frontend::limits::FILE_SIZE;
 use pant_ir::{Diagnostic, Source};
+use walkdir::{DirEntry, WalkDir};
 
-pub enum Input<'a> {
-    Stdin,
-    File(&'a Path),
+pub struct Input {
+    /// Absent for standard input.
+    pub path: Option<PathBuf>,
+    /// Where its output goes in an output folder, without an extension.
+    pub stem: String,
 }
 
-impl<'a> Input<'a> {
-    pub fn all(arguments: &'a [PathBuf]) -> Vec<Self> {
-        let named = |path: &'a PathBuf| {
-            if path.as_os_str() == "-" { Self::Stdin } else { Self::File(path) }
+impl Input {
+    /// A folder stands for the `*.pant` files under it, but not those under `out_dir`.
+    pub fn all(arguments: &[PathBuf], out_dir: Option<&Path>) -> Result<Vec<Self>, Diagnostic> {
+        let stdin = || Self { path: None, stem: "stdin".into() };
+        let each = arguments.iter().map(|path| match path {
+            _ if path.as_os_str() == "-" => Ok(vec![stdin()]),
+            _ if path.is_dir() => Self::under(path, out_dir),
+            _ => Ok(vec![Self::file(path, path.parent().unwrap_or(path))]),
+        });
+        if arguments.is_empty() { Ok(vec![stdin()]) } else { each.flatten_ok().collect() }
+    }
+
+    fn file(path: &Path, base: &Path) -> Self {
+        let relative = path.strip_prefix(base).unwrap_or(path).with_extension("");
+        Self {
+            path: Some(path.into()),
+            stem: relative.iter().map(|part| part.to_string_lossy()).join("/"),
+        }
+    }
+
+    fn under(folder: &Path, out_dir: Option<&Path>) -> Result<Vec<Self>, Diagnostic> {
+        let out_dir = out_dir.and_then(|folder| folder.canonicalize().ok());
+        let is_skipped = |entry: &DirEntry| {
+            let is_output =
+                || entry.file_type().is_dir() && entry.path().canonicalize().ok() == out_dir;
+            entry.depth() > 0
+                && (entry.file_name().as_encoded_bytes().starts_with(b".") || is_output())
         };
-        if arguments.is_empty() { vec![Self::Stdin] } else { arguments.iter().map(named).collect() }
+        let mut inputs = Vec::new();
+        for entry in WalkDir::new(folder)
+            .sort_by_file_name()
+            .into_iter()
+            .filter_entry(|entry| !is_skipped(entry))
+        {
+            let entry = entry.map_err(|error| unreadable(&folder.display().to_string(), &error))?;
+            inputs.extend(
+                is_file_of_kind(entry.path(), "pant").then(|| Self::file(entry.path(), folder)),
+            );
+        }
+        if inputs.is_empty() {
+            return Err(unreadable(&folder.display().to_string(), &"it has no `.pant` files"));
+        }
+        Ok(inputs)
     }
 
     /// The empty path stands for the working directory.
-    pub fn folder(&self) -> &'a Path {
-        match self {
-            Self::Stdin => None,
-            Self::File(path) => path.parent(),
-        }
-        .unwrap_or(Path::new(""))
+    pub fn folder(&self) -> &Path {
+        self.path.as_deref().and_then(Path::parent).unwrap_or(Path::new(""))
     }
 
     pub fn is_keyboard(&self) -> bool {
-        matches!(self, Self::Stdin) && io::stdin().is_terminal()
+        self.path.is_none() && io::stdin().is_terminal()
     }
 
     pub fn read(&self) -> Result<Source, Diagnostic> {
-        let (name, text) = match self {
-            Self::Stdin => ("<stdin>".into(), read_text(io::stdin())),
-            Self::File(path) => (path.display().to_string(), File::open(path).and_then(read_text)),
-        };
-        match text {
-            Ok(text) => Ok(Source::new(name, text)),
-            Err(error) => {
-                Err(Diagnostic::error("unreadable-input", format!("cannot read {name}: {error}")))
-            }
+        match &self.path {
+            Some(path) => read_file(path),
+            None => read("<stdin>".into(), Ok(io::stdin())),
         }
     }
+}
+
+/// Only a regular file counts, since opening a named pipe would wait for ever.
+pub fn is_file_of_kind(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|own| own == extension) && path.is_file()
+}
+
+/// The files with an extension that are directly in a folder, in order.
+pub fn files_in(folder: &Path, extension: &str) -> io::Result<Vec<PathBuf>> {
+    let paths = openable(folder).read_dir()?.flatten().map(|entry| folder.join(entry.file_name()));
+    Ok(paths.filter(|path| is_file_of_kind(path, extension)).sorted().collect())
+}
+
+/// The empty path is the working directory, and adds nothing to its files' names.
+pub fn openable(folder: &Path) -> &Path {
+    if folder.as_os_str().is_empty() { Path::new(".") } else { folder }
+}
+
+pub fn read_file(path: &Path) -> Result<Source, Diagnostic> {
+    read(path.display().to_string(), File::open(path))
+}
+
+fn read(name: String, reader: io::Result<impl Read>) -> Result<Source, Diagnostic> {
+    let text = reader.and_then(read_text).map_err(|error| unreadable(&name, &error))?;
+    Ok(Source::new(name, text))
+}
+
+pub fn unreadable(name: &str, reason: &dyn std::fmt::Display) -> Diagnostic {
+    Diagnostic::error("unreadable-input", format!("cannot read {name}: {reason}"))
 }
 
 fn read_text(reader: impl Read) -> io::Result<String> {

@@ -2,6 +2,9 @@
 
 mod cli;
 mod console;
+mod depfile;
+mod destination;
+mod files;
 mod input;
 mod install_solver;
 mod interrupt;
@@ -10,7 +13,9 @@ mod progress;
 mod registry;
 mod render;
 mod run;
+mod templates;
 mod terminal;
+mod watch;
 
 use std::process::ExitCode;
 use std::{panic, thread};
@@ -19,6 +24,7 @@ use clap::Parser;
 use pant_ir::{Diagnostic, STACK_SIZE, Status};
 
 use crate::cli::Cli;
+use crate::run::Run;
 use crate::terminal::Terminal;
 
 /// What a shell reports for a process that wrote to a closed pipe.
@@ -48,8 +54,11 @@ fn dispatch(cli: &Cli, terminal: &Terminal) -> Result<Status, Diagnostic> {
     } else if cli.install_solver {
         let outcome = install_solver::install()?;
         terminal.write_output(format!("{outcome}\n").as_bytes());
+    } else if let Some(folder) = &cli.documents.print_template {
+        templates::print_defaults(folder.as_deref(), terminal)?;
     } else {
-        return run::run(cli, terminal);
+        let run = Run::new(cli, terminal)?;
+        return if cli.output.watch { watch::repeat(&run) } else { Ok(run.once()) };
     }
     Ok(Status::Success)
 }

@@ -1,13 +1,13 @@
 //! Finds imported modules by the headers of the `*.pant` files in some folders.
 
 use std::collections::HashMap;
+use std::io;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
 use pant_frontend::{LoadError, Loader};
 use pant_ir::Source;
 
-use crate::input::Input;
+use crate::input::{files_in, openable, read_file};
 
 /// A folder is scanned when an import first needs it, and only once in a run.
 pub struct ModulePath<'a> {
@@ -31,7 +31,6 @@ impl<'a> ModulePath<'a> {
 
     pub fn loader<'s>(&'s mut self, input_folder: &'s Path) -> Search<'s> {
         let mut folders = match self.given {
-            // The empty path is the working directory, and adds nothing to its files' names.
             [] => vec![input_folder, Path::new("")],
             given => given.iter().map(PathBuf::as_path).collect(),
         };
@@ -63,20 +62,9 @@ impl Loader for Search<'_> {
     }
 }
 
-fn openable(folder: &Path) -> &Path {
-    if folder.as_os_str().is_empty() { Path::new(".") } else { folder }
-}
-
 fn scan(folder: &Path) -> io::Result<Modules> {
-    let mut paths: Vec<PathBuf> = fs::read_dir(openable(folder))?
-        .flatten()
-        .map(|entry| folder.join(entry.file_name()))
-        // Opening a named pipe would wait for ever.
-        .filter(|path| path.extension().is_some_and(|it| it == "pant") && path.is_file())
-        .collect();
-    paths.sort();
     let mut modules = Modules::new();
-    for source in paths.iter().filter_map(|path| Input::File(path).read().ok()) {
+    for source in files_in(folder, "pant")?.iter().filter_map(|path| read_file(path).ok()) {
         if let Some(name) = pant_frontend::module_name(source.text()) {
             modules.entry(name.into()).or_default().push(source);
         }

@@ -2,15 +2,25 @@
 
 use pant_ir::{Backend, Diagnostic, Info, Options};
 
-const BACKENDS: &[&dyn Backend] = &[&pant_check::Check];
+fn built_in() -> Vec<Box<dyn Backend>> {
+    vec![
+        Box::new(pant_check::Check),
+        Box::new(pant_markdown::Markdown::default()),
+        Box::new(pant_html::Html),
+        Box::new(pant_json::Json),
+        Box::new(pant_format::Format),
+        Box::new(pant_normalize::Normalize),
+        Box::new(pant_ast::Ast),
+    ]
+}
 
 /// The backend of that name, if one is named, provided that it takes all the options.
 pub fn select(
     name: Option<&str>,
     options: &Options,
-) -> Result<Option<&'static dyn Backend>, Diagnostic> {
+) -> Result<Option<Box<dyn Backend>>, Diagnostic> {
     let backend = name.map(find).transpose()?;
-    let accepted = |key: &str| backend.is_some_and(|backend| takes(&backend.info(), key));
+    let accepted = |key: &str| backend.as_ref().is_some_and(|backend| takes(&backend.info(), key));
     match options.0.iter().find(|(key, _)| !accepted(key)) {
         Some((key, _)) => Err(misplaced_option(key, name)),
         None => Ok(backend),
@@ -29,15 +39,15 @@ pub fn listing() -> String {
 }
 
 fn infos() -> impl Iterator<Item = Info> {
-    BACKENDS.iter().map(|backend| backend.info())
+    built_in().into_iter().map(|backend| backend.info())
 }
 
 fn takes(info: &Info, key: &str) -> bool {
     info.options.iter().any(|option| option.name == key)
 }
 
-fn find(name: &str) -> Result<&'static dyn Backend, Diagnostic> {
-    BACKENDS.iter().copied().find(|backend| backend.info().name == name).ok_or_else(|| {
+fn find(name: &str) -> Result<Box<dyn Backend>, Diagnostic> {
+    built_in().into_iter().find(|backend| backend.info().name == name).ok_or_else(|| {
         Diagnostic::error("unknown-backend", format!("there is no backend `{name}`"))
             .help("`pant --list-backends` lists them")
     })

@@ -1,89 +1,226 @@
-//! Takes each input through the frontend and the chosen backend.
+//! Takes the inputs through the frontend and the chosen backend.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::mem;
+use std::path::Path;
 
-use pant_ir::{Backend, Diagnostic, Options, Program, Request, Severity, Stage, Status};
+use indexmap::IndexMap;
+use pant_frontend::Frontend;
+use pant_ir::*;
+use rayon::prelude::*;
 
 use crate::cli::Cli;
-use crate::console::BackendConsole;
+use crate::console::{BackendConsole, Transcript};
+use crate::destination::{Destination, Product};
 use crate::input::Input;
 use crate::module_path::ModulePath;
 use crate::terminal::Terminal;
-use crate::{interrupt, registry, render};
+use crate::{interrupt, registry, render, templates};
 
-/// Returns the worst status among the inputs, or the reason why the run cannot start.
-pub fn run(cli: &Cli, terminal: &Terminal) -> Result<Status, Diagnostic> {
-    let options = cli.backend_options();
-    let backend = registry::select(cli.backend_name(), &options)?;
-    if backend.is_some() {
-        interrupt::watch()?;
-    }
-    let inputs = Input::all(&cli.files);
-    let mut run = Run {
-        terminal,
-        backend,
-        options,
-        module_path: ModulePath::new(&cli.module_path),
-        has_several_inputs: inputs.len() > 1,
-        reported: HashSet::new(),
-        latest_program: None,
-    };
-    let wanted = inputs.iter().take_while(|_| !terminal.is_closed());
-    let worst = wanted.map(|input| run.process(input)).max();
-    // The process is about to end, which frees a large program much sooner than dropping it.
-    mem::forget(run);
-    Ok(worst.unwrap_or_default())
+pub struct Run<'a> {
+    pub cli: &'a Cli,
+    pub terminal: &'a Terminal,
+    pub options: Options,
+    backend: Option<Box<dyn Backend>>,
+    destination: Destination<'a>,
 }
 
-struct Run<'a> {
+/// An input after the frontend.
+struct Unit<'a> {
+    input: &'a Input,
+    /// Absent if it could not be read.
+    place: Option<(&'a Program, ModuleId)>,
+    diagnostics: Vec<Diagnostic>,
+}
+
+impl<'a> Run<'a> {
+    /// Fails if the options do not go together.
+    pub fn new(cli: &'a Cli, terminal: &'a Terminal) -> Result<Self, Diagnostic> {
+        let options = cli.backend_options();
+        let backend = registry::select(cli.backend_name(), &options)?;
+        if backend.is_some() {
+            interrupt::watch()?;
+        }
+        Ok(Self { cli, terminal, options, backend, destination: Destination::new(cli)? })
+    }
+
+    /// Returns the worst status among the inputs.
+    pub fn once(&self) -> Status {
+        let mut reporter =
+            Reporter { terminal: self.terminal, reported: HashSet::new(), any_error: false };
+        let status =
+            self.attempt(&mut reporter).unwrap_or_else(|problem| reporter.report(&[problem], None));
+        if reporter.any_error { status.max(Status::Failure) } else { status }
+    }
+
+    fn attempt(&self, reporter: &mut Reporter<'_>) -> Result<Status, Diagnostic> {
+        let inputs = Input::all(&self.cli.files, self.cli.output.out_dir.as_deref())?;
+        let templates = templates::read(&self.options)?;
+        if let Err(misuse) = self.destination.accepts(&inputs) {
+            return Ok(reporter.report(&[misuse], None).max(Status::Usage));
+        }
+        let mut frontends = IndexMap::new();
+        let units = self.analyse(&inputs, &mut frontends);
+        let stems = stems(&units);
+        let produce = |unit: &Unit<'_>, console: &dyn Console| {
+            let (backend, (program, module)) =
+                self.backend.as_ref().zip(unit.place).filter(|_| !has_error(&unit.diagnostics))?;
+            let request = Request {
+                program,
+                module,
+                options: &self.options,
+                templates: &templates,
+                stem: &unit.input.stem,
+                stems: &stems,
+            };
+            Some(backend.run(&request, console))
+        };
+
+        let mut status = Status::Success;
+        if let Destination::Terminal = self.destination {
+            for unit in units.iter().take_while(|_| !self.terminal.is_closed()) {
+                let program = unit.place.map(|(program, _)| program);
+                reporter.report(&unit.diagnostics, program);
+                let heading = unit
+                    .place
+                    .filter(|_| units.len() > 1)
+                    .map(|(program, module)| &*program[module].source.path);
+                let response =
+                    produce(unit, &BackendConsole::new(self.terminal, heading)).unwrap_or_default();
+                response.files.iter().for_each(|file| self.terminal.write_output(&file.contents));
+                status = status
+                    .max(response.status)
+                    .max(reporter.report(&response.diagnostics, program));
+            }
+        } else {
+            let mut products = Vec::new();
+            for (unit, response) in
+                units.iter().zip(in_parallel(&units, |unit| transcribed(unit, produce)))
+            {
+                let diagnostics = response.iter().flat_map(|response| response.diagnostics.clone());
+                let diagnostics: Vec<_> =
+                    unit.diagnostics.iter().cloned().chain(diagnostics).collect();
+                let outcome = reporter.report(&diagnostics, unit.place.map(|(program, _)| program));
+                status = status.max(response.as_ref().map_or(outcome, |response| response.status));
+                if let (Status::Success, Some(response), Some((program, module))) =
+                    (outcome, response, unit.place)
+                {
+                    products.push(Product {
+                        input: unit.input,
+                        program,
+                        module,
+                        files: response.files,
+                    });
+                }
+            }
+            let complete = products.len() == units.len();
+            status = status.max(self.destination.deliver(
+                &products,
+                complete,
+                &templates,
+                self.terminal,
+            )?);
+        }
+        if !self.cli.output.watch {
+            // The process is about to end, which frees a large program much sooner than dropping it.
+            drop(units);
+            mem::forget(frontends);
+        }
+        Ok(status)
+    }
+
+    /// Inputs that search the same folders share one program, so each import is loaded once.
+    fn analyse<'f, 'i: 'f>(
+        &self,
+        inputs: &'i [Input],
+        frontends: &'f mut IndexMap<Option<&'i Path>, Frontend>,
+    ) -> Vec<Unit<'f>> {
+        let stage = self.backend.as_ref().map_or(Stage::Typed, |backend| backend.info().stage);
+        let mut module_path = ModulePath::new(&self.cli.module_path);
+        let search = |input: &'i Input| self.cli.module_path.is_empty().then(|| input.folder());
+        let modules = inputs.iter().map(|input| {
+            if input.is_keyboard() {
+                self.terminal
+                    .note("Reading standard input until Ctrl-D. For usage, run `pant --help`.");
+            }
+            let frontend = frontends.entry(search(input)).or_insert_with(|| Frontend::new(stage));
+            input.read().map(|source| frontend.add(source, &mut module_path.loader(input.folder())))
+        });
+        let modules: Vec<_> = modules.collect();
+        let frontends = &*frontends;
+        let units = inputs.iter().zip(modules).map(|(input, module)| {
+            let frontend = &frontends[&search(input)];
+            match module {
+                Ok(module) => Unit {
+                    input,
+                    place: Some((frontend.program(), module)),
+                    diagnostics: frontend.diagnostics(module),
+                },
+                Err(unreadable) => Unit { input, place: None, diagnostics: vec![unreadable] },
+            }
+        });
+        units.collect()
+    }
+}
+
+/// The stem of each module that exactly one input claims to be.
+fn stems(units: &[Unit<'_>]) -> BTreeMap<String, String> {
+    let mut claims: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+    for (unit, (program, module)) in units.iter().filter_map(|unit| Some((unit, unit.place?))) {
+        if let Some(header) = &program[module].header {
+            claims.entry(&program[header.name.symbol]).or_default().push(&unit.input.stem);
+        }
+    }
+    claims
+        .into_iter()
+        .filter(|(_, stems)| stems.len() == 1)
+        .map(|(name, stems)| (name.into(), stems[0].into()))
+        .collect()
+}
+
+/// Runs a backend, and makes a file of whatever it prints.
+fn transcribed(
+    unit: &Unit<'_>,
+    produce: impl Fn(&Unit<'_>, &dyn Console) -> Option<Response>,
+) -> Option<Response> {
+    let transcript = Transcript::default();
+    let mut response = produce(unit, &transcript)?;
+    let text = Some(transcript.into_text()).filter(|text| !text.is_empty());
+    response.files.extend(text.map(|text| OutputFile {
+        path: format!("{}.txt", unit.input.stem),
+        contents: text.into(),
+    }));
+    Some(response)
+}
+
+fn in_parallel<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
+    let pool = (items.len() > 1)
+        .then(|| rayon::ThreadPoolBuilder::new().stack_size(STACK_SIZE).build().ok());
+    match pool.flatten() {
+        Some(pool) => pool.install(|| items.par_iter().map(&work).collect()),
+        None => items.iter().map(work).collect(),
+    }
+}
+
+fn has_error(diagnostics: &[Diagnostic]) -> bool {
+    diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error)
+}
+
+struct Reporter<'a> {
     terminal: &'a Terminal,
-    backend: Option<&'static dyn Backend>,
-    options: Options,
-    module_path: ModulePath<'a>,
-    has_several_inputs: bool,
     /// Inputs that share a faulty import, or a bad option, would otherwise each report it.
     reported: HashSet<String>,
-    /// Freed only if another input follows.
-    latest_program: Option<Program>,
+    any_error: bool,
 }
 
-impl Run<'_> {
-    fn process(&mut self, input: &Input<'_>) -> Status {
-        self.latest_program = None;
-        if input.is_keyboard() {
-            self.terminal
-                .note("Reading standard input until Ctrl-D. For usage, run `pant --help`.");
-        }
-        let source = match input.read() {
-            Ok(source) => source,
-            Err(unreadable) => return self.report(&[unreadable], None),
-        };
-        let stage = self.backend.map_or(Stage::Typed, |backend| backend.info().stage);
-        let mut loader = self.module_path.loader(input.folder());
-        let analysis = pant_frontend::analyse(source, &mut loader, stage);
-        let (program, module) = (analysis.program, analysis.module);
-        let mut status = self.report(&analysis.diagnostics, Some(&program));
-        if let (Status::Success, Some(backend)) = (status, self.backend) {
-            let request = Request::new(&program, module, &self.options);
-            let heading = self.has_several_inputs.then_some(&*program[module].source.path);
-            let response = backend.run(&request, &BackendConsole::new(self.terminal, heading));
-            for file in &response.files {
-                self.terminal.write_output(&file.contents);
-            }
-            status = self.report(&response.diagnostics, Some(&program)).max(response.status);
-        }
-        self.latest_program = Some(program);
-        status
-    }
-
+impl Reporter<'_> {
     fn report(&mut self, diagnostics: &[Diagnostic], program: Option<&Program>) -> Status {
         for diagnostic in diagnostics {
             if self.reported.insert(render::one_line(diagnostic, program)) {
                 self.terminal.report(diagnostic, program);
             }
         }
-        let has_error = diagnostics.iter().any(|it| it.severity == Severity::Error);
-        if has_error { Status::Failure } else { Status::Success }
+        self.any_error |= has_error(diagnostics);
+        if has_error(diagnostics) { Status::Failure } else { Status::Success }
     }
 }

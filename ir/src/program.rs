@@ -3,6 +3,7 @@
 use std::ops::Index;
 
 use la_arena::Arena;
+use rustc_hash::FxHashSet;
 
 use crate::*;
 
@@ -74,6 +75,25 @@ impl Program {
 
     pub fn action_of(&self, chapter: &Chapter) -> Option<DeclId> {
         chapter.head.last().copied().filter(|&decl| self[decl].is_action())
+    }
+
+    /// A module and all that it imports, each after its own imports.
+    pub fn with_imports(&self, root: ModuleId) -> Vec<ModuleId> {
+        fn visit(
+            program: &Program,
+            module: ModuleId,
+            seen: &mut FxHashSet<ModuleId>,
+            found: &mut Vec<ModuleId>,
+        ) {
+            if seen.insert(module) {
+                let imports = program[module].imports.iter().filter_map(|import| import.target);
+                imports.for_each(|import| visit(program, import, seen, found));
+                found.push(module);
+            }
+        }
+        let mut found = Vec::new();
+        visit(self, root, &mut FxHashSet::default(), &mut found);
+        found
     }
 
     /// `FILE:LINE:COL`

@@ -54,3 +54,33 @@ fn each_case_gets_its_verdict() {
 fn each_case_gets_its_verdict_from_z3_alone() {
     run_cases("check", "--solver z3");
 }
+
+/// The manifest says which designs are safe, and how long the others' shortest traces are.
+#[test]
+fn a_faulty_system_fails_at_its_shortest_trace_and_a_safe_one_passes() {
+    let folder = repository().join("tests/cases/systems");
+    let manifest: Vec<serde_json::Value> =
+        serde_json::from_slice(&fs::read(folder.join("manifest.json")).unwrap()).unwrap();
+    for entry in &manifest {
+        let (name, shortest) =
+            (entry["name"].as_str().unwrap(), entry["shortest_trace_steps"].as_u64());
+        let outcome =
+            pant_in(&folder, &format!("--check --steps {} {name}.pant", shortest.unwrap_or(5)))
+                .outcome();
+        let first_trace =
+            outcome.stdout.split("(reachable from initial state)").skip(1).map(|trace| {
+                trace
+                    .lines()
+                    .skip(1)
+                    .take_while(|line| line.starts_with(' '))
+                    .filter(|line| line.starts_with("  Step "))
+                    .count() as u64
+            });
+        assert_eq!(
+            (outcome.status, first_trace.min()),
+            (shortest.is_some().into(), shortest),
+            "{name}: {}",
+            outcome.stdout
+        );
+    }
+}

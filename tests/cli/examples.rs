@@ -4,27 +4,24 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
+use walkdir::WalkDir;
 
 use crate::support::{CommandExt, Outcome, pant_in, repository};
 
-fn files_under(folder: &Path, extension: &str) -> Vec<PathBuf> {
-    let mut files = Vec::new();
-    for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
-        if path.is_dir() {
-            files.extend(files_under(&path, extension));
-        } else if path.extension().is_some_and(|it| it == extension) {
-            files.push(path);
-        }
-    }
-    files
+pub fn files_under(folder: &Path, extension: &str) -> Vec<PathBuf> {
+    let paths = WalkDir::new(folder)
+        .sort_by_file_name()
+        .into_iter()
+        .map(|entry| entry.unwrap().into_path());
+    paths.filter(|path| path.extension().is_some_and(|it| it == extension)).collect()
 }
 
-fn pant_blocks(markdown: &str) -> Vec<String> {
+pub fn blocks_in(markdown: &str, wanted: &str) -> Vec<String> {
     let (mut blocks, mut open) = (Vec::new(), None);
     for event in Parser::new(markdown) {
         match event {
             Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(language))) => {
-                open = (&*language == "pant").then(String::new);
+                open = (&*language == wanted).then(String::new);
             }
             Event::Text(text) => open.iter_mut().for_each(|block| block.push_str(&text)),
             Event::End(TagEnd::CodeBlock) => blocks.extend(open.take()),
@@ -73,7 +70,7 @@ fn every_pant_block_in_the_manual_type_checks_without_a_warning() {
     pages.push(repository().join("README.md"));
     let mut checked = 0;
     for page in pages {
-        for block in pant_blocks(&fs::read_to_string(&page).unwrap()) {
+        for block in blocks_in(&fs::read_to_string(&page).unwrap(), "pant") {
             let outcome = pant_in(repository(), "--module-path samples").typing(&block).outcome();
             assert_eq!(outcome, Outcome::default(), "in {}:\n{block}", page.display());
             checked += 1;

@@ -26,9 +26,8 @@ fn a_dash_reads_standard_input_in_its_turn() {
 #[test]
 fn unreadable_inputs_do_not_stop_the_others() {
     let project = Project::new().with("folder/a.pant", MISSPELT).with("b.pant", SOUND);
-    assert_snapshot!(project.run("absent.pant folder folder/a.pant b.pant").complaints(1), @"
+    assert_snapshot!(project.run("absent.pant folder b.pant").complaints(1), @"
     pant: error: cannot read absent.pant: No such file or directory (os error 2)
-    pant: error: cannot read folder: Is a directory (os error 21)
     folder/a.pant:4:16: error: undefined variable or rule `admni?` (hint: did you mean `admin?`?)
     ");
 }

@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use nix::pty::{Winsize, openpty};
+use serde_json::Value;
 use tempfile::TempDir;
+use walkdir::WalkDir;
 
 pub const SOUND: &str = "User.\nadmin? u: User => Bool.\n---\nsome u: User | admin? u.\n";
 pub const MISSPELT: &str = "User.\nadmin? u: User => Bool.\n---\nsome u: User | admni? u.\n";
@@ -47,6 +49,18 @@ impl Project {
 
     pub fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// The files at any depth in a folder, relative to it and in order.
+    pub fn files_in(&self, folder: &str) -> Vec<String> {
+        let folder = self.path(folder);
+        let entries = WalkDir::new(&folder).sort_by_file_name().into_iter().map(Result::unwrap);
+        let files = entries.filter(|entry| !entry.file_type().is_dir());
+        files.map(|file| file.path().strip_prefix(&folder).unwrap().display().to_string()).collect()
     }
 
     pub fn pant(&self, arguments: &str) -> Command {
@@ -124,4 +138,30 @@ impl CommandExt for Command {
 /// A pipe that nobody reads any more.
 pub fn closed_pipe() -> io::PipeWriter {
     io::pipe().unwrap().1
+}
+
+/// A JSON Schema from `docs/schemas`.
+pub struct Schema(boon::Schemas, boon::SchemaIndex);
+
+impl Schema {
+    /// It must be the one that `T` derives. `INSTA_UPDATE=always` rewrites it.
+    pub fn published<T: schemars::JsonSchema>(name: &str) -> Self {
+        let path = repository().join(format!("docs/schemas/{name}.schema.json"));
+        let generator =
+            schemars::generate::SchemaSettings::draft2020_12().for_serialize().into_generator();
+        let derived = generator.into_root_schema_for::<T>().to_value();
+        if std::env::var("INSTA_UPDATE").is_ok_and(|mode| mode == "always") {
+            fs::write(&path, format!("{derived:#}\n")).unwrap();
+        }
+        let published: Value = serde_json::from_slice(&fs::read(&path).unwrap()).unwrap();
+        assert!(published == derived, "{} is out of date", path.display());
+        let (mut schemas, mut compiler) = (boon::Schemas::new(), boon::Compiler::new());
+        compiler.add_resource("urn:pant:schema", published).unwrap();
+        let index = compiler.compile("urn:pant:schema", &mut schemas).unwrap();
+        Self(schemas, index)
+    }
+
+    pub fn check(&self, value: &Value) -> Result<(), String> {
+        self.0.validate(value, self.1).map_err(|error| format!("{error:#}"))
+    }
 }

@@ -3,7 +3,6 @@
 use pant_ir::print::{Literal, Name, Printer, Style, Token};
 use pant_ir::{DeclId, DeclKind, Program, Span, Type, TypeId, VarId};
 
-use crate::symbol::symbol;
 use crate::target::Target;
 
 const MAX_CHARACTERS: usize = 120;
@@ -57,7 +56,7 @@ impl Hover<'_> {
                     self.push(&[if position == 0 { " " } else { ", " }]);
                     self.variable(param);
                 }
-                self.push(&[" ", symbol(Token::FatArrow), " "]);
+                self.push(&[" ", Token::FatArrow.notation(), " "]);
                 Printer::new(program, self).written_type(result);
             }
         }
@@ -74,7 +73,7 @@ impl Hover<'_> {
 
 impl Style for Hover<'_> {
     fn token(&mut self, token: Token, _: Option<Span>) {
-        self.push(&[symbol(token)]);
+        self.push(&[token.notation()]);
     }
 
     fn name(&mut self, name: Name<'_>) {
@@ -96,7 +95,7 @@ impl Style for Hover<'_> {
 /// Expanding aliases can make a type far larger than the source that describes it.
 fn inferred_type(program: &Program, ty: TypeId) -> String {
     match spend_on_parts(program, ty, MAX_CHARACTERS) {
-        Some(_) => program.type_text(ty).replace(Token::Product.text(), symbol(Token::Product)),
+        Some(_) => program.type_text(ty).replace(Token::Product.text(), Token::Product.notation()),
         None => "…".into(),
     }
 }

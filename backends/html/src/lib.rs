@@ -12,7 +12,6 @@ mod outline;
 mod page;
 mod prose;
 mod scope;
-mod symbol;
 mod target;
 
 use pant_ir::{Backend, Console, Info, Request, Response, Stage};

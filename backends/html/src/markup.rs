@@ -5,7 +5,6 @@ use pant_ir::{ModuleId, Span};
 
 use crate::escape;
 use crate::links::Links;
-use crate::symbol::symbol;
 use crate::target::Target;
 
 /// A `cond` nested deeper than this is indented no further.
@@ -44,7 +43,7 @@ impl Style for Markup<'_, '_> {
     const CONVENTIONS: Conventions = Conventions::NOTATION;
 
     fn token(&mut self, token: Token, _: Option<Span>) {
-        let text = symbol(token);
+        let text = token.notation();
         if text.starts_with(|first: char| first.is_ascii_alphabetic()) {
             self.span("keyword", text);
         } else {

@@ -20,7 +20,7 @@ impl Model {
             .chain(imported_guards)
             .collect();
         let mut lowerer = Lowerer::new(program, Classes::infer(program, exprs.iter().copied()));
-        let modules = select::modules(program, module).into_iter();
+        let modules = program.with_imports(module).into_iter();
         for decl in modules.flat_map(|each| select::declarations(program, each)) {
             match program[decl].kind {
                 DeclKind::Domain => _ = lowerer.domain(program[decl].name.symbol),

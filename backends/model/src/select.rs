@@ -1,6 +1,5 @@
 //! Chooses the statements that make up a module's transition system.
 
-use indexmap::IndexSet;
 use pant_ir::{Chapter, DeclId, ExprId, ModuleId, Program, PropId, Referent};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -9,20 +8,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub(crate) struct Placed<'p> {
     pub prop: PropId,
     pub chapter: &'p Chapter,
-}
-
-/// The module and all that it imports, each after its own imports.
-pub(crate) fn modules(program: &Program, root: ModuleId) -> IndexSet<ModuleId> {
-    fn visit(program: &Program, module: ModuleId, found: &mut IndexSet<ModuleId>) {
-        if !found.contains(&module) {
-            let imports = program[module].imports.iter().filter_map(|import| import.target);
-            imports.for_each(|import| visit(program, import, found));
-            found.insert(module);
-        }
-    }
-    let mut found = IndexSet::new();
-    visit(program, root, &mut found);
-    found
 }
 
 pub(crate) fn declarations(program: &Program, module: ModuleId) -> impl Iterator<Item = DeclId> {
@@ -70,7 +55,7 @@ pub(crate) fn mentions(program: &Program, root: ExprId) -> Vec<DeclId> {
 /// The imported facts that share a rule with the root, directly or through each other, and the
 /// guards of the imported rules that all of them reach.
 pub(crate) fn contributed(program: &Program, root: ModuleId) -> (Vec<Placed<'_>>, Vec<ExprId>) {
-    let imports = modules(program, root).into_iter().filter(|&module| module != root);
+    let imports = program.with_imports(root).into_iter().filter(|&module| module != root);
     let candidates: Vec<_> = imports.flat_map(|module| facts(program, module)).collect();
     // A fact about a closure is a fact about its target.
     let about = |rule| program.facts.closure_targets.get(&rule).copied().unwrap_or(rule);

@@ -42,6 +42,31 @@ pub enum Token {
 }
 
 impl Token {
+    /// The token in mathematical notation.
+    pub fn notation(self) -> &'static str {
+        match self {
+            Token::All => "∀",
+            Token::Some => "∃",
+            Token::Unary(UnaryOp::Not) => "¬",
+            Token::Binary(BinaryOp::And) | Token::Combiner(Combiner::And) => "∧",
+            Token::Binary(BinaryOp::Or) | Token::Combiner(Combiner::Or) => "∨",
+            Token::Binary(BinaryOp::Implies) => "→",
+            Token::Binary(BinaryOp::Iff) => "↔",
+            Token::Binary(BinaryOp::NotEqual) => "≠",
+            Token::Binary(BinaryOp::LessEqual) => "≤",
+            Token::Binary(BinaryOp::GreaterEqual) => "≥",
+            Token::Binary(BinaryOp::In) => "∈",
+            Token::Binary(BinaryOp::Subset) => "⊆",
+            Token::Binary(BinaryOp::Multiply) | Token::Bar => "·",
+            Token::Product | Token::Combiner(Combiner::Multiply) => "×",
+            Token::FatArrow => "⇒",
+            Token::MapsTo => "↦",
+            Token::ActionArrow => "↝",
+            Token::Prime => "′",
+            _ => self.text(),
+        }
+    }
+
     /// The spelling in source text.
     pub fn text(self) -> &'static str {
         match self {

@@ -1,7 +1,7 @@
 //! Mathematical notation as inline Markdown.
 
+use pant_ir::Span;
 use pant_ir::print::{Conventions, Literal, Name, SourceStyle, Style, Token, quoted};
-use pant_ir::{BinaryOp, Combiner, Span, UnaryOp};
 
 use super::{Face, Faces};
 
@@ -33,7 +33,7 @@ impl Style for MarkdownStyle<'_, '_> {
     const CONVENTIONS: Conventions = Conventions::NOTATION;
 
     fn token(&mut self, token: Token, _: Option<Span>) {
-        self.text.push_str(symbol(token));
+        self.text.push_str(token.notation());
     }
 
     fn name(&mut self, name: Name<'_>) {
@@ -63,29 +63,5 @@ impl Style for MarkdownStyle<'_, '_> {
 
     fn space(&mut self) {
         self.text.push(' ');
-    }
-}
-
-fn symbol(token: Token) -> &'static str {
-    match token {
-        Token::All => "∀",
-        Token::Some => "∃",
-        Token::Unary(UnaryOp::Not) => "¬",
-        Token::Binary(BinaryOp::And) | Token::Combiner(Combiner::And) => "∧",
-        Token::Binary(BinaryOp::Or) | Token::Combiner(Combiner::Or) => "∨",
-        Token::Binary(BinaryOp::Implies) => "→",
-        Token::Binary(BinaryOp::Iff) => "↔",
-        Token::Binary(BinaryOp::NotEqual) => "≠",
-        Token::Binary(BinaryOp::LessEqual) => "≤",
-        Token::Binary(BinaryOp::GreaterEqual) => "≥",
-        Token::Binary(BinaryOp::In) => "∈",
-        Token::Binary(BinaryOp::Subset) => "⊆",
-        Token::Binary(BinaryOp::Multiply) | Token::Bar => "·",
-        Token::Product | Token::Combiner(Combiner::Multiply) => "×",
-        Token::FatArrow => "⇒",
-        Token::ActionArrow => "↝",
-        Token::MapsTo => "↦",
-        Token::Prime => "′",
-        _ => token.text(),
     }
 }
