@@ -23,6 +23,8 @@ const JOBS: &[(&str, &[&str])] = &[
     ("format", &["--format"]),
     ("normalize", &["--normalize", "User"]),
     ("ast", &["--ast"]),
+    // A plugin with next to nothing to do for these inputs, so this times the round trip.
+    ("plugin", &["--backend", "mermaid", "-O", "diagram=actions"]),
 ];
 
 /// Writes an input of some size into a folder.
@@ -81,6 +83,7 @@ fn module(
 fn measure(arguments: &[&str], path: &Path) -> io::Result<(Duration, u64)> {
     let mut command = Command::new(env!("CARGO_BIN_EXE_pant"));
     command.args(arguments).arg(path).stdout(Stdio::null());
+    command.env("PANT_PLUGIN_PATH", std::env::current_exe()?.with_file_name(""));
     if !arguments.is_empty() {
         command.arg("--out-dir").arg(path.join("out"));
     }

@@ -30,13 +30,25 @@ pub struct Cli {
     #[arg(long, value_name = "NAME", group = "action")]
     backend: Option<String>,
 
+    /// Set an option of the backend; repeatable
+    #[arg(short = 'O', long = "option", value_name = "KEY=VALUE")]
+    options: Vec<String>,
+
+    /// Run the backend in the dynamic library FILE
+    #[arg(long, value_name = "FILE")]
+    pub plugin: Option<PathBuf>,
+
+    /// Look for plugins in DIR, before PANT_PLUGIN_PATH and your data folder; repeatable
+    #[arg(long, value_name = "DIR")]
+    pub plugin_path: Vec<PathBuf>,
+
     /// Show errors with their source (`human`) or as one line each (`short`)
     /// [default: human on a terminal, else short]
     #[arg(long, value_name = "FORMAT", hide_possible_values = true)]
     pub message_format: Option<MessageFormat>,
 
     /// List the backends and their options
-    #[arg(long, exclusive = true)]
+    #[arg(long, conflicts_with_all = ["files", "action"])]
     pub list_backends: bool,
 
     /// Install z3 in your data folder, through pip
@@ -100,18 +112,11 @@ pub struct Documents {
 #[group(id = "output-flags")]
 pub struct Output {
     /// Write the output of one input to FILE
-    #[arg(
-        id = "output",
-        short,
-        long,
-        value_name = "FILE",
-        group = "destination",
-        requires = "action"
-    )]
+    #[arg(id = "output", short, long, value_name = "FILE", group = "destination")]
     pub file: Option<PathBuf>,
 
     /// Write the output of each input into DIR
-    #[arg(long, value_name = "DIR", group = "destination", requires = "action")]
+    #[arg(long, value_name = "DIR", group = "destination")]
     pub out_dir: Option<PathBuf>,
 
     /// With `--format`: replace each file that would change
@@ -185,6 +190,9 @@ impl Cli {
     pub fn backend_options(&self) -> Options {
         let Checking { check: _, bound, steps, timeout, solver, strict, no_deadlock } =
             &self.checking;
+        let general =
+            self.options.iter().map(|option| option.split_once('=').unwrap_or((option, "true")));
+        let general = general.map(|(key, value)| (key, Some(value)));
         let bounds = bound.iter().map(|bound| ("bound", Some(bound.as_str())));
         let templates =
             self.documents.template.iter().map(|path| ("template", Some(path.as_str())));
@@ -197,7 +205,8 @@ impl Cli {
             ("strict", strict.then_some("true")),
             ("no-deadlock", no_deadlock.then_some("true")),
         ];
-        let given = bounds
+        let given = general
+            .chain(bounds)
             .chain(templates)
             .chain(others)
             .filter_map(|(key, value)| Some((key.into(), value?.into())));

@@ -90,24 +90,3 @@ fn verdict_style(word: &str) -> Style {
     };
     colour.on_default().bold()
 }
-
-/// Keeps what a backend prints, for output that goes to a file.
-#[derive(Default)]
-pub struct Transcript(Mutex<String>);
-
-impl Transcript {
-    pub fn into_text(self) -> String {
-        self.0.into_inner().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-impl Console for Transcript {
-    fn print(&self, text: &str) -> bool {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).push_str(text);
-        true
-    }
-
-    fn progress(&self, _: usize, _: usize, _: &str) {}
-
-    fn summary(&self, _: &str) {}
-}

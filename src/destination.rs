@@ -49,6 +49,14 @@ impl<'a> Destination<'a> {
                 if *write { "write" } else { "diff" }
             )));
         }
+        if (file.is_some() || out_dir.is_some())
+            && cli.backend_name().is_none()
+            && cli.plugin.is_none()
+        {
+            return Err(
+                misuse("type-checking makes no output to write".into()).help("choose a backend")
+            );
+        }
         Ok(match (file, out_dir) {
             (Some(path), _) if path.as_os_str() != "-" => Self::File { path, depfile },
             (_, Some(path)) => Self::Folder { path, depfile },
@@ -175,7 +183,11 @@ impl<'a> Destination<'a> {
                 let stays =
                     is_plain && files::real_path(&path).starts_with(files::real_path(folder));
                 stays.then_some(path).ok_or_else(|| {
-                    refusal(format!("the output path {:?} leaves {}", file.path, folder.display()))
+                    refusal(format!(
+                        "the output path {:?} is outside the folder {}",
+                        file.path,
+                        folder.display()
+                    ))
                 })
             }
             Self::File { path, .. } if product.files.len() == 1 => Ok(path.into()),

@@ -50,7 +50,7 @@ fn main() -> ExitCode {
 
 fn dispatch(cli: &Cli, terminal: &Terminal) -> Result<Status, Diagnostic> {
     if cli.list_backends {
-        terminal.write_output(registry::listing().as_bytes());
+        terminal.write_output(registry::listing(cli, terminal).as_bytes());
     } else if cli.install_solver {
         let outcome = install_solver::install()?;
         terminal.write_output(format!("{outcome}\n").as_bytes());

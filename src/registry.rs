@@ -1,6 +1,14 @@
 //! The backends that `pant` knows, and the choice of one.
 
-use pant_ir::{Backend, Diagnostic, Info, Options};
+use std::path::Path;
+
+use itertools::Itertools;
+use pant_ir::{Backend, Diagnostic, Info, Options, Severity};
+use pant_loader::{Plugin, SearchPath};
+
+use crate::cli::Cli;
+use crate::render::printable;
+use crate::terminal::Terminal;
 
 fn built_in() -> Vec<Box<dyn Backend>> {
     vec![
@@ -11,55 +19,120 @@ fn built_in() -> Vec<Box<dyn Backend>> {
         Box::new(pant_format::Format),
         Box::new(pant_normalize::Normalize),
         Box::new(pant_ast::Ast),
+        Box::new(pant_wire::Ir),
     ]
 }
 
-/// The backend of that name, if one is named, provided that it takes all the options.
-pub fn select(
-    name: Option<&str>,
-    options: &Options,
-) -> Result<Option<Box<dyn Backend>>, Diagnostic> {
-    let backend = name.map(find).transpose()?;
-    let accepted = |key: &str| backend.as_ref().is_some_and(|backend| takes(&backend.info(), key));
-    match options.0.iter().find(|(key, _)| !accepted(key)) {
-        Some((key, _)) => Err(misplaced_option(key, name)),
+fn built_in_named(name: &str) -> Option<Box<dyn Backend>> {
+    built_in().into_iter().find(|backend| backend.info().name == name)
+}
+
+/// The backend that the command line names, if any, provided that it takes all the options.
+pub fn select(cli: &Cli, options: &Options) -> Result<Option<Box<dyn Backend>>, Diagnostic> {
+    let name = cli.backend_name();
+    let backend: Option<Box<dyn Backend>> = match (name.and_then(built_in_named), &cli.plugin, name)
+    {
+        (Some(backend), ..) => Some(backend),
+        (None, Some(path), _) => Some(Box::new(load(path, name)?)),
+        (None, None, Some(name)) => Some(Box::new(find(cli, name)?)),
+        (None, None, None) => None,
+    };
+    let info = backend.as_ref().map(|backend| backend.info());
+    match options.0.iter().find(|(key, _)| !info.as_ref().is_some_and(|info| takes(info, key))) {
+        Some((key, _)) => Err(misplaced_option(key, info.as_ref())),
         None => Ok(backend),
     }
 }
 
-/// The text of `--list-backends`.
-pub fn listing() -> String {
+/// The text of `--list-backends`. A library that is no usable plugin gets a warning.
+pub fn listing(cli: &Cli, terminal: &Terminal) -> String {
+    let search = SearchPath::new(&cli.plugin_path);
+    let found = search.candidates().map(|candidate| {
+        let plugin = match built_in_named(&candidate.name) {
+            Some(_) => Err(impostor(&candidate.path, &candidate.name)),
+            None => load(&candidate.path, Some(&candidate.name)),
+        };
+        (candidate.path, plugin)
+    });
+    let plugins = cli
+        .plugin
+        .iter()
+        .map(|path| (path.clone(), load(path, None)))
+        .chain(found)
+        .filter_map(|(path, plugin)| {
+            let warn = |problem| {
+                terminal.report(&Diagnostic { severity: Severity::Warning, ..problem }, None)
+            };
+            let info = plugin.map_err(warn).ok()?.info();
+            Some(Info { description: format!("{} ({})", info.description, path.display()), ..info })
+        });
     let mut rows = Vec::new();
-    for Info { name, description, options, .. } in infos() {
+    for Info { name, description, options, .. } in
+        built_in().iter().map(|backend| backend.info()).chain(plugins)
+    {
         rows.push((name, description));
-        rows.extend(options.into_iter().map(|it| (format!("  --{}", it.name), it.description)));
+        rows.extend(options.into_iter().map(|it| (format!("  -O {}", it.name), it.description)));
     }
     let width = rows.iter().map(|(name, _)| name.len()).max().unwrap_or(0);
-    rows.iter().map(|(name, description)| format!("{name:width$}  {description}\n")).collect()
+    rows.iter()
+        .map(|(name, description)| format!("{name:width$}  {}\n", printable(description)))
+        .collect()
 }
 
-fn infos() -> impl Iterator<Item = Info> {
-    built_in().into_iter().map(|backend| backend.info())
+fn find(cli: &Cli, name: &str) -> Result<Plugin, Diagnostic> {
+    let search = SearchPath::new(&cli.plugin_path);
+    let candidate =
+        search.candidates().find(|candidate| candidate.is_named(name)).ok_or_else(|| {
+            Diagnostic::error("unknown-backend", format!("there is no backend `{name}`"))
+                .help("`pant --list-backends` lists them")
+        })?;
+    load(&candidate.path, Some(name))
+}
+
+fn load(path: &Path, expected: Option<&str>) -> Result<Plugin, Diagnostic> {
+    let plugin = Plugin::load(path)?;
+    let name = plugin.info().name;
+    if built_in_named(&name).is_some() {
+        return Err(impostor(path, &name));
+    }
+    match expected.filter(|expected| expected.replace('_', "-") != name.replace('_', "-")) {
+        Some(expected) => Err(Diagnostic::error(
+            "bad-plugin",
+            format!("{} holds the backend `{name}`, not `{expected}`", path.display()),
+        )),
+        None => Ok(plugin),
+    }
+}
+
+fn impostor(path: &Path, name: &str) -> Diagnostic {
+    Diagnostic::error(
+        "bad-plugin",
+        format!(
+            "the plugin {} cannot take the name of the built-in backend `{name}`",
+            path.display()
+        ),
+    )
 }
 
 fn takes(info: &Info, key: &str) -> bool {
     info.options.iter().any(|option| option.name == key)
 }
 
-fn find(name: &str) -> Result<Box<dyn Backend>, Diagnostic> {
-    built_in().into_iter().find(|backend| backend.info().name == name).ok_or_else(|| {
-        Diagnostic::error("unknown-backend", format!("there is no backend `{name}`"))
-            .help("`pant --list-backends` lists them")
-    })
-}
-
-fn misplaced_option(key: &str, chosen: Option<&str>) -> Diagnostic {
+fn misplaced_option(key: &str, chosen: Option<&Info>) -> Diagnostic {
     let message = match chosen {
-        Some(name) => format!("the backend `{name}` has no option `--{key}`"),
+        Some(info) => format!("the backend `{}` has no option `{key}`", info.name),
         None => format!("`--{key}` has no effect on type-checking"),
     };
-    let help = infos()
-        .find(|info| takes(info, key))
-        .map(|owner| format!("it goes with `--backend {}`", owner.name));
+    let owner = built_in().iter().map(|backend| backend.info()).find(|info| takes(info, key));
+    let own = chosen.filter(|info| !info.options.is_empty());
+    let help =
+        owner.map(|owner| format!("it goes with `--backend {}`", owner.name)).or_else(|| {
+            own.map(|info| {
+                format!(
+                    "its options are {}",
+                    info.options.iter().map(|option| &option.name).join(", ")
+                )
+            })
+        });
     Diagnostic { help, ..Diagnostic::error("unknown-option", message) }
 }

@@ -10,7 +10,7 @@ use pant_ir::*;
 use rayon::prelude::*;
 
 use crate::cli::Cli;
-use crate::console::{BackendConsole, Transcript};
+use crate::console::BackendConsole;
 use crate::destination::{Destination, Product};
 use crate::input::Input;
 use crate::module_path::ModulePath;
@@ -37,7 +37,7 @@ impl<'a> Run<'a> {
     /// Fails if the options do not go together.
     pub fn new(cli: &'a Cli, terminal: &'a Terminal) -> Result<Self, Diagnostic> {
         let options = cli.backend_options();
-        let backend = registry::select(cli.backend_name(), &options)?;
+        let backend = registry::select(cli, &options)?;
         if backend.is_some() {
             interrupt::watch()?;
         }

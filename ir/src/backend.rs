@@ -1,6 +1,7 @@
 //! The contract between the driver and a backend.
 
 use std::collections::BTreeMap;
+use std::sync::{Mutex, PoisonError};
 
 use crate::{Diagnostic, ModuleId, Program};
 
@@ -13,6 +14,12 @@ pub trait Backend: Sync {
 
 /// How far the frontend must get without an error.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "snake_case")
+)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub enum Stage {
     /// Syntax alone; imports are not loaded.
     Parsed,
@@ -22,6 +29,12 @@ pub enum Stage {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "snake_case")
+)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Info {
     pub name: String,
     pub description: String,
@@ -37,6 +50,12 @@ impl Info {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "snake_case")
+)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct OptionInfo {
     pub name: String,
     pub description: String,
@@ -78,6 +97,12 @@ impl<'a> Request<'a> {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "snake_case")
+)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Template {
     /// [`Template::WHOLE`], or the name of a partial.
     pub name: String,
@@ -129,6 +154,12 @@ pub struct OutputFile {
 
 /// Ordered from best to worst.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "snake_case")
+)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub enum Status {
     #[default]
     Success,
@@ -150,11 +181,19 @@ pub trait Console: Sync {
     fn summary(&self, text: &str);
 }
 
-/// A console that nobody watches.
-pub struct Silent;
+/// A console that keeps what is printed.
+#[derive(Default)]
+pub struct Transcript(Mutex<String>);
 
-impl Console for Silent {
-    fn print(&self, _: &str) -> bool {
+impl Transcript {
+    pub fn into_text(self) -> String {
+        self.0.into_inner().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Console for Transcript {
+    fn print(&self, text: &str) -> bool {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).push_str(text);
         true
     }
 

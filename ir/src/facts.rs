@@ -47,6 +47,12 @@ pub enum Referent {
 
 /// What juxtaposition means.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "snake_case")
+)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub enum Application {
     Call,
     /// The element at a position of a list.

@@ -26,7 +26,7 @@ fn project() -> Project {
 fn the_listing_has_the_backend_and_its_options() {
     let listing = project().run("--list-backends").stdout;
     assert!(listing.lines().any(|line| line.starts_with("check ")), "{listing}");
-    assert!(listing.lines().any(|line| line.starts_with("  --bound ")), "{listing}");
+    assert!(listing.lines().any(|line| line.starts_with("  -O bound ")), "{listing}");
 }
 
 #[test]

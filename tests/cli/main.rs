@@ -13,6 +13,8 @@ mod json;
 mod modules;
 mod normal_form;
 mod pipelines;
+mod plugin_examples;
+mod plugins;
 mod solvers;
 mod support;
 mod terminal;

@@ -5,7 +5,7 @@ use std::fs;
 
 use insta::assert_snapshot;
 use pant_frontend::{Analysis, Sources, analyse};
-use pant_ir::{Backend, Options, Request, Silent, Source, Stage, print};
+use pant_ir::{Backend, Options, Request, Source, Stage, Transcript, print};
 
 use crate::examples::files_under;
 use crate::support::{Project, repository};
@@ -61,8 +61,8 @@ fn every_root_of_every_sample_and_case_keeps_each_role() {
         let (program, module, expected) = (&before.program, before.module, roles(&before));
         for &root in program[module].chapters.iter().flat_map(|chapter| &chapter.head) {
             let options = Options(vec![("term".into(), program.decl_name(root).into())]);
-            let response =
-                pant_normalize::Normalize.run(&Request::new(program, module, &options), &Silent);
+            let response = pant_normalize::Normalize
+                .run(&Request::new(program, module, &options), &Transcript::default());
             let Some(file) = response.files.first() else {
                 refusals.push(format!("{} from {}", source.path, program.decl_name(root)));
                 continue;

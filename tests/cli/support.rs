@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use nix::pty::{Winsize, openpty};
+use schemars::JsonSchema;
+use schemars::generate::SchemaSettings;
 use serde_json::Value;
 use tempfile::TempDir;
 use walkdir::WalkDir;
@@ -26,7 +28,7 @@ pub fn fakes() -> PathBuf {
 pub fn pant_in(folder: &Path, arguments: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_pant"));
     command.args(arguments.split_whitespace()).current_dir(folder).stdin(Stdio::null());
-    for variable in ["NO_COLOR", "CLICOLOR", "CLICOLOR_FORCE", "COLUMNS"] {
+    for variable in ["NO_COLOR", "CLICOLOR", "CLICOLOR_FORCE", "COLUMNS", "PANT_PLUGIN_PATH"] {
         command.env_remove(variable);
     }
     command.env("TERM", "xterm");
@@ -144,12 +146,20 @@ pub fn closed_pipe() -> io::PipeWriter {
 pub struct Schema(boon::Schemas, boon::SchemaIndex);
 
 impl Schema {
+    /// The schema of something that `pant` writes.
+    pub fn published<T: JsonSchema>(name: &str) -> Self {
+        Self::matching::<T>(name, SchemaSettings::draft2020_12().for_serialize())
+    }
+
+    /// The schema of something that `pant` reads.
+    pub fn published_for_input<T: JsonSchema>(name: &str) -> Self {
+        Self::matching::<T>(name, SchemaSettings::draft2020_12().for_deserialize())
+    }
+
     /// It must be the one that `T` derives. `INSTA_UPDATE=always` rewrites it.
-    pub fn published<T: schemars::JsonSchema>(name: &str) -> Self {
+    fn matching<T: JsonSchema>(name: &str, settings: SchemaSettings) -> Self {
         let path = repository().join(format!("docs/schemas/{name}.schema.json"));
-        let generator =
-            schemars::generate::SchemaSettings::draft2020_12().for_serialize().into_generator();
-        let derived = generator.into_root_schema_for::<T>().to_value();
+        let derived = settings.into_generator().into_root_schema_for::<T>().to_value();
         if std::env::var("INSTA_UPDATE").is_ok_and(|mode| mode == "always") {
             fs::write(&path, format!("{derived:#}\n")).unwrap();
         }

@@ -3,7 +3,7 @@
 use std::thread;
 
 use pant_format::Format;
-use pant_ir::{Backend, Options, Request, Response, STACK_SIZE, Silent, Status};
+use pant_ir::{Backend, Options, Request, Response, STACK_SIZE, Status, Transcript};
 
 use crate::laws::lawful_format;
 use crate::{format, parse};
@@ -56,7 +56,7 @@ fn output_is_linear_in_long_chains_and_deep_nesting() {
 fn run_with_width(width: &str) -> Response {
     let analysis = parse("T. --- first and second.");
     let options = Options(vec![("width".into(), width.into())]);
-    Format.run(&Request::new(&analysis.program, analysis.module, &options), &Silent)
+    Format.run(&Request::new(&analysis.program, analysis.module, &options), &Transcript::default())
 }
 
 #[test]

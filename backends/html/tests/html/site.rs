@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use pant_frontend::{Frontend, Sources, analyse, module_name};
 use pant_html::Html;
-use pant_ir::{Backend, Options, Request, Severity, Silent, Source, Stage};
+use pant_ir::{Backend, Options, Request, Severity, Source, Stage, Transcript};
 
 pub const HARBOUR: [&str; 3] = [
     include_str!("harbour/geo.pant"),
@@ -61,7 +61,7 @@ pub fn page_among(source: Source, library: &[Source]) -> String {
 }
 
 fn render(request: &Request<'_>) -> (String, String) {
-    let [file] = Html.run(request, &Silent).files.try_into().unwrap();
+    let [file] = Html.run(request, &Transcript::default()).files.try_into().unwrap();
     (file.path, String::from_utf8(file.contents).unwrap())
 }
 

@@ -1,5 +1,5 @@
 use pant_frontend::{Sources, analyse};
-use pant_ir::{Backend, Diagnostic, Options, Request, Silent, Source, Stage, Status, Template};
+use pant_ir::{Backend, Diagnostic, Options, Request, Source, Stage, Status, Template, Transcript};
 use pant_markdown::Markdown;
 
 /// Has every kind of statement.
@@ -26,7 +26,8 @@ pub fn run(
     }));
     let options = Options::default();
     let request = Request::new(&analysis.program, analysis.module, &options);
-    let mut response = backend.run(&Request { templates: &templates, ..request }, &Silent);
+    let mut response =
+        backend.run(&Request { templates: &templates, ..request }, &Transcript::default());
     if let Some(diagnostic) = response.diagnostics.pop() {
         assert_eq!((response.status, response.files.len()), (Status::Usage, 0));
         return Err(diagnostic);
