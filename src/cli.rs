@@ -42,7 +42,8 @@ pub struct Cli {
     #[arg(long, value_name = "DIR")]
     pub plugin_path: Vec<PathBuf>,
 
-    /// Show errors with their source (`human`) or as one line each (`short`)
+    /// Show errors with their source (`human`) or as one line each (`short`), or errors and results
+    /// as JSON Lines (`json`)
     /// [default: human on a terminal, else short]
     #[arg(long, value_name = "FORMAT", hide_possible_values = true)]
     pub message_format: Option<MessageFormat>,
@@ -56,7 +57,7 @@ pub struct Cli {
     pub install_solver: bool,
 
     #[command(flatten)]
-    checking: Checking,
+    pub checking: Checking,
 
     #[command(flatten)]
     pub documents: Documents,
@@ -69,6 +70,7 @@ pub struct Cli {
 pub enum MessageFormat {
     Human,
     Short,
+    Json,
 }
 
 #[derive(Debug, Args)]
@@ -139,7 +141,7 @@ pub struct Output {
 // The values stay text, because the backend validates its own options.
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Checking")]
-struct Checking {
+pub struct Checking {
     /// Verify the specification; short for `--backend check`
     #[arg(long, group = "action")]
     check: bool,
@@ -167,6 +169,22 @@ struct Checking {
     /// Do not look for states in which no action is possible
     #[arg(long)]
     no_deadlock: bool,
+
+    /// Keep quantifiers over domains instead of expanding them
+    #[arg(long)]
+    no_ground_quantifiers: bool,
+
+    /// Also write each obligation into DIR, as an SMT-LIB2 script
+    #[arg(long, value_name = "DIR")]
+    pub dump_smt: Option<PathBuf>,
+
+    /// Write the results to FILE as a JUnit report
+    #[arg(long, value_name = "FILE")]
+    pub junit: Option<PathBuf>,
+
+    /// Print only what is not OK
+    #[arg(short, long)]
+    pub quiet: bool,
 }
 
 impl Cli {
@@ -188,8 +206,16 @@ impl Cli {
 
     /// The backend's options that were given, each under the name of its flag.
     pub fn backend_options(&self) -> Options {
-        let Checking { check: _, bound, steps, timeout, solver, strict, no_deadlock } =
-            &self.checking;
+        let Checking {
+            bound,
+            steps,
+            timeout,
+            solver,
+            strict,
+            no_deadlock,
+            no_ground_quantifiers,
+            ..
+        } = &self.checking;
         let general =
             self.options.iter().map(|option| option.split_once('=').unwrap_or((option, "true")));
         let general = general.map(|(key, value)| (key, Some(value)));
@@ -204,6 +230,7 @@ impl Cli {
             ("solver", solver.as_deref()),
             ("strict", strict.then_some("true")),
             ("no-deadlock", no_deadlock.then_some("true")),
+            ("no-ground-quantifiers", no_ground_quantifiers.then_some("true")),
         ];
         let given = general
             .chain(bounds)

@@ -43,6 +43,15 @@ impl<'a> Destination<'a> {
     pub fn new(cli: &'a Cli) -> Result<Self, Diagnostic> {
         let Output { file, out_dir, write, diff, depfile, .. } = &cli.output;
         let depfile = depfile.as_deref();
+        let reports = [
+            ("junit", cli.checking.junit.is_some()),
+            ("dump-smt", cli.checking.dump_smt.is_some()),
+        ];
+        if let Some((flag, _)) =
+            reports.iter().find(|&&(_, given)| given && cli.backend_name() != Some("check"))
+        {
+            return Err(misuse(format!("`--{flag}` goes with `--check`")));
+        }
         if (*write || *diff) && cli.backend_name() != Some("format") {
             return Err(misuse(format!(
                 "`--{}` goes with `--format`",

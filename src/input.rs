@@ -66,6 +66,10 @@ impl Input {
         self.path.as_deref().and_then(Path::parent).unwrap_or(Path::new(""))
     }
 
+    pub fn name(&self) -> String {
+        self.path.as_ref().map_or("<stdin>".into(), |path| path.display().to_string())
+    }
+
     pub fn is_keyboard(&self) -> bool {
         self.path.is_none() && io::stdin().is_terminal()
     }
@@ -73,7 +77,7 @@ impl Input {
     pub fn read(&self) -> Result<Source, Diagnostic> {
         match &self.path {
             Some(path) => read_file(path),
-            None => read("<stdin>".into(), Ok(io::stdin())),
+            None => read(self.name(), Ok(io::stdin())),
         }
     }
 }

@@ -8,10 +8,13 @@ mod files;
 mod input;
 mod install_solver;
 mod interrupt;
+mod junit;
+mod messages;
 mod module_path;
 mod progress;
 mod registry;
 mod render;
+mod results;
 mod run;
 mod templates;
 mod terminal;
@@ -32,7 +35,7 @@ const CUT_SHORT: u8 = 141;
 
 fn main() -> ExitCode {
     let cli = Cli::parse();
-    let terminal = Terminal::new(cli.message_format);
+    let terminal = Terminal::new(&cli);
     let status = on_deep_stack(|| dispatch(&cli, &terminal)).unwrap_or_else(|refusal| {
         terminal.report(&refusal, None);
         Status::Usage

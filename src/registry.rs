@@ -13,6 +13,8 @@ use crate::terminal::Terminal;
 fn built_in() -> Vec<Box<dyn Backend>> {
     vec![
         Box::new(pant_check::Check),
+        Box::new(pant_check::Scripts::Z3),
+        Box::new(pant_check::Scripts::CVC5),
         Box::new(pant_markdown::Markdown::default()),
         Box::new(pant_html::Html),
         Box::new(pant_json::Json),

@@ -7,15 +7,17 @@ use std::path::Path;
 use indexmap::IndexMap;
 use pant_frontend::Frontend;
 use pant_ir::*;
-use rayon::prelude::*;
 
 use crate::cli::Cli;
-use crate::console::BackendConsole;
-use crate::destination::{Destination, Product};
+use crate::destination::Destination;
 use crate::input::Input;
 use crate::module_path::ModulePath;
 use crate::terminal::Terminal;
 use crate::{interrupt, registry, render, templates};
+
+mod batch;
+
+use batch::Batch;
 
 pub struct Run<'a> {
     pub cli: &'a Cli,
@@ -62,65 +64,8 @@ impl<'a> Run<'a> {
         let mut frontends = IndexMap::new();
         let units = self.analyse(&inputs, &mut frontends);
         let stems = stems(&units);
-        let produce = |unit: &Unit<'_>, console: &dyn Console| {
-            let (backend, (program, module)) =
-                self.backend.as_ref().zip(unit.place).filter(|_| !has_error(&unit.diagnostics))?;
-            let request = Request {
-                program,
-                module,
-                options: &self.options,
-                templates: &templates,
-                stem: &unit.input.stem,
-                stems: &stems,
-            };
-            Some(backend.run(&request, console))
-        };
-
-        let mut status = Status::Success;
-        if let Destination::Terminal = self.destination {
-            for unit in units.iter().take_while(|_| !self.terminal.is_closed()) {
-                let program = unit.place.map(|(program, _)| program);
-                reporter.report(&unit.diagnostics, program);
-                let heading = unit
-                    .place
-                    .filter(|_| units.len() > 1)
-                    .map(|(program, module)| &*program[module].source.path);
-                let response =
-                    produce(unit, &BackendConsole::new(self.terminal, heading)).unwrap_or_default();
-                response.files.iter().for_each(|file| self.terminal.write_output(&file.contents));
-                status = status
-                    .max(response.status)
-                    .max(reporter.report(&response.diagnostics, program));
-            }
-        } else {
-            let mut products = Vec::new();
-            for (unit, response) in
-                units.iter().zip(in_parallel(&units, |unit| transcribed(unit, produce)))
-            {
-                let diagnostics = response.iter().flat_map(|response| response.diagnostics.clone());
-                let diagnostics: Vec<_> =
-                    unit.diagnostics.iter().cloned().chain(diagnostics).collect();
-                let outcome = reporter.report(&diagnostics, unit.place.map(|(program, _)| program));
-                status = status.max(response.as_ref().map_or(outcome, |response| response.status));
-                if let (Status::Success, Some(response), Some((program, module))) =
-                    (outcome, response, unit.place)
-                {
-                    products.push(Product {
-                        input: unit.input,
-                        program,
-                        module,
-                        files: response.files,
-                    });
-                }
-            }
-            let complete = products.len() == units.len();
-            status = status.max(self.destination.deliver(
-                &products,
-                complete,
-                &templates,
-                self.terminal,
-            )?);
-        }
+        let batch = Batch { run: self, units: &units, templates: &templates, stems: &stems };
+        let status = batch.process(reporter)?;
         if !self.cli.output.watch {
             // The process is about to end, which frees a large program much sooner than dropping it.
             drop(units);
@@ -176,30 +121,6 @@ fn stems(units: &[Unit<'_>]) -> BTreeMap<String, String> {
         .filter(|(_, stems)| stems.len() == 1)
         .map(|(name, stems)| (name.into(), stems[0].into()))
         .collect()
-}
-
-/// Runs a backend, and makes a file of whatever it prints.
-fn transcribed(
-    unit: &Unit<'_>,
-    produce: impl Fn(&Unit<'_>, &dyn Console) -> Option<Response>,
-) -> Option<Response> {
-    let transcript = Transcript::default();
-    let mut response = produce(unit, &transcript)?;
-    let text = Some(transcript.into_text()).filter(|text| !text.is_empty());
-    response.files.extend(text.map(|text| OutputFile {
-        path: format!("{}.txt", unit.input.stem),
-        contents: text.into(),
-    }));
-    Some(response)
-}
-
-fn in_parallel<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
-    let pool = (items.len() > 1)
-        .then(|| rayon::ThreadPoolBuilder::new().stack_size(STACK_SIZE).build().ok());
-    match pool.flatten() {
-        Some(pool) => pool.install(|| items.par_iter().map(&work).collect()),
-        None => items.iter().map(work).collect(),
-    }
 }
 
 fn has_error(diagnostics: &[Diagnostic]) -> bool {

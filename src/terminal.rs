@@ -9,18 +9,28 @@ use anstream::{AutoStream, ColorChoice};
 use pant_ir::{Diagnostic, Program};
 use terminal_size::{Width, terminal_size_of};
 
-use crate::cli::MessageFormat;
-use crate::{interrupt, render};
+use crate::cli::{Cli, MessageFormat};
+use crate::{interrupt, messages, render};
 
 pub struct Terminal {
     format: Option<MessageFormat>,
+    /// Whether standard output has no document on it, so that JSON diagnostics can go there.
+    output_is_messages: bool,
     closed: AtomicBool,
     failed: AtomicBool,
 }
 
 impl Terminal {
-    pub fn new(format: Option<MessageFormat>) -> Self {
-        Self { format, closed: AtomicBool::new(false), failed: AtomicBool::new(false) }
+    pub fn new(cli: &Cli) -> Self {
+        let output_is_messages = cli
+            .backend_name()
+            .map_or(cli.plugin.is_none() && !cli.list_backends, |name| name == "check");
+        Self {
+            format: cli.message_format,
+            output_is_messages,
+            closed: AtomicBool::new(false),
+            failed: AtomicBool::new(false),
+        }
     }
 
     /// Whether there is no point in producing more output.
@@ -41,8 +51,8 @@ impl Terminal {
         let Err(error) = stdout.write_all(bytes).and_then(|()| stdout.flush()) else { return };
         if error.kind() != ErrorKind::BrokenPipe {
             let message = format!("cannot write to standard output: {error}");
-            self.report(&Diagnostic::error("unwritable-output", message), None);
             self.failed.store(true, Relaxed);
+            self.report(&Diagnostic::error("unwritable-output", message), None);
         }
         self.closed.store(true, Relaxed);
     }
@@ -50,6 +60,15 @@ impl Terminal {
     /// Shows a diagnostic. Its span, if it has one, lies in `program`.
     pub fn report(&self, diagnostic: &Diagnostic, program: Option<&Program>) {
         let for_a_person = match self.format {
+            Some(MessageFormat::Json) => {
+                let line = messages::diagnostic(diagnostic, program);
+                let to_output = self.output_is_messages && !self.has_failed();
+                return if to_output {
+                    self.write_output((line + "\n").as_bytes())
+                } else {
+                    self.write_message(line)
+                };
+            }
             Some(format) => format == MessageFormat::Human,
             None => io::stderr().is_terminal(),
         };

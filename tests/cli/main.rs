@@ -15,6 +15,8 @@ mod normal_form;
 mod pipelines;
 mod plugin_examples;
 mod plugins;
+mod reports;
+mod scripts;
 mod solvers;
 mod support;
 mod terminal;

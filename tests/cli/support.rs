@@ -158,15 +158,26 @@ impl Schema {
 
     /// It must be the one that `T` derives. `INSTA_UPDATE=always` rewrites it.
     fn matching<T: JsonSchema>(name: &str, settings: SchemaSettings) -> Self {
-        let path = repository().join(format!("docs/schemas/{name}.schema.json"));
+        let path = Self::path(name);
         let derived = settings.into_generator().into_root_schema_for::<T>().to_value();
         if std::env::var("INSTA_UPDATE").is_ok_and(|mode| mode == "always") {
             fs::write(&path, format!("{derived:#}\n")).unwrap();
         }
-        let published: Value = serde_json::from_slice(&fs::read(&path).unwrap()).unwrap();
-        assert!(published == derived, "{} is out of date", path.display());
+        assert!(Self::read(name) == derived, "{} is out of date", path.display());
+        Self::named(name)
+    }
+
+    fn path(name: &str) -> PathBuf {
+        repository().join(format!("docs/schemas/{name}.schema.json"))
+    }
+
+    fn read(name: &str) -> Value {
+        serde_json::from_slice(&fs::read(Self::path(name)).unwrap()).unwrap()
+    }
+
+    pub fn named(name: &str) -> Self {
         let (mut schemas, mut compiler) = (boon::Schemas::new(), boon::Compiler::new());
-        compiler.add_resource("urn:pant:schema", published).unwrap();
+        compiler.add_resource("urn:pant:schema", Self::read(name)).unwrap();
         let index = compiler.compile("urn:pant:schema", &mut schemas).unwrap();
         Self(schemas, index)
     }

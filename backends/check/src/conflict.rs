@@ -114,7 +114,7 @@ fn open<'w, 'a>(worker: &'w mut Worker<'a>, stepping: Stepping, ranges: bool) ->
 }
 
 fn is_possible(mut inquiry: Inquiry<'_, '_>, fact: &Fact) -> bool {
-    matches!(inquiry.find(fact, Purpose::Glance), Ok(Some(_)))
+    matches!(inquiry.find(fact, Purpose::Screen), Ok(Some(_)))
 }
 
 /// QuickXplain: the least of `candidates` that still clashes with `kept`, preferring the earlier.

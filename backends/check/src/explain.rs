@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 use pant_eval::{Blame, Cell, Namer};
+use pant_ir::Snapshot;
 use pant_logic::Fact;
 use pant_model::*;
 
@@ -17,11 +18,19 @@ mod trace;
 /// The most cells that one section lists.
 const MAX_CELLS: usize = 40;
 
-#[derive(Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Explanation {
     pub lines: Vec<String>,
+    /// The states that the lines show, as data.
+    pub states: Vec<Snapshot>,
     /// The rules that it shows out of range, each with that range's name.
     pub strays: Vec<(RuleId, &'static str)>,
+}
+
+impl From<Vec<String>> for Explanation {
+    fn from(lines: Vec<String>) -> Self {
+        Self { lines, ..Self::default() }
+    }
 }
 
 /// Finds a simple witness for a denial that is known to have one. With an action, the statement is
@@ -159,12 +168,41 @@ impl<'w, 'a> Writer<'w, 'a> {
         (name != value).then(|| format!("{name} = {value}"))
     }
 
+    /// Lists some cells of the first state or, if `primed`, of the second.
     fn cells(&mut self, heading: &str, cells: &[(Cell, Value)], primed: bool) {
-        let cells = cells.iter().sorted().dedup();
+        let cells = cells.iter().sorted().dedup().collect_vec();
         self.section(
             heading,
-            cells.filter_map(|(cell, value)| self.equation(cell, value, primed)).collect(),
+            cells.iter().filter_map(|(cell, value)| self.equation(cell, value, primed)).collect(),
         );
+        self.snapshot(
+            primed.into(),
+            cells.into_iter().map(|(cell, value)| (cell.rule, &*cell.args, value)),
+        );
+    }
+
+    fn snapshot<'v>(
+        &mut self,
+        state: usize,
+        cells: impl Iterator<Item = (RuleId, &'v [Value], &'v Value)>,
+    ) {
+        let (model, namer) = (self.model, &self.namer);
+        let cells = cells.map(|(rule, args, value)| {
+            (namer.cell(rule, false, args), namer.value(value, model.rules[rule].result))
+        });
+        let mut snapshot = Snapshot { cells: cells.collect(), ..Snapshot::default() };
+        if let Some(Ok((action, args))) =
+            state.checked_sub(1).map(|before| self.replay.world.step(before))
+        {
+            let params =
+                model.actions[*action].params.iter().map(|&param| &model.nodes.vars[param]);
+            snapshot.action = Some(model.actions[*action].label.clone());
+            snapshot.arguments = params
+                .zip(args)
+                .map(|(param, arg)| (param.name.clone(), namer.value(arg, param.sort)))
+                .collect();
+        }
+        self.explanation.states.push(snapshot);
     }
 
     fn value(&mut self, cell: &Cell, state: usize) -> Option<Value> {

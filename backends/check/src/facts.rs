@@ -1,7 +1,8 @@
 //! The premises that obligations are made of.
 
+use itertools::Itertools;
 use pant_logic::Fact;
-use pant_model::{ActionId, Model, NodeId, RuleKind, Statement};
+use pant_model::{ActionId, Model, NodeId, RuleId, RuleKind, Statement};
 
 pub fn holds(node: NodeId, at: usize) -> Fact {
     Fact::Holds { node, at, action: None }
@@ -45,8 +46,13 @@ pub fn pre(model: &Model, action: ActionId, at: usize) -> Fact {
 
 /// That the step from `at` is a transition of the action. Its frame is part of the scene.
 pub fn transition(model: &Model, action: ActionId, at: usize) -> Fact {
-    let mut facts =
-        vec![pre(model, action, at), each_during(action, &model.actions[action].post, at)];
+    let post = each_during(action, &model.actions[action].post, at);
+    Fact::All(vec![pre(model, action, at), post, after_step(model, action, at)])
+}
+
+/// What holds after a step by the action, whatever its body says.
+pub fn after_step(model: &Model, action: ActionId, at: usize) -> Fact {
+    let mut facts = Vec::new();
     facts.extend(model.actions[action].kept_ranges.iter().map(|kept| {
         let fact = during(action, kept.node, at);
         if kept.all_solved { implied(fact, false) } else { fact }
@@ -68,4 +74,9 @@ pub fn any_transition(model: &Model, at: usize) -> Fact {
 pub fn assigned_in_range(model: &Model, action: ActionId, at: usize) -> Fact {
     let ranges = model.actions[action].assigns.iter().filter_map(|&rule| model.rules[rule].range);
     Fact::All(ranges.map(|range| holds(range, at)).collect())
+}
+
+/// The ranged rules that some action assigns.
+pub fn assigned_rules(model: &Model) -> Vec<RuleId> {
+    model.actions.values().flat_map(|action| &action.assigns).copied().sorted().dedup().collect()
 }

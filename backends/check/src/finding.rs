@@ -1,33 +1,9 @@
 //! One result line and what explains it.
 
-use std::fmt;
-
+use pant_ir::{Span, Verdict};
 use pant_solvers::Fault;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Verdict {
-    Ok,
-    /// Passes, unless the check is strict.
-    Warn,
-    /// An action that can never be taken, which fails the check.
-    Warning,
-    Fail,
-    Unknown,
-    Error,
-}
-
-impl fmt::Display for Verdict {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Verdict::Ok => "OK",
-            Verdict::Warn => "WARN",
-            Verdict::Warning => "WARNING",
-            Verdict::Fail => "FAIL",
-            Verdict::Unknown => "UNKNOWN",
-            Verdict::Error => "ERROR",
-        })
-    }
-}
+use crate::explain::Explanation;
 
 /// Why a question has no answer.
 #[derive(Clone, Debug)]
@@ -48,25 +24,30 @@ impl From<Fault> for Doubt {
 pub struct Finding {
     pub verdict: Verdict,
     pub text: String,
-    pub details: Vec<String>,
+    pub explanation: Explanation,
+    pub span: Option<Span>,
     pub doubt: Option<Doubt>,
 }
 
 impl Finding {
     pub fn new(verdict: Verdict, text: String) -> Self {
-        Self { verdict, text, details: Vec::new(), doubt: None }
+        Self { verdict, text, explanation: Explanation::default(), span: None, doubt: None }
     }
 
     pub fn ok(text: String) -> Self {
         Self::new(Verdict::Ok, text)
     }
 
-    pub fn fail(text: String, details: Vec<String>) -> Self {
-        Self::new(Verdict::Fail, text).with(details)
+    pub fn fail(text: String, explanation: impl Into<Explanation>) -> Self {
+        Self::new(Verdict::Fail, text).with(explanation)
     }
 
-    pub fn with(self, details: Vec<String>) -> Self {
-        Self { details, ..self }
+    pub fn with(self, explanation: impl Into<Explanation>) -> Self {
+        Self { explanation: explanation.into(), ..self }
+    }
+
+    pub fn at(self, span: Span) -> Self {
+        Self { span: Some(span), ..self }
     }
 
     /// A claim that could be neither proved nor refuted.
@@ -91,12 +72,5 @@ impl Finding {
             }
             Doubt::Refuted | Doubt::Fault(_) => Self::undecided(claim, doubt),
         }
-    }
-}
-
-impl fmt::Display for Finding {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "{}: {}", self.verdict, self.text)?;
-        self.details.iter().try_for_each(|line| writeln!(f, "  {line}"))
     }
 }

@@ -1,6 +1,6 @@
 //! Asks whether a run exists, and only ever answers what has been established.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use pant_logic::*;
 use pant_model::{Node, Value};
@@ -18,6 +18,8 @@ mod polish;
 /// The effort of the first attempts at a question that solvers may never answer.
 const BRIEF: u32 = 2_000;
 const PATIENT: u32 = 20_000;
+/// How many terms make a question large.
+const BULKY: usize = 20_000;
 /// Where solvers are incomplete.
 const HARD: Features =
     Features::QUANTIFIER.union(Features::LOOSE).union(Features::NONLINEAR).union(Features::STRING);
@@ -99,7 +101,9 @@ impl Attempt {
 
     /// Whether every real run is among those that it admits.
     fn can_prove(&self) -> bool {
-        self.encoding.lists == Lists::Abstract && self.magnitude.is_none()
+        self.encoding.lists == Lists::Abstract
+            && !self.encoding.small_integers
+            && self.magnitude.is_none()
     }
 }
 
@@ -145,8 +149,12 @@ impl<'w, 'a> Inquiry<'w, 'a> {
     /// Looks for a run that satisfies the premises and `goal`.
     pub fn find(&mut self, goal: &Fact, purpose: Purpose) -> Outcome {
         let deadline = Instant::now() + self.worker.job.settings.timeout;
-        let question = Question { goal, purpose, limit: Limit { deadline, effort: None } };
+        let mut question = Question { goal, purpose, limit: Limit { deadline, effort: None } };
         let mut first = self.first.take().unwrap_or_else(|| Attempt::new(self.encoding, 2, None));
+        if let Some(witness) = self.shortcut(&mut first, question) {
+            self.first = Some(first);
+            return Ok(Some(witness));
+        }
         let mut result = self.attempt(&mut first, question, BRIEF);
         if let (Err(Miss::Unencodable(Unencodable::TooLarge)), true) =
             (&result, self.encoding.ground_domains)
@@ -155,6 +163,11 @@ impl<'w, 'a> Inquiry<'w, 'a> {
             (self.encoding.ground_domains, self.worker.encoding.ground_domains) = (false, false);
             first = Attempt::new(self.encoding, 2, None);
             result = self.attempt(&mut first, question, BRIEF);
+        }
+        if purpose == Purpose::Glance && result.is_err() {
+            let timeout = self.worker.job.settings.timeout;
+            question.limit.deadline =
+                deadline.min(Instant::now() + (timeout / 15).max(Duration::from_secs(2)));
         }
         let outcome = result.or_else(|miss| match purpose {
             Purpose::Screen | Purpose::Dismiss => Err(miss.into()),
@@ -266,6 +279,31 @@ impl<'w, 'a> Inquiry<'w, 'a> {
         literals.filter(|&literal| literal <= 128).max().unwrap_or(0)
     }
 
+    /// Gives the attempt the premises that it lacks, unless the goal is false as it stands.
+    fn ground(&mut self, attempt: &mut Attempt, goal: &Fact) -> Result<Term, Unencodable> {
+        let (grounder, _) = self.worker.tools(attempt.encoding);
+        let goal = grounder.fact(self.scene, goal)?;
+        if goal != Term::FALSE {
+            for premise in &self.premises[attempt.grounded..] {
+                let premise = grounder.fact(self.scene, premise)?;
+                attempt.session.assert(&mut grounder.terms, premise);
+                attempt.grounded += 1;
+            }
+        }
+        Ok(goal)
+    }
+
+    /// A few integers should not keep a large and mostly finite question from CaDiCaL.
+    fn shortcut(&mut self, first: &mut Attempt, question: Question<'_>) -> Option<Witness> {
+        (question.purpose == Purpose::Glance).then(|| self.ground(first, question.goal))?.ok()?;
+        let is_bulky = self.worker.tools(first.encoding).0.terms.size() > BULKY;
+        let only_integers = (first.session.features() - Features::INTEGER_SYMBOL).is_finite();
+        let mut small = Attempt::new(Encoding { small_integers: true, ..first.encoding }, 0, None);
+        (is_bulky && only_integers && !first.session.features().is_finite())
+            .then(|| self.attempt(&mut small, question, PATIENT))?
+            .ok()?
+    }
+
     /// `effort` applies only where solvers are incomplete, or the attempt is a gamble anyway.
     fn attempt(
         &mut self,
@@ -276,16 +314,10 @@ impl<'w, 'a> Inquiry<'w, 'a> {
         if self.worker.job.is_cancelled() || Instant::now() >= question.limit.deadline {
             return Err(Miss::Inconclusive("timeout".into()));
         }
-        let (scene, encoding) = (self.scene, attempt.encoding);
+        let (scene, encoding, timeout) =
+            (self.scene, attempt.encoding, self.worker.job.settings.timeout);
+        let goal = self.ground(attempt, question.goal).map_err(Miss::Unencodable)?;
         let (grounder, solvers) = self.worker.tools(encoding);
-        let goal = grounder.fact(scene, question.goal).map_err(Miss::Unencodable)?;
-        if goal != Term::FALSE {
-            for premise in &self.premises[attempt.grounded..] {
-                let premise = grounder.fact(scene, premise).map_err(Miss::Unencodable)?;
-                attempt.session.assert(&mut grounder.terms, premise);
-                attempt.grounded += 1;
-            }
-        }
         let terms = &mut grounder.terms;
         let mut assumed = vec![attempt.session.prepare(terms, goal)];
         if let Some(magnitude) = attempt.magnitude {
@@ -302,6 +334,12 @@ impl<'w, 'a> Inquiry<'w, 'a> {
                 || question.purpose == Purpose::Screen)
         {
             question.limit.effort = Some(effort);
+            if features.intersects(HARD) {
+                // There a solver's count of its work says little about time.
+                let share = (timeout / 30).max(Duration::from_secs(1))
+                    * if effort == PATIENT { 2 } else { 1 };
+                question.limit.deadline = question.limit.deadline.min(Instant::now() + share);
+            }
         }
         let assignment = match attempt.session.check(solvers, terms, &assumed, question.limit) {
             Ok(Answer::Satisfiable(_)) if question.purpose == Purpose::Dismiss => {

@@ -13,6 +13,7 @@ mod plan;
 mod pool;
 mod replay;
 mod report;
+mod scripts;
 mod settings;
 mod worker;
 
@@ -23,6 +24,7 @@ use pant_model::Model;
 use pant_solvers::{Choice, Fault};
 
 use report::Report;
+pub use scripts::Scripts;
 use settings::Settings;
 use worker::Job;
 
@@ -48,14 +50,7 @@ fn check(request: &Request<'_>, console: &dyn Console) -> Result<Response, Diagn
     let started = Instant::now();
     let settings = Settings::parse(request.options)?;
     let solver = Choice::new(&settings.solver).map_err(missing_solver)?;
-    let model =
-        Model::new(request.program, request.module, &settings.bounds).map_err(|unknown| {
-            let help = match &unknown.known[..] {
-                [] => "the specification has no domains".into(),
-                known => format!("the domains are {}", known.join(", ")),
-            };
-            Diagnostic::error("bad-option", format!("cannot apply --bound: {unknown}")).help(help)
-        })?;
+    let model = model(request, &settings)?;
     let job = Job::new(request.program, &model, &settings, &solver);
     let mut report = Report::new(&job, console);
     match plan::run(&job, &mut report) {
@@ -70,4 +65,14 @@ fn check(request: &Request<'_>, console: &dyn Console) -> Result<Response, Diagn
 fn missing_solver(fault: Fault) -> Diagnostic {
     Diagnostic::error("missing-solver", fault.to_string())
         .help("run `pant --install-solver` to install z3")
+}
+
+fn model(request: &Request<'_>, settings: &Settings) -> Result<Model, Diagnostic> {
+    Model::new(request.program, request.module, &settings.bounds).map_err(|unknown| {
+        let help = match &unknown.known[..] {
+            [] => "the specification has no domains".into(),
+            known => format!("the domains are {}", known.join(", ")),
+        };
+        Diagnostic::error("bad-option", format!("cannot apply --bound: {unknown}")).help(help)
+    })
 }

@@ -5,10 +5,10 @@
 
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread::{self, Scope};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use crate::report::{Report, Stop};
-use crate::worker::{Job, Worker};
+use crate::worker::{Cost, Job, Worker};
 
 /// Lines that are ready this soon after each other are printed together.
 const PATIENCE: Duration = Duration::from_millis(10);
@@ -26,7 +26,7 @@ pub struct Pool<'scope, 'a> {
 
 /// The result of a task that may still be running.
 pub struct Pending<T> {
-    result: Receiver<T>,
+    result: Receiver<(T, Cost)>,
     activity: String,
 }
 
@@ -38,7 +38,7 @@ impl<'scope, 'a> Pool<'scope, 'a> {
 
     pub fn submit<T: Send + 'a>(
         &mut self,
-        activity: String,
+        activity: &str,
         task: impl FnOnce(&mut Worker<'a>) -> T + Send + 'a,
     ) -> Pending<T> {
         let turn = self.submitted % self.cores;
@@ -47,8 +47,14 @@ impl<'scope, 'a> Pool<'scope, 'a> {
             self.workers.push(self.hire());
         }
         let (sender, result) = mpsc::channel();
-        let _ = self.workers[turn].send(Box::new(move |worker| _ = sender.send(task(worker))));
-        Pending { result, activity }
+        let _ = self.workers[turn].send(Box::new(move |worker| {
+            let (started, result) = (Instant::now(), task(worker));
+            let _ = sender.send((
+                result,
+                Cost { time: started.elapsed(), solvers: worker.solvers.take_used() },
+            ));
+        }));
+        Pending { result, activity: activity.into() }
     }
 
     fn hire(&self) -> Sender<Task<'a>> {
@@ -67,7 +73,11 @@ impl<'scope, 'a> Pool<'scope, 'a> {
         sender
     }
 
-    pub fn collect<T>(&mut self, pending: Pending<T>, report: &mut Report<'_>) -> Result<T, Stop> {
+    pub fn collect<T>(
+        &mut self,
+        pending: Pending<T>,
+        report: &mut Report<'_>,
+    ) -> Result<(T, Cost), Stop> {
         let result = pending.result.recv_timeout(PATIENCE).map(Ok).or_else(|_| {
             report.flush()?;
             report.console.progress(self.collected, self.submitted, &pending.activity);

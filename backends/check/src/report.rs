@@ -1,14 +1,15 @@
 //! Prints findings as they come, and sums them up.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 use std::time::Duration;
 
 use itertools::Itertools;
-use pant_ir::{Console, Response, Status};
+use pant_ir::{Console, Outcome, Response, Status, Verdict};
 use pant_solvers::Fault;
 
-use crate::finding::{Doubt, Finding, Verdict};
-use crate::worker::Job;
+use crate::finding::{Doubt, Finding};
+use crate::worker::{Cost, Job};
 
 /// Why a check ends early.
 pub enum Stop {
@@ -22,34 +23,66 @@ pub struct Report<'a> {
     pub console: &'a dyn Console,
     counts: BTreeMap<Verdict, usize>,
     /// Lines that are printed together when the next has to be waited for.
-    unsent: String,
+    unsent: Vec<Outcome>,
+    bounds: Arc<[(String, u32)]>,
 }
 
 impl<'a> Report<'a> {
     pub fn new(job: &'a Job<'a>, console: &'a dyn Console) -> Self {
-        Self { job, console, counts: BTreeMap::new(), unsent: String::new() }
+        let bounds = job
+            .model
+            .sorts
+            .domains
+            .values()
+            .map(|domain| (domain.name.clone(), domain.size))
+            .collect();
+        Self { job, console, counts: BTreeMap::new(), unsent: Vec::new(), bounds }
     }
 
-    pub fn add(&mut self, findings: impl IntoIterator<Item = Finding>) -> Result<(), Stop> {
+    pub fn add(
+        &mut self,
+        obligation: &'static str,
+        cost: &Cost,
+        findings: impl IntoIterator<Item = Finding>,
+    ) -> Result<(), Stop> {
         for finding in findings {
             if let Some(Doubt::Fault(fault @ Fault::NoneInstalled)) = finding.doubt {
                 self.flush()?;
                 return Err(Stop::NoSolver(fault));
             }
             *self.counts.entry(finding.verdict).or_default() += 1;
-            self.unsent += &finding.to_string();
+            let Finding { verdict, text, explanation, span, .. } = finding;
+            self.unsent.push(Outcome {
+                obligation,
+                verdict,
+                passes: self.passes(verdict),
+                text,
+                details: explanation.lines,
+                span,
+                bounds: self.bounds.clone(),
+                solvers: cost.solvers.clone(),
+                time: cost.time,
+                counterexample: explanation.states,
+            });
         }
         Ok(())
     }
 
     pub fn flush(&mut self) -> Result<(), Stop> {
-        let text = std::mem::take(&mut self.unsent);
-        if text.is_empty() || self.console.print(&text) { Ok(()) } else { Err(Stop::Unread) }
+        let outcomes = std::mem::take(&mut self.unsent);
+        if outcomes.is_empty() || self.console.report(&outcomes) {
+            Ok(())
+        } else {
+            Err(Stop::Unread)
+        }
+    }
+
+    fn passes(&self, verdict: Verdict) -> bool {
+        verdict <= if self.job.settings.strict { Verdict::Ok } else { Verdict::Warn }
     }
 
     pub fn status(&self) -> Status {
-        let tolerated = if self.job.settings.strict { Verdict::Ok } else { Verdict::Warn };
-        if self.counts.keys().all(|&verdict| verdict <= tolerated) {
+        if self.counts.keys().all(|&verdict| self.passes(verdict)) {
             Status::Success
         } else {
             Status::Failure
@@ -58,13 +91,12 @@ impl<'a> Report<'a> {
 
     pub fn finish(self, elapsed: Duration) -> Response {
         if self.counts.is_empty() {
-            self.console.print("No verification queries generated.\n");
+            self.console.remark("No verification queries generated.");
         } else {
             let counts =
                 self.counts.iter().map(|(verdict, count)| format!("{count} {verdict}")).join(", ");
-            let domains = self.job.model.sorts.domains.values();
             let sizes =
-                domains.map(|domain| format!("#{} = {}", domain.name, domain.size)).join(", ");
+                self.bounds.iter().map(|(domain, size)| format!("#{domain} = {size}")).join(", ");
             let sizes = if sizes.is_empty() { sizes } else { format!(" with {sizes}") };
             self.console.summary(&format!("{counts}{sizes}, in {elapsed:.1?}"));
         }

@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use pant_ir::{Diagnostic, OptionInfo, Options};
+use pant_logic::Encoding;
 use pant_model::Bounds;
 
 const DEFAULT_STEPS: usize = 5;
@@ -19,9 +20,17 @@ pub struct Settings {
     pub solver: String,
     pub strict: bool,
     pub deadlock: bool,
+    ground_quantifiers: bool,
 }
 
 impl Settings {
+    /// The options that change the obligations or their encoding, rather than how they are decided.
+    pub const SHAPING: &[&str] = &["bound", "steps", "no-deadlock", "no-ground-quantifiers"];
+
+    pub fn encoding(&self) -> Encoding {
+        Encoding { ground_domains: self.ground_quantifiers, ..Encoding::default() }
+    }
+
     pub fn options() -> Vec<OptionInfo> {
         let options = [
             ("bound", "The size of every domain, as N, or of one, as Domain=N (default 3)"),
@@ -30,6 +39,7 @@ impl Settings {
             ("solver", "auto, z3, cvc5, or the path of either (default auto)"),
             ("strict", "Fail on WARN"),
             ("no-deadlock", "Do not look for deadlocks"),
+            ("no-ground-quantifiers", "Keep quantifiers over domains instead of expanding them"),
         ];
         options.map(|(name, description)| OptionInfo::new(name, description)).into()
     }
@@ -58,6 +68,7 @@ impl Settings {
             solver: options.get("solver").unwrap_or("auto").into(),
             strict: switch(options, "strict")?,
             deadlock: !switch(options, "no-deadlock")?,
+            ground_quantifiers: !switch(options, "no-ground-quantifiers")?,
         })
     }
 }

@@ -2,6 +2,7 @@
 
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
 use pant_ir::Program;
 use pant_logic::{Encoding, Features, Grounder};
@@ -74,6 +75,19 @@ impl<'a> Job<'a> {
     }
 }
 
+/// What some obligations took.
+#[derive(Clone, Default)]
+pub struct Cost {
+    pub time: Duration,
+    pub solvers: Vec<&'static str>,
+}
+
+impl Cost {
+    pub fn shared_by(self, obligations: usize) -> Self {
+        Self { time: self.time.div_f64(obligations.max(1) as f64), ..self }
+    }
+}
+
 pub struct Worker<'a> {
     pub job: &'a Job<'a>,
     pub solvers: Solvers<'a>,
@@ -85,7 +99,7 @@ pub struct Worker<'a> {
 impl<'a> Worker<'a> {
     pub fn new(job: &'a Job<'a>) -> Self {
         let solvers = Solvers::new(job.solver, job.settings.timeout);
-        Self { job, solvers, grounders: FxHashMap::default(), encoding: Encoding::default() }
+        Self { job, solvers, grounders: FxHashMap::default(), encoding: job.settings.encoding() }
     }
 
     /// Lets a solver start up while the first obligation is being grounded.

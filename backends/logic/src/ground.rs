@@ -33,7 +33,7 @@ pub const MAX_GROUNDING: usize = 3_000_000;
 const MAX_ENUMERATED: u64 = 4096;
 
 /// The choices that grounding makes. None of them changes what an unsatisfiable answer means,
-/// except [`Lists::Bounded`].
+/// except [`Lists::Bounded`] and `small_integers`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Encoding {
     pub lists: Lists,
@@ -41,6 +41,9 @@ pub struct Encoding {
     pub ground_domains: bool,
     /// Whether strings stay strings even where nothing joins them, and integers would do.
     pub keep_strings: bool,
+    /// Whether each integer that a solver chooses has only a few values, so that CaDiCaL can choose
+    /// it. This admits too little, so it serves witnesses.
+    pub small_integers: bool,
     /// Whether free cells keep to their ranges.
     pub ranges: bool,
     /// Whether a recursive call is any value in range: the hypothesis of a proof by induction.
@@ -53,6 +56,7 @@ impl Default for Encoding {
             lists: Lists::Abstract,
             ground_domains: true,
             keep_strings: false,
+            small_integers: false,
             ranges: true,
             assume_recursion: false,
         }

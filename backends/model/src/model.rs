@@ -144,6 +144,15 @@ pub enum Scope {
     Action(ActionId),
 }
 
+impl Scope {
+    pub fn action(self) -> Option<ActionId> {
+        match self {
+            Scope::Action(action) => Some(action),
+            Scope::Plain | Scope::Initial => None,
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Goal {
     pub statement: Statement,

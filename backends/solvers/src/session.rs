@@ -16,11 +16,23 @@ pub struct Solvers<'c> {
     running: Vec<Smt>,
     /// All that has been asked of them. A logic only ever widens, since changing it takes a restart.
     features: Features,
+    used: std::collections::BTreeSet<&'static str>,
 }
 
 impl<'c> Solvers<'c> {
     pub fn new(choice: &'c Choice, timeout: Duration) -> Self {
-        Self { choice, timeout, running: Vec::new(), features: Features::empty() }
+        Self {
+            choice,
+            timeout,
+            running: Vec::new(),
+            features: Features::empty(),
+            used: Default::default(),
+        }
+    }
+
+    /// The solvers that have been asked since the last call.
+    pub fn take_used(&mut self) -> Vec<&'static str> {
+        std::mem::take(&mut self.used).into_iter().collect()
     }
 
     /// Starts the first solver in the background, for terms that will have these features.
@@ -132,6 +144,7 @@ impl Session {
                 return Ok(Answer::Satisfiable(Assignment::default()));
             }
             if self.features.is_finite() {
+                solvers.used.insert("cadical");
                 match self.check_finite(terms, &assumed, limit) {
                     Ok(answer) => return Ok(answer),
                     Err(NotFinite) => self.sat = Err(NotFinite),

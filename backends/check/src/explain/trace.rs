@@ -41,6 +41,18 @@ impl Writer<'_, '_> {
         let stored = rules.into_iter().sorted().filter(|&rule| model.is_free(rule));
         let tables = stored.map(|rule| self.table(rule, steps, &read)).collect_vec();
 
+        for state in 0..=steps {
+            let cells = tables.iter().flat_map(|table| {
+                table.rows.iter().map(|(args, values)| (table.rule, args, values))
+            });
+            let new = cells.filter(|(.., values)| state == 0 || values[state] != values[state - 1]);
+            self.snapshot(
+                state,
+                new.filter_map(|(rule, args, values)| {
+                    Some((rule, &**args, values[state].as_ref()?))
+                }),
+            );
+        }
         if broken.is_some() {
             self.locate(broken, taken.last().copied());
         }

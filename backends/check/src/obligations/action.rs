@@ -1,5 +1,6 @@
 //! Whether an action can be taken, and what it preserves.
 
+use pant_ir::Verdict;
 use pant_logic::{Fact, Start, Steps};
 use pant_model::{ActionId, RuleId};
 
@@ -7,7 +8,7 @@ use super::states::Standing;
 use crate::conflict::Conflict;
 use crate::explain::{self, Explanation};
 use crate::facts::{self, during, holds};
-use crate::finding::{Finding, Verdict};
+use crate::finding::Finding;
 use crate::inquiry::{Inquiry, Purpose};
 use crate::worker::Worker;
 
@@ -141,5 +142,5 @@ pub fn broken_range(worker: &mut Worker<'_>, action: ActionId, rule: RuleId) -> 
         Verdict::Warn,
         format!("Action '{}' may take '{name}' out of {range}", model.actions[action].label),
     )
-    .with(explanation.lines)
+    .with(explanation)
 }

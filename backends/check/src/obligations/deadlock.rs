@@ -5,7 +5,7 @@ use pant_logic::{Fact, Start, Steps};
 use pant_model::{ActionId, Model, RuleId, Value};
 
 use super::reachability::{goes_on, paths};
-use crate::explain;
+use crate::explain::{self, Explanation};
 use crate::facts;
 use crate::finding::{Doubt, Finding};
 use crate::inquiry::{Inquiry, Outcome, Purpose};
@@ -32,7 +32,7 @@ pub fn deadlock(worker: &mut Worker<'_>) -> Option<Finding> {
     })
 }
 
-fn search(worker: &mut Worker<'_>, steps: usize) -> Result<Option<Vec<String>>, Doubt> {
+fn search(worker: &mut Worker<'_>, steps: usize) -> Result<Option<Explanation>, Doubt> {
     let model = worker.job.model;
     let mut actions = Actions::new(model);
     if Inquiry::new(worker, Start::Invariant, Steps::Any)
@@ -40,10 +40,7 @@ fn search(worker: &mut Worker<'_>, steps: usize) -> Result<Option<Vec<String>>, 
     {
         return Ok(None);
     }
-    let mut ranges: Vec<RuleId> =
-        model.actions.values().flat_map(|action| action.assigns.clone()).collect();
-    ranges.sort_unstable();
-    ranges.dedup();
+    let ranges = facts::assigned_rules(model);
     let mut inquiry = paths(worker);
     for at in 0..=steps {
         if at > 0 {
@@ -52,7 +49,7 @@ fn search(worker: &mut Worker<'_>, steps: usize) -> Result<Option<Vec<String>>, 
         }
         inquiry.steps = at;
         if let Some(mut witness) = actions.all_disabled(&mut inquiry, at)? {
-            return Ok(Some(explain::trace(&mut inquiry, &mut witness, None).lines));
+            return Ok(Some(explain::trace(&mut inquiry, &mut witness, None)));
         }
     }
     Ok(None)

@@ -14,6 +14,7 @@ pub fn announcements<'a>(job: &'a Job<'_>) -> impl Iterator<Item = Finding> + 'a
         Finding::ok(format!(
             "Rule '{name}' follows its definition and is not checked as an invariant"
         ))
+        .at(each.statement.span)
     })
 }
 

@@ -1,29 +1,23 @@
 //! The goals of check blocks, and whether each `cond` has an arm for every case.
 
+use pant_ir::{Program, Verdict, print};
 use pant_logic::{Fact, Start, Steps};
-use pant_model::{ActionId, CondSite, Goal, NodeId, Scope};
+use pant_model::{CondSite, Goal, Model, NodeId, Scope};
 
 use super::action::one_step;
 use crate::explain;
 use crate::facts;
-use crate::finding::{Finding, Verdict};
+use crate::finding::Finding;
 use crate::inquiry::{Inquiry, Purpose};
 use crate::worker::Worker;
 
-fn action_of(scope: Scope) -> Option<ActionId> {
-    match scope {
-        Scope::Action(action) => Some(action),
-        Scope::Plain | Scope::Initial => None,
-    }
-}
-
 fn holds_in(scope: Scope, node: NodeId) -> Fact {
-    Fact::Holds { node, at: 0, action: action_of(scope) }
+    Fact::Holds { node, at: 0, action: scope.action() }
 }
 
 /// Decides `cond`s that share a scope.
 pub fn exhaustive(worker: &mut Worker<'_>, scope: Scope, sites: &[CondSite]) -> Vec<Finding> {
-    let (job, action) = (worker.job, action_of(scope));
+    let (job, action) = (worker.job, scope.action());
     let mut inquiry =
         Inquiry::new(worker, Start::Invariant, action.map_or(Steps::Any, Steps::FrameOf));
     action.into_iter().for_each(|action| inquiry.assume(facts::pre(job.model, action, 0)));
@@ -34,33 +28,39 @@ pub fn exhaustive(worker: &mut Worker<'_>, scope: Scope, sites: &[CondSite]) -> 
             Ok(None) => Finding::ok(claim),
             Ok(Some(mut witness)) => Finding::fail(
                 format!("Cond expression '{text}' may not be exhaustive"),
-                explain::state(&mut inquiry, &mut witness, exhaustive, action, 0).lines,
+                explain::state(&mut inquiry, &mut witness, exhaustive, action, 0),
             ),
             Err(doubt) => Finding::undecided(claim, doubt),
         }
     };
-    sites.iter().map(decide).collect()
+    sites
+        .iter()
+        .map(decide)
+        .zip(sites)
+        .map(|(finding, site)| finding.at(site.exhaustive.span))
+        .collect()
+}
+
+/// The result line of a goal that holds, and the goal's own text.
+pub fn wording(program: &Program, model: &Model, goal: &Goal) -> (String, String) {
+    let by =
+        goal.scope.action().map(|action| format!(" by action '{}'", model.actions[action].label));
+    let initially = if goal.scope == Scope::Initial { "initially " } else { "" };
+    let text = format!("{initially}{}", print::source(program, goal.statement.expr));
+    (format!("Entailed{}: {text}", by.unwrap_or_default()), text)
 }
 
 /// Decides goals that share a scope.
 pub fn entailed(worker: &mut Worker<'_>, scope: Scope, goals: &[Goal]) -> Vec<Finding> {
-    let (job, action) = (worker.job, action_of(scope));
+    let (job, action) = (worker.job, scope.action());
     let mut inquiry = match scope {
         Scope::Plain => Inquiry::new(worker, Start::Invariant, Steps::Any),
         Scope::Initial => Inquiry::new(worker, Start::Initial, Steps::Any),
         Scope::Action(action) => one_step(worker, action),
     };
-    let by = action
-        .map(|action| format!(" by action '{}'", job.model.actions[action].label))
-        .unwrap_or_default();
     let mut contradictory = None;
-    let decide = |Goal { statement, applicable, .. }: &Goal| {
-        let text = format!(
-            "{}{}",
-            if scope == Scope::Initial { "initially " } else { "" },
-            job.text(statement)
-        );
-        let claim = format!("Entailed{by}: {text}");
+    let decide = |goal @ Goal { statement, applicable, .. }: &Goal| {
+        let (claim, text) = wording(job.program, job.model, goal);
         match inquiry.find(&!holds_in(scope, statement.node), Purpose::Show) {
             Ok(None) => {
                 let reason = if *contradictory
@@ -79,10 +79,15 @@ pub fn entailed(worker: &mut Worker<'_>, scope: Scope, goals: &[Goal]) -> Vec<Fi
             }
             Ok(Some(mut witness)) => Finding::fail(
                 format!("Not entailed: '{text}'"),
-                explain::state(&mut inquiry, &mut witness, statement, action, 0).lines,
+                explain::state(&mut inquiry, &mut witness, statement, action, 0),
             ),
             Err(doubt) => Finding::undecided(claim, doubt),
         }
     };
-    goals.iter().map(decide).collect()
+    goals
+        .iter()
+        .map(decide)
+        .zip(goals)
+        .map(|(finding, goal)| finding.at(goal.statement.span))
+        .collect()
 }

@@ -64,10 +64,13 @@ pub fn initial(worker: &mut Worker<'_>) -> Initial {
         findings.push(match standing {
             Standing::Proved => Finding::ok(claim),
             Standing::Open(doubt) => Finding::undecided(claim, doubt.clone()),
-            Standing::Refuted => unsatisfied(inquiry.worker, invariant, Vec::new()).with(
-                explain::counterexample(&mut inquiry, denial, &invariant.statement, None).lines,
-            ),
+            Standing::Refuted => unsatisfied(inquiry.worker, invariant, Vec::new())
+                .with(explain::counterexample(&mut inquiry, denial, &invariant.statement, None)),
         });
+    }
+
+    for (invariant, finding) in invariants.iter().zip(&mut findings[1..]) {
+        finding.span = Some(invariant.statement.span);
     }
 
     // An assumption holds initially in any case. This only says whether Init restates it.
@@ -101,7 +104,8 @@ fn impossible(worker: &mut Worker<'_>) -> Initial {
         Conflict::among(worker, None, statements.map(|&each| (each, facts::holds(each.node, 0))));
     let blamed = model.assumptions().filter(|each| conflict.includes(&each.statement));
     let note = || vec!["It is part of the conflict above.".to_owned()];
-    let blamed: Vec<_> = blamed.map(|each| unsatisfied(worker, each, note())).collect();
+    let blamed: Vec<_> =
+        blamed.map(|each| unsatisfied(worker, each, note()).at(each.statement.span)).collect();
     let findings =
         [vec![Finding::fail("Initial state is impossible".into(), conflict.lines)], blamed]
             .concat();

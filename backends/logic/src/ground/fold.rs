@@ -29,6 +29,13 @@ impl<'m> Grounder<'m> {
         body: NodeId,
         sort: SortId,
     ) -> Grounded {
+        let listed = binders.iter().filter_map(|&binder| match binder {
+            Binder::Over(var) => self.listed_values(var).map(|values| values.len()),
+            Binder::In(..) | Binder::Filter(_) | Binder::Guard(_) => None,
+        });
+        if listed.fold(1, usize::saturating_mul) > MAX_GROUNDING {
+            return Err(Unencodable::TooLarge);
+        }
         if let Fold::All | Fold::Some = kind {
             let sought = kind == Fold::Some;
             let found = self.any_binding((kind, body), binders, |this| {
@@ -154,6 +161,16 @@ impl<'m> Grounder<'m> {
         let (vars, value, present) = self.quantified(name, *sort)?;
         let mut piece = Piece { vars, present, value, finite: sorts.count(*sort).is_some() };
         let is_quantifier = matches!(kind, Fold::All | Fold::Some);
+        if is_quantifier
+            && self.uses_handles(*sort)
+            && let Sort::Set(element) | Sort::Sequence(element) = sorts[*sort]
+        {
+            // These two instances say nothing new, but a solver would never think of them.
+            let (vars, only, present) = self.quantified(name, element)?;
+            let single = List::listed(*sort, Layout::Dense, vec![Piece::ground(Term::TRUE, only)]);
+            let empty = Piece::ground(Term::TRUE, List::listed(*sort, Layout::Dense, Vec::new()));
+            return Ok(vec![empty, Piece { vars, present, value: single, finite: false }, piece]);
+        }
         let (&[symbol], Sort::Int { .. } | Sort::Domain(_)) = (&piece.vars[..], &sorts[*sort])
         else {
             return Ok(vec![piece]);

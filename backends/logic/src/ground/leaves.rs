@@ -158,6 +158,14 @@ impl Grounder<'_> {
                 self.constant(&Value::Element(0), sort)?
             }
             Sort::Bool => Sym::Scalar(self.flag(row)),
+            Sort::Int { floor }
+                if self.encoding.small_integers && row.leaves.template.role == Role::Free =>
+            {
+                let flags = [self.flag(row), self.flag(row)].map(|flag| self.terms.indicator(flag));
+                let offset =
+                    self.terms.combination(flags.into_iter().zip([1i64, 2].map(Number::from)));
+                Sym::Scalar(self.terms.offset(offset, floor.unwrap_or(0)))
+            }
             Sort::Int { floor } => {
                 Sym::Scalar(self.scalar(row, Kind::Int, floor.filter(|_| row.leaves.ranged), None))
             }

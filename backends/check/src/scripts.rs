@@ -1,0 +1,161 @@
+//! `--backend z3` and `--backend cvc5`: each obligation as a stand-alone SMT-LIB2 script.
+
+use std::fmt::Write;
+
+use itertools::Itertools;
+use pant_ir::{
+    Backend, Console, Diagnostic, Info, OutputFile, Request, Response, Span, Stage, Status,
+};
+use pant_logic::*;
+use pant_model::Model;
+use pant_smt::{Dialect, Emitter};
+use pant_solvers::Session;
+
+use crate::settings::Settings;
+
+mod questions;
+
+use questions::Question;
+
+/// How many times over a script spells out what a recursion or a list means.
+const UNFOLDINGS: u32 = 8;
+const MAX_NAME_LENGTH: usize = 60;
+
+pub struct Scripts(Dialect);
+
+impl Scripts {
+    pub const Z3: Self = Self(Dialect::Z3);
+    pub const CVC5: Self = Self(Dialect::Cvc5);
+}
+
+impl Backend for Scripts {
+    fn info(&self) -> Info {
+        let name = self.0.name();
+        let options = Settings::options()
+            .into_iter()
+            .filter(|option| Settings::SHAPING.contains(&&*option.name));
+        Info {
+            options: options.collect(),
+            ..Info::new(
+                name,
+                &format!("Write each obligation as an SMT-LIB2 script for {name}"),
+                Stage::Typed,
+            )
+        }
+    }
+
+    fn run(&self, request: &Request<'_>, _: &dyn Console) -> Response {
+        self.write(request).unwrap_or_else(|problem| Response::refusal(Status::Usage, problem))
+    }
+}
+
+impl Scripts {
+    fn write(&self, request: &Request<'_>) -> Result<Response, Diagnostic> {
+        let settings = Settings::parse(request.options)?;
+        let model = crate::model(request, &settings)?;
+        let encoding = Encoding { keep_strings: true, ..settings.encoding() };
+        let mut grounders = [encoding, Encoding { ground_domains: false, ..encoding }]
+            .map(|each| Grounder::new(&model, each));
+        let questions = questions::all(request.program, &model, &settings);
+        let (digits, mut response) =
+            (questions.len().to_string().len().max(3), Response::default());
+        for (number, question) in (1..).zip(&questions) {
+            let script =
+                self.script(request, &model, &mut grounders[0], question).or_else(|reason| {
+                    match reason {
+                        Unencodable::TooLarge => {
+                            self.script(request, &model, &mut grounders[1], question)
+                        }
+                        Unencodable::Unsupported(_) => Err(reason),
+                    }
+                });
+            match script {
+                Ok(script) => {
+                    let path =
+                        format!("{}-{number:0digits$}-{}.smt2", request.stem, slug(&question.name));
+                    response.files.push(OutputFile { path, contents: script.into() });
+                }
+                Err(reason) => {
+                    let warning = Diagnostic::warning(
+                        "no-script",
+                        format!("there is no script for \"{}\": {reason}", question.claim),
+                    );
+                    response.diagnostics.push(Diagnostic { span: question.span, ..warning });
+                }
+            }
+        }
+        Ok(response)
+    }
+
+    fn script(
+        &self,
+        request: &Request<'_>,
+        model: &Model,
+        grounder: &mut Grounder<'_>,
+        question: &Question,
+    ) -> Result<String, Unencodable> {
+        let place = |span: Option<Span>| {
+            span.map(|span| format!(" ({})", request.program.locate(span))).unwrap_or_default()
+        };
+        let (mut session, mut emitter) =
+            (Session::new(Preparer::new(UNFOLDINGS, None)), Emitter::default());
+        for part in &question.parts {
+            let (term, before) =
+                (grounder.fact(question.scene, &part.fact)?, session.asserted().len());
+            session.assert(&mut grounder.terms, term);
+            emitter.script.push('\n');
+            comment(&mut emitter.script, &format!("{}{}", part.label, place(part.span)));
+            if term == Term::TRUE {
+                comment(&mut emitter.script, "This is true of the states as they are encoded.");
+            }
+            session.asserted()[before..]
+                .iter()
+                .for_each(|&term| emitter.assert(&grounder.terms, term));
+        }
+
+        let mut text = String::new();
+        comment(&mut text, &format!("{}{}", question.claim, place(question.span)));
+        comment(
+            &mut text,
+            if question.holds_if_sat {
+                "sat: this holds. unsat: it fails."
+            } else {
+                "unsat: this holds. sat: it fails."
+            },
+        );
+        question.caveat.into_iter().for_each(|caveat| comment(&mut text, caveat));
+        if session.features().contains(Features::LOOSE) {
+            comment(
+                &mut text,
+                "Lists or recursion are described only in part here, so sat is not conclusive.",
+            );
+        }
+        let sizes = model
+            .sorts
+            .domains
+            .values()
+            .map(|domain| format!("#{} = {}", domain.name, domain.size))
+            .join(", ");
+        comment(
+            &mut text,
+            &format!("`f x@n` is a cell after n steps, and `.k` its k-th piece. {sizes}"),
+        );
+        // The reset lets scripts be joined and piped to one solver.
+        Ok(format!(
+            "{text}{}{}\n(check-sat)\n(reset)\n",
+            self.0.preamble(session.features()),
+            emitter.script
+        ))
+    }
+}
+
+/// No text can end the comment early.
+fn comment(script: &mut String, text: &str) {
+    let _ = writeln!(script, "; {}", text.trim_end().replace(char::is_control, " "));
+}
+
+/// Lower-case words that any file system takes.
+fn slug(name: &str) -> String {
+    let words = name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+    words.map(str::to_ascii_lowercase).join("-").chars().take(MAX_NAME_LENGTH).collect()
+}

@@ -1,0 +1,66 @@
+//! The results of a backend that verifies something, as data.
+
+use std::fmt;
+use std::time::Duration;
+
+use crate::Span;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Verdict {
+    Ok,
+    /// Passes, unless the check is strict.
+    Warn,
+    /// An action that can never be taken, which fails the check.
+    Warning,
+    Fail,
+    Unknown,
+    Error,
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Verdict::Ok => "OK",
+            Verdict::Warn => "WARN",
+            Verdict::Warning => "WARNING",
+            Verdict::Fail => "FAIL",
+            Verdict::Unknown => "UNKNOWN",
+            Verdict::Error => "ERROR",
+        })
+    }
+}
+
+/// One result line. It displays as that line, with its details indented under it.
+#[derive(Clone, Debug)]
+pub struct Outcome {
+    /// A stable name for the kind of question, such as `preservation`.
+    pub obligation: &'static str,
+    pub verdict: Verdict,
+    /// Whether it lets the run succeed.
+    pub passes: bool,
+    pub text: String,
+    pub details: Vec<String>,
+    pub span: Option<Span>,
+    /// The size of each domain.
+    pub bounds: std::sync::Arc<[(String, u32)]>,
+    /// The solvers that were asked.
+    pub solvers: Vec<&'static str>,
+    pub time: Duration,
+    /// The states of the counterexample, if there is one.
+    pub counterexample: Vec<Snapshot>,
+}
+
+/// Part of a state, and the step that led to it. Values are as the details show them.
+#[derive(Clone, Debug, Default)]
+pub struct Snapshot {
+    pub action: Option<String>,
+    pub arguments: Vec<(String, String)>,
+    pub cells: Vec<(String, String)>,
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{}: {}", self.verdict, self.text)?;
+        self.details.iter().try_for_each(|line| writeln!(f, "  {line}"))
+    }
+}

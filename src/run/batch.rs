@@ -1,0 +1,159 @@
+//! Runs the backend on inputs that have been through the frontend, and delivers what it makes.
+
+use std::path::{Path, PathBuf};
+
+use pant_check::Scripts;
+use rayon::prelude::*;
+
+use super::*;
+use crate::cli::MessageFormat;
+use crate::console::BackendConsole;
+use crate::destination::Product;
+use crate::results::Results;
+use crate::{files, junit};
+
+pub(super) struct Batch<'a> {
+    pub run: &'a Run<'a>,
+    pub units: &'a [Unit<'a>],
+    pub templates: &'a [Template],
+    pub stems: &'a BTreeMap<String, String>,
+}
+
+/// What came of one input.
+#[derive(Default)]
+struct Made {
+    /// Absent if no backend ran.
+    response: Option<Response>,
+    outcomes: Vec<Outcome>,
+}
+
+impl Batch<'_> {
+    pub fn process(&self, reporter: &mut Reporter<'_>) -> Result<Status, Diagnostic> {
+        let Run { cli, terminal, backend, destination, .. } = self.run;
+        let backend = backend.as_deref();
+        if let Some(folder) = &cli.checking.dump_smt {
+            self.dump(folder, reporter)?;
+        }
+        let streams = matches!(destination, Destination::Terminal);
+        let ahead = if streams {
+            Vec::new()
+        } else {
+            in_parallel(self.units, |unit| self.transcribe(backend, unit))
+        };
+        let (mut ahead, mut status) = (ahead.into_iter(), Status::Success);
+        let (mut products, mut report) = (Vec::new(), junit::Report::default());
+        for unit in self.units.iter().take_while(|_| !terminal.is_closed()) {
+            let program = unit.place.map(|(program, _)| program);
+            reporter.report(&unit.diagnostics, program);
+            let Made { response, outcomes } =
+                ahead.next().unwrap_or_else(|| self.stream(backend, unit));
+            let diagnostics =
+                response.as_ref().map_or(&unit.diagnostics, |response| &response.diagnostics);
+            reporter.report(diagnostics, program);
+            if cli.checking.junit.is_some() {
+                report.add(&unit.input.name(), program, diagnostics, &outcomes);
+            }
+            status =
+                status.max(response.as_ref().map_or(Status::Success, |response| response.status));
+            products
+                .extend(response.filter(|_| !streams).and_then(|response| product(unit, response)));
+        }
+        if let Some(path) = cli.checking.junit.as_ref().filter(|_| !terminal.is_closed()) {
+            let is_input = |input: &PathBuf| files::real_path(input) == files::real_path(path);
+            if self.units.iter().filter_map(|unit| unit.input.path.as_ref()).any(is_input) {
+                return Err(Diagnostic::error(
+                    "unwritable-output",
+                    format!("writing {} would replace an input", path.display()),
+                ));
+            }
+            let mut files = files::Batch::default();
+            files.stage(path, &report.to_xml())?;
+            files.commit()?;
+        }
+        let complete = products.len() == self.units.len();
+        Ok(status.max(destination.deliver(&products, complete, self.templates, terminal)?))
+    }
+
+    /// The scripts come first, so that they are there even if the check never ends.
+    fn dump(&self, folder: &Path, reporter: &mut Reporter<'_>) -> Result<Status, Diagnostic> {
+        let for_cvc5 = self.run.options.get("solver").is_some_and(|solver| solver.contains("cvc5"));
+        let scripts = if for_cvc5 { Scripts::CVC5 } else { Scripts::Z3 };
+        let made = self
+            .units
+            .iter()
+            .zip(in_parallel(self.units, |unit| self.transcribe(Some(&scripts), unit)));
+        let products = made.filter_map(|(unit, Made { response, .. })| {
+            reporter
+                .report(&response.as_ref()?.diagnostics, unit.place.map(|(program, _)| program));
+            product(unit, response?)
+        });
+        let products: Vec<_> = products.collect();
+        Destination::Folder { path: folder, depfile: None }.deliver(
+            &products,
+            true,
+            &[],
+            self.run.terminal,
+        )
+    }
+
+    fn make(&self, backend: Option<&dyn Backend>, unit: &Unit<'_>, console: &dyn Console) -> Made {
+        let Some((backend, (program, module))) =
+            backend.zip(unit.place).filter(|_| !has_error(&unit.diagnostics))
+        else {
+            return Made::default();
+        };
+        let Batch { run, templates, stems, .. } = *self;
+        let request = Request {
+            program,
+            module,
+            options: &run.options,
+            templates,
+            stem: &unit.input.stem,
+            stems,
+        };
+        let results = Results::new(run.cli, program, module, console);
+        Made { response: Some(backend.run(&request, &results)), outcomes: results.into_kept() }
+    }
+
+    /// Sends all that the backend makes to standard output.
+    fn stream(&self, backend: Option<&dyn Backend>, unit: &Unit<'_>) -> Made {
+        let Run { cli, terminal, .. } = self.run;
+        let (name, is_json) = (unit.input.name(), cli.message_format == Some(MessageFormat::Json));
+        let heading = (self.units.len() > 1 && !is_json).then_some(&*name);
+        let made = self.make(backend, unit, &BackendConsole::new(terminal, heading));
+        made.response
+            .iter()
+            .flat_map(|response| &response.files)
+            .for_each(|file| terminal.write_output(&file.contents));
+        made
+    }
+
+    /// Makes a file of whatever the backend prints.
+    fn transcribe(&self, backend: Option<&dyn Backend>, unit: &Unit<'_>) -> Made {
+        let transcript = Transcript::default();
+        let (mut made, text) = (self.make(backend, unit, &transcript), transcript.into_text());
+        if let Some(response) = made.response.as_mut().filter(|response| {
+            !text.is_empty() || response.files.is_empty() && self.run.cli.checking.quiet
+        }) {
+            response.files.push(OutputFile {
+                path: format!("{}.txt", unit.input.stem),
+                contents: text.into(),
+            });
+        }
+        made
+    }
+}
+
+fn product<'a>(unit: &Unit<'a>, response: Response) -> Option<Product<'a>> {
+    let (program, module) = unit.place.filter(|_| !has_error(&response.diagnostics))?;
+    Some(Product { input: unit.input, program, module, files: response.files })
+}
+
+fn in_parallel<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
+    let pool = (items.len() > 1)
+        .then(|| rayon::ThreadPoolBuilder::new().stack_size(STACK_SIZE).build().ok());
+    match pool.flatten() {
+        Some(pool) => pool.install(|| items.par_iter().map(&work).collect()),
+        None => items.iter().map(work).collect(),
+    }
+}

@@ -1,0 +1,64 @@
+//! Results for continuous integration: `--message-format json`, `--junit` and `--quiet`.
+
+use insta::assert_snapshot;
+use serde_json::Value;
+
+use crate::support::{MISSPELT, Project, SOUND, Schema};
+
+const LAMP: &str = "Lamp.\nlit? l: Lamp => Bool.\n---\nall l: Lamp | ~lit? l.\ninitially all l: Lamp | ~lit? l.\n\
+    where\n~> Light <one> & \"go\"\u{1} @ l: Lamp.\n---\nlit?' = lit?[l |-> true].\n";
+
+fn project() -> Project {
+    Project::new()
+        .with("lamp.pant", LAMP)
+        .with("bad.pant", MISSPELT)
+        .with("good.pant", SOUND)
+        .with("empty.pant", "D.\n---\n")
+}
+
+#[test]
+fn every_json_line_fits_the_schema() {
+    let outcome =
+        project().run("--check --message-format json lamp.pant bad.pant empty.pant absent.pant");
+    assert_eq!((outcome.status, &*outcome.stderr), (1, ""));
+    let schema = Schema::named("message");
+    let lines = outcome.stdout.lines().map(|line| {
+        let mut message: Value = serde_json::from_str(line).unwrap();
+        schema.check(&message).unwrap();
+        message.as_object_mut().unwrap().remove("time");
+        format!("{message}\n")
+    });
+    assert_snapshot!(lines.collect::<String>());
+}
+
+#[test]
+fn json_diagnostics_keep_out_of_a_document() {
+    let complaints = project().run("--markdown --message-format json absent.pant").complaints(1);
+    assert!(complaints.starts_with(r#"{"type":"diagnostic","#), "{complaints}");
+}
+
+#[test]
+fn a_junit_report_has_every_result_and_every_error() {
+    let project = project();
+    assert_eq!(project.run("--check --quiet --junit out/report.xml lamp.pant bad.pant").status, 1);
+    let report = project.read("out/report.xml");
+    let mut reader = quick_xml::Reader::from_str(&report);
+    while reader.read_event().unwrap() != quick_xml::events::Event::Eof {}
+    let mut pieces = report.split(" time=\"");
+    let first = pieces.next().unwrap().to_owned();
+    assert_snapshot!(pieces.fold(first, |text, piece| text + piece.split_once('"').unwrap().1));
+}
+
+#[test]
+fn quiet_prints_only_what_is_not_ok() {
+    let project = project();
+    project.run("--check --quiet good.pant empty.pant").assert_silent_success();
+    let all = project.run("--check lamp.pant").stdout;
+    let faults: String =
+        all.split_inclusive('\n').filter(|line| !line.starts_with("OK: ")).collect();
+    assert!(faults.starts_with("FAIL: "));
+    assert_eq!(
+        project.run("--check -q good.pant lamp.pant").stdout,
+        format!("==> lamp.pant <==\n{faults}")
+    );
+}
