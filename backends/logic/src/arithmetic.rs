@@ -128,7 +128,8 @@ impl Terms {
         let (a, b) = (self.linear(then), self.linear(otherwise));
         let shared = a.summands.iter().filter(|summand| b.summands.binary_search(summand).is_ok());
         let shared = Linear { summands: shared.cloned().collect(), constant: Number::ZERO };
-        if shared.summands.is_empty() {
+        // A counter that becomes a circuit is better left as a function of its last value.
+        if shared.summands.iter().all(|&(term, _)| self.features(term).is_finite()) {
             return self.intern(Op::Ite(test, then, otherwise));
         }
         let (then, otherwise) =
