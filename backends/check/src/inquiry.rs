@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use pant_logic::*;
-use pant_model::{Node, Value};
+use pant_model::{Definition, Node, RuleKind, Value};
 use pant_solvers::{Answer, Limit, Session};
 
 use crate::finding::Doubt;
@@ -16,6 +16,7 @@ mod confirm;
 mod polish;
 
 /// The effort of the first attempts at a question that solvers may never answer.
+const GLIMPSE: u32 = 200;
 const BRIEF: u32 = 2_000;
 const PATIENT: u32 = 20_000;
 /// How many terms make a question large.
@@ -155,14 +156,16 @@ impl<'w, 'a> Inquiry<'w, 'a> {
             self.first = Some(first);
             return Ok(Some(witness));
         }
-        let mut result = self.attempt(&mut first, question, BRIEF);
+        let effort =
+            if matches!(purpose, Purpose::Screen | Purpose::Dismiss) { BRIEF } else { GLIMPSE };
+        let mut result = self.attempt(&mut first, question, effort);
         if let (Err(Miss::Unencodable(Unencodable::TooLarge)), true) =
             (&result, self.encoding.ground_domains)
         {
             self.worker.forget(self.encoding);
             (self.encoding.ground_domains, self.worker.encoding.ground_domains) = (false, false);
             first = Attempt::new(self.encoding, 2, None);
-            result = self.attempt(&mut first, question, BRIEF);
+            result = self.attempt(&mut first, question, effort);
         }
         if purpose == Purpose::Glance && result.is_err() {
             let timeout = self.worker.job.settings.timeout;
@@ -240,7 +243,10 @@ impl<'w, 'a> Inquiry<'w, 'a> {
                 unfolded,
             ]
         });
-        for mut attempt in attempts.flatten().collect::<Vec<_>>() {
+        let inductive =
+            Attempt::new(Encoding { assume_recursion: true, ..first.encoding }, 2, None);
+        let inductive = (loose && self.recursion_is_in_range()).then_some(inductive);
+        for mut attempt in inductive.into_iter().chain(attempts.flatten()).collect::<Vec<_>>() {
             if let Miss::Fatal(doubt) = miss {
                 return Err(doubt);
             }
@@ -261,6 +267,18 @@ impl<'w, 'a> Inquiry<'w, 'a> {
             }
             miss => Err(miss.into()),
         }
+    }
+
+    /// Whether some rule is recursive, and all such are proved to be in range in every state.
+    fn recursion_is_in_range(&self) -> bool {
+        let job = self.worker.job;
+        let is_recursive = |each: &&Definition| {
+            matches!(job.model.rules[each.rule].kind, RuleKind::Defined { recursive: true, .. })
+        };
+        let mut recursive = job.model.definitions.iter().filter(is_recursive).peekable();
+        recursive.peek().is_some()
+            && recursive.all(|each| !each.follows_state)
+            && job.defined_ranges.get().is_some_and(Vec::is_empty)
     }
 
     fn has_long_lists(&mut self) -> bool {
@@ -346,13 +364,21 @@ impl<'w, 'a> Inquiry<'w, 'a> {
                 return Err(Miss::Inconclusive(String::new()));
             }
             Ok(Answer::Satisfiable(assignment)) => assignment,
+            Ok(Answer::Unsatisfiable)
+                if features.contains(Features::ALGEBRAIC) && assumed[0] != Term::FALSE =>
+            {
+                return Err(Miss::Inconclusive(
+                    "the solver's proof may rest on irrational numbers".into(),
+                ));
+            }
             Ok(Answer::Unsatisfiable) => return Ok(None),
             Ok(Answer::Unknown(reason)) => return Err(Miss::Inconclusive(reason)),
             Ok(Answer::Exhausted(reason)) => return Err(Miss::Tired(reason.into())),
             Err(fault) => return Err(Miss::Fatal(fault.into())),
         };
 
-        let exact = !features.intersects(Features::LOOSE | Features::PARTIAL);
+        let exact =
+            !features.intersects(Features::LOOSE | Features::PARTIAL) && !encoding.assume_recursion;
         let mut witness = Witness { scene, encoding, assignment };
         if question.purpose == Purpose::Show {
             self.polish(&mut attempt.session, assumed, &mut witness, question.limit);

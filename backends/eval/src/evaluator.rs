@@ -156,6 +156,14 @@ impl<'m, W: World> Evaluator<'m, W> {
                 self.value(*tuple)?.parts().get(*index).cloned().ok_or(Stuck::Unknown)?
             }
             Node::Elements(sort) => Value::List(self.values(*sort).ok_or(Stuck::Infinite)?),
+            Node::Union { values, sets } => {
+                let mut members: Vec<_> =
+                    values.iter().map(|&value| self.value(value)).collect::<Result<_, _>>()?;
+                for &set in sets {
+                    members.extend_from_slice(self.value(set)?.parts());
+                }
+                Value::set(members)
+            }
             Node::Count(list) => Value::Number(self.value(*list)?.parts().len().into()),
             &Node::Lookup { kind, list, key, missing } => {
                 let (list, key) = (self.value(list)?, self.value(key)?);

@@ -114,6 +114,9 @@ bitflags::bitflags! {
         const LOOSE = 1 << 8;
         /// A partial bound variable: the term is not what it stands for.
         const PARTIAL = 1 << 9;
+        /// A quantifier over reals with products in it. A solver's reals include the irrational
+        /// ones, and there that can change the answer.
+        const ALGEBRAIC = 1 << 10;
     }
 }
 
@@ -274,6 +277,11 @@ impl Terms {
             }
             Op::Forall(vars, _) => {
                 features |= Features::QUANTIFIER;
+                if features.contains(Features::NONLINEAR)
+                    && vars.iter().any(|&var| self.symbols[var].kind == Kind::Real)
+                {
+                    features |= Features::ALGEBRAIC;
+                }
                 open.retain(|symbol| !vars.contains(symbol));
                 Kind::Bool
             }

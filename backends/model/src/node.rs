@@ -52,6 +52,11 @@ pub enum Node {
     Project(NodeId, usize),
     /// The list of all values of a sort.
     Elements(SortId),
+    /// The set of some values and the members of some sets.
+    Union {
+        values: Box<[NodeId]>,
+        sets: Box<[NodeId]>,
+    },
     Count(NodeId),
     /// `missing` is applied to the list and the key.
     Lookup {
@@ -160,6 +165,7 @@ impl Node {
             Node::Apply { args: all, .. } | Node::And(all) | Node::Or(all) | Node::Tuple(all) => {
                 all.iter().copied().for_each(visit);
             }
+            Node::Union { values, sets } => values.iter().chain(sets).copied().for_each(visit),
             Node::Cond { arms, .. } => arms.iter().flat_map(|&(a, b)| [a, b]).for_each(visit),
             Node::Fold { binders, body, .. } => {
                 binders.iter().filter_map(|binder| binder.node()).chain([*body]).for_each(visit);

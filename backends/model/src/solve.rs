@@ -18,6 +18,8 @@ struct Solver<'m> {
     /// Whether the cells being fixed are the primed ones.
     next: bool,
     eligible: RuleSet,
+    /// The rules with a cell on one side of some equation.
+    equated: RuleSet,
     solved: Solved,
     /// The equations that became cases.
     used: Vec<NodeId>,
@@ -56,8 +58,25 @@ impl Model {
         next: bool,
         eligible: RuleSet,
     ) -> (Solved, Vec<NodeId>) {
-        let mut solver =
-            Solver { model: self, next, eligible, solved: Solved::default(), used: vec![] };
+        let mut equated = RuleSet::default();
+        for statement in &block {
+            self.nodes.walk(statement.node, |node| {
+                if let Node::Compare(Comparison::Equal, a, b) = *node {
+                    equated.extend([a, b].into_iter().filter_map(|side| match self.nodes[side] {
+                        Node::Apply { rule, .. } => Some(rule),
+                        _ => None,
+                    }));
+                }
+            });
+        }
+        let mut solver = Solver {
+            model: self,
+            next,
+            eligible,
+            equated,
+            solved: Solved::default(),
+            used: vec![],
+        };
         if !solver.eligible.is_empty() {
             block.into_iter().for_each(|statement| solver.statement(statement.node));
         }
@@ -168,16 +187,57 @@ impl Solver<'_> {
         let (set, sort) = (nodes.sort(cell), nodes.vars[var].sort);
         let is_binder = |binder: &Binder| matches!(*binder, Binder::Over(own) if own == var);
         let mut others = path.iter().filter_map(|binder| binder.node()).chain([cell]);
-        let complete = sorts[set] == Sort::Set(sort) && sorts.count(sort).is_some();
+        let Node::Apply { rule, .. } = nodes[cell] else { return None };
+        // Members outside the range are ruled out only if no equation can assign them.
+        let complete = sorts[set] == Sort::Set(sort)
+            && !(sorts.is_ranged(sort) && self.equated.contains(&rule));
         if !complete
             || !path.iter().any(is_binder)
             || others.any(|n| nodes.mentions(n, |v| v == var))
         {
             return None;
         }
-        let binders = [Binder::Over(var), Binder::Filter(test)].into();
+        let mut binders = vec![Binder::Over(var)];
+        if sorts.count(sort).is_none() {
+            let (values, sets) = self.candidates(var, test)?;
+            let union =
+                self.model.nodes.add(Node::Union { values: values.into(), sets: sets.into() }, set);
+            binders = vec![Binder::In(var, union)];
+            binders.extend(self.model.ranges_of(&[var]).into_iter().map(Binder::Filter));
+        }
+        binders.push(Binder::Filter(test));
+        let (nodes, binders) = (&mut self.model.nodes, binders.into());
         let value = nodes.add(Node::Fold { kind: Fold::Each, binders, body: element }, set);
         Some((path.iter().filter(|binder| !is_binder(binder)).copied().collect(), cell, value))
+    }
+
+    /// Finitely many values and sets that hold every `var` which passes `test`.
+    fn candidates(&self, var: VarId, test: NodeId) -> Option<(Vec<NodeId>, Vec<NodeId>)> {
+        let Model { nodes, sorts, .. } = &*self.model;
+        let bounds = |own: NodeId, other: NodeId, sort| {
+            matches!(nodes[own], Node::Var(own) if own == var)
+                && !nodes.mentions(other, |own| own == var)
+                && self.fits(sort, nodes.vars[var].sort)
+        };
+        match nodes[test] {
+            Node::Constant(Value::Bool(false)) => Some(Default::default()),
+            Node::Compare(Comparison::In, own, set) => {
+                bounds(own, set, sorts.element(nodes.sort(set))).then(|| (Vec::new(), vec![set]))
+            }
+            Node::Compare(Comparison::Equal, a, b) => {
+                [(a, b), (b, a)].into_iter().find_map(|(own, value)| {
+                    bounds(own, value, nodes.sort(value)).then(|| (vec![value], Vec::new()))
+                })
+            }
+            Node::And(ref parts) => parts.iter().find_map(|&part| self.candidates(var, part)),
+            Node::Or(ref parts) => {
+                let each: Vec<_> =
+                    parts.iter().map(|&part| self.candidates(var, part)).collect::<Option<_>>()?;
+                let (values, sets): (Vec<_>, Vec<_>) = each.into_iter().unzip();
+                Some((values.concat(), sets.concat()))
+            }
+            _ => None,
+        }
     }
 
     /// Reads `#cell = 0` as `cell` being the empty list.

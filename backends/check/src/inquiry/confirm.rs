@@ -10,6 +10,10 @@ impl Inquiry<'_, '_> {
         witness: &mut Witness,
         question: Question<'_>,
     ) -> Result<bool, Miss> {
+        if witness.encoding.assume_recursion {
+            // Its recursive calls have values of their own choosing.
+            return Ok(false);
+        }
         let model = self.worker.job.model;
         let mut replay = Run::replay(model, self.worker.tools(witness.encoding).0, witness);
         let stuck = match judge_any(
@@ -56,7 +60,9 @@ impl Inquiry<'_, '_> {
         }
         let mut session = Session::new(Preparer::new(6, fixed));
         session.assert(terms, term);
-        if (session.features() | terms.features(term)).contains(Features::PARTIAL) {
+        if (session.features() | terms.features(term))
+            .intersects(Features::PARTIAL | Features::ALGEBRAIC)
+        {
             return Ok(None);
         }
         Ok(

@@ -66,6 +66,15 @@ impl Grounder<'_> {
                 return Ok(parts[index].clone());
             }
             Node::Elements(element) => return self.elements(element, sort),
+            Node::Union { ref values, ref sets } => {
+                let values = self.values_of(values.iter().copied())?.into_iter();
+                let mut pieces: Vec<_> =
+                    values.map(|value| Piece::ground(Term::TRUE, value)).collect();
+                for set in self.values_of(sets.iter().copied())? {
+                    pieces.extend(self.pieces(set.list()?, false)?);
+                }
+                return self.list_of(sort, pieces);
+            }
             Node::Count(list) => {
                 let list = self.value(list)?;
                 self.count(list.list()?)?
