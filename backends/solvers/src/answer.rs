@@ -34,6 +34,8 @@ pub enum Fault {
     NoneInstalled,
     #[error("the solver `{0}` was not found")]
     Missing(String),
+    #[error("the solver `cvc5-lib` needs a pant that was built with `--features cvc5-lib`")]
+    NotBuiltIn,
     #[error("the solver `{solver}` {problem}")]
     Broken { solver: String, problem: String },
 }

@@ -7,7 +7,9 @@ use std::time::{Duration, Instant};
 
 use pant_smt::Dialect;
 
-use crate::process::{Process, Silence};
+use crate::channel::{Channel, Silence};
+use crate::engine::{Engine, LIBRARY};
+use crate::process::Process;
 use crate::{Fault, locate};
 
 /// A solver's executable.
@@ -23,16 +25,25 @@ pub enum Choice {
     /// first need.
     Auto(OnceLock<Vec<External>>),
     Only(External),
+    /// cvc5, linked into this program.
+    #[cfg(feature = "cvc5-lib")]
+    Library,
 }
 
 impl Choice {
     /// Reads `auto`, a solver's name, or a path.
     pub fn new(name: &str) -> Result<Self, Fault> {
-        if name == "auto" {
-            return Ok(Self::Auto(OnceLock::new()));
+        match name {
+            "auto" => Ok(Self::Auto(OnceLock::new())),
+            #[cfg(feature = "cvc5-lib")]
+            LIBRARY => Ok(Self::Library),
+            #[cfg(not(feature = "cvc5-lib"))]
+            LIBRARY => Err(Fault::NotBuiltIn),
+            _ => {
+                let path = locate::find(name).ok_or_else(|| Fault::Missing(name.into()))?;
+                Ok(Self::Only(External { dialect: dialect_of(&path), path }))
+            }
         }
-        let path = locate::find(name).ok_or_else(|| Fault::Missing(name.into()))?;
-        Ok(Self::Only(External { dialect: dialect_of(&path), path }))
     }
 
     pub fn externals(&self) -> &[External] {
@@ -43,6 +54,17 @@ impl Choice {
                 [Dialect::Z3, Dialect::Cvc5].into_iter().filter_map(installed).collect()
             }),
             Self::Only(external) => std::slice::from_ref(external),
+            #[cfg(feature = "cvc5-lib")]
+            Self::Library => &[],
+        }
+    }
+
+    /// The SMT solvers to ask, in order.
+    pub(crate) fn engines(&self) -> Vec<Engine> {
+        match self {
+            #[cfg(feature = "cvc5-lib")]
+            Self::Library => vec![Engine::Library],
+            _ => self.externals().iter().cloned().map(Engine::Executable).collect(),
         }
     }
 }

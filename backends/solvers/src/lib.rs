@@ -1,7 +1,12 @@
 //! Decides terms: on embedded CaDiCaL where they are finite, and otherwise on z3 or cvc5.
 
 mod answer;
+mod channel;
 mod choice;
+mod engine;
+mod fallback;
+#[cfg(feature = "cvc5-lib")]
+mod library;
 pub mod locate;
 mod process;
 mod sat;

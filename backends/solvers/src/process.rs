@@ -7,8 +7,10 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::thread;
 use std::time::Instant;
 
+use crate::channel::{Channel, Silence};
+
 /// What a child is asked to echo at the end of each reply.
-pub const MARKER: &str = "<end of reply>";
+const MARKER: &str = "<end of reply>";
 
 /// More than any model takes; past it, the child is taken to be printing nonsense.
 const MAX_REPLY_BYTES: usize = 64 << 20;
@@ -35,16 +37,6 @@ fn kill(child: &mut Child) {
     }
     let _ = child.kill();
     let _ = child.wait();
-}
-
-#[derive(Debug)]
-pub enum Silence {
-    TimedOut,
-    /// The child closed its output. `output` is what it printed after its last whole reply.
-    Ended {
-        status: String,
-        output: String,
-    },
 }
 
 /// Threads serve the three pipes, so that a stuck child can never block its owner.
@@ -98,19 +90,6 @@ impl Process {
         Ok(Self { child, input, replies, last_words })
     }
 
-    /// A child that has gone is noticed by [`Self::receive`].
-    pub fn send(&self, text: String) {
-        let _ = self.input.send(text);
-    }
-
-    pub fn receive(&self, deadline: Instant) -> Result<String, Silence> {
-        let left = deadline.saturating_duration_since(Instant::now());
-        self.replies.recv_timeout(left).map_err(|error| match error {
-            RecvTimeoutError::Timeout => Silence::TimedOut,
-            RecvTimeoutError::Disconnected => self.obituary(),
-        })
-    }
-
     fn obituary(&self) -> Silence {
         let grace = std::time::Duration::from_millis(200);
         let words = std::iter::from_fn(|| self.last_words.recv_timeout(grace).ok());
@@ -119,6 +98,21 @@ impl Process {
         kill(&mut child);
         let status = child.wait().map_or_else(|error| error.to_string(), |end| end.to_string());
         Silence::Ended { status, output }
+    }
+}
+
+impl Channel for Process {
+    /// The deadline is kept by killing the child.
+    fn send(&self, commands: String, _: Instant) {
+        let _ = self.input.send(format!("{commands}(echo \"{MARKER}\")\n"));
+    }
+
+    fn receive(&self, deadline: Instant) -> Result<String, Silence> {
+        let left = deadline.saturating_duration_since(Instant::now());
+        self.replies.recv_timeout(left).map_err(|error| match error {
+            RecvTimeoutError::Timeout => Silence::TimedOut,
+            RecvTimeoutError::Disconnected => self.obituary(),
+        })
     }
 }
 

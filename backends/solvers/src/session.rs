@@ -7,7 +7,7 @@ use pant_logic::{Assignment, Features, Preparer, Term, Terms};
 
 use crate::sat::{NotFinite, Sat};
 use crate::smt::{Query, Smt};
-use crate::{Answer, Choice, Fault, Limit};
+use crate::{Answer, Choice, Fault, Limit, fallback};
 
 /// One worker's solver processes, which its sessions take turns on.
 pub struct Solvers<'c> {
@@ -39,8 +39,10 @@ impl<'c> Solvers<'c> {
     /// If that fails, the first check that needs it says so.
     pub fn warm_up(&mut self, features: Features) {
         self.features |= features;
-        let features = self.features;
-        self.all().iter_mut().take(1).for_each(|smt| _ = smt.start(features));
+        self.find_engines();
+        if let Some(first) = self.running.first_mut() {
+            let _ = first.start(self.features);
+        }
     }
 
     /// Swaps processes with other solvers of the same choice.
@@ -49,31 +51,27 @@ impl<'c> Solvers<'c> {
         std::mem::swap(&mut self.features, &mut other.features);
     }
 
-    fn all(&mut self) -> &mut [Smt] {
+    fn find_engines(&mut self) {
         if self.running.is_empty() {
-            self.running = self
-                .choice
-                .externals()
-                .iter()
-                .map(|each| Smt::new(each.clone(), self.timeout))
-                .collect();
+            let engines = self.choice.engines().into_iter();
+            self.running = engines.map(|engine| Smt::new(engine, self.timeout)).collect();
         }
-        &mut self.running
     }
 
     /// Asks each solver in turn until one knows.
     fn check(&mut self, terms: &mut Terms, mut query: Query<'_>) -> Result<Answer, Fault> {
         self.features |= query.features;
         query.features = self.features;
-        let (first, others) = self.all().split_first_mut().ok_or(Fault::NoneInstalled)?;
+        self.find_engines();
+        let (first, others) = self.running.split_first_mut().ok_or(Fault::NoneInstalled)?;
+        self.used.insert(first.name());
         let mut answer = first.check(terms, &query)?;
         for other in others {
-            if matches!(answer, Answer::Unknown(_))
-                && std::time::Instant::now() < query.limit.deadline
-                && let Ok(known @ (Answer::Satisfiable(_) | Answer::Unsatisfiable)) =
-                    other.check(terms, &query)
-            {
-                answer = known;
+            let Some(limit) = fallback::limit(&answer, query.limit, self.timeout) else { break };
+            self.used.insert(other.name());
+            // Nobody asked for this solver, so its faults should not fail the check.
+            if let Ok(second) = other.check(terms, &Query { limit, ..query }) {
+                answer = fallback::better(answer, second, query.limit);
             }
         }
         Ok(answer)

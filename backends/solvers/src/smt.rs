@@ -1,19 +1,20 @@
-//! A long-lived z3 or cvc5, which holds one session's assertions at a time.
+//! The conversation with a long-lived z3 or cvc5, which holds one session's assertions at a time.
 
-use std::process::Command;
 use std::time::{Duration, Instant};
 
 use itertools::Itertools;
 use pant_logic::{Assignment, Features, Term, Terms};
 use pant_smt::{Dialect, Emitter, Malformed, Sexpr};
 
-use crate::process::{MARKER, Process, Silence};
-use crate::{Answer, External, Fault, Limit};
+use crate::channel::{Channel, Silence};
+use crate::engine::Engine;
+use crate::{Answer, Fault, Limit};
 
 /// A solver that has found a model is given this long to print it, even past the deadline.
 const GRACE: Duration = Duration::from_secs(2);
 
 /// What one check is about.
+#[derive(Clone, Copy)]
 pub struct Query<'a> {
     pub session: u64,
     pub asserted: &'a [Term],
@@ -23,14 +24,14 @@ pub struct Query<'a> {
 }
 
 pub struct Smt {
-    external: External,
+    engine: Engine,
     /// The longest that any one check may take, after which the solver stops by itself.
     timeout: Duration,
     live: Option<Live>,
 }
 
 struct Live {
-    process: Process,
+    channel: Box<dyn Channel>,
     preamble: String,
     /// Whether the answer to the opening question is still to be read.
     greeting: bool,
@@ -46,32 +47,29 @@ enum Interruption {
 }
 
 impl Smt {
-    pub fn new(external: External, timeout: Duration) -> Self {
-        Self { external, timeout, live: None }
+    pub fn new(engine: Engine, timeout: Duration) -> Self {
+        Self { engine, timeout, live: None }
+    }
+
+    pub fn name(&self) -> &'static str {
+        self.engine.name()
     }
 
     /// Gets the solver ready for terms with these features, without waiting for it.
     pub fn start(&mut self, features: Features) -> Result<(), Fault> {
-        let External { path, dialect } = &self.external;
-        let preamble = dialect.preamble(features);
+        let preamble = self.engine.dialect().preamble(features);
         if self.live.as_ref().is_some_and(|live| live.preamble == preamble) {
             return Ok(());
         }
-        let milliseconds = (self.timeout + GRACE).as_millis().min(u32::MAX.into());
-        let args = match dialect {
-            Dialect::Z3 => ["-smt2".into(), "-in".into(), format!("-t:{milliseconds}")],
-            Dialect::Cvc5 => [
-                "--lang=smt2".into(),
-                "--incremental".into(),
-                format!("--tlimit-per={milliseconds}"),
-            ],
-        };
-        let process = Process::spawn(Command::new(path).args(args))
+        let patience = self.timeout + GRACE;
+        let channel = self
+            .engine
+            .open(patience)
             .map_err(|error| self.broken(format!("could not be started: {error}")))?;
         // Nothing is asserted yet, so any solver in its right mind answers `sat`.
-        process.send(format!("{preamble}(push 1)\n(check-sat)\n(echo \"{MARKER}\")\n"));
+        channel.send(format!("{preamble}(push 1)\n(check-sat)\n"), Instant::now() + patience);
         self.live = Some(Live {
-            process,
+            channel,
             preamble,
             greeting: true,
             emitter: Emitter::default(),
@@ -82,13 +80,13 @@ impl Smt {
     }
 
     fn broken(&self, problem: String) -> Fault {
-        Fault::Broken { solver: self.external.path.display().to_string(), problem }
+        Fault::Broken { solver: self.engine.to_string(), problem }
     }
 
     pub fn check(&mut self, terms: &mut Terms, query: &Query<'_>) -> Result<Answer, Fault> {
         self.start(query.features)?;
         let Some(mut live) = self.live.take() else { unreachable!("it has just been started") };
-        match live.check(terms, query, self.external.dialect) {
+        match live.check(terms, query, self.engine.dialect()) {
             Ok(answer) => {
                 self.live = Some(live);
                 Ok(answer)
@@ -153,7 +151,7 @@ impl Live {
     }
 
     fn ask(&mut self, commands: String, deadline: Instant) -> Result<String, Interruption> {
-        self.process.send(format!("{commands}(echo \"{MARKER}\")\n"));
+        self.channel.send(commands, deadline);
         if std::mem::take(&mut self.greeting) {
             let greeting = self.receive(deadline)?;
             if greeting.trim() != "sat" {
@@ -164,7 +162,7 @@ impl Live {
     }
 
     fn receive(&self, deadline: Instant) -> Result<String, Interruption> {
-        self.process.receive(deadline).map_err(|silence| match silence {
+        self.channel.receive(deadline).map_err(|silence| match silence {
             Silence::TimedOut => Interruption::TimedOut,
             Silence::Ended { status, output } if output.trim().is_empty() => {
                 Interruption::Broken(format!("stopped ({status})"))

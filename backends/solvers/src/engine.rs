@@ -1,0 +1,72 @@
+//! The SMT solvers that can be started, and how each is.
+
+use std::process::Command;
+use std::time::Duration;
+use std::{fmt, io};
+
+use pant_smt::Dialect;
+
+use crate::External;
+use crate::channel::Channel;
+use crate::process::Process;
+
+/// What users call cvc5 when it is linked in.
+pub const LIBRARY: &str = "cvc5-lib";
+
+pub enum Engine {
+    Executable(External),
+    #[cfg(feature = "cvc5-lib")]
+    Library,
+}
+
+impl Engine {
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Executable(external) => external.dialect.name(),
+            #[cfg(feature = "cvc5-lib")]
+            Self::Library => LIBRARY,
+        }
+    }
+
+    pub fn dialect(&self) -> Dialect {
+        match self {
+            Self::Executable(external) => external.dialect,
+            #[cfg(feature = "cvc5-lib")]
+            Self::Library => Dialect::Cvc5,
+        }
+    }
+
+    /// A process gives up on any check after `patience`, so that it ends even if it is orphaned.
+    pub fn open(&self, patience: Duration) -> io::Result<Box<dyn Channel>> {
+        Ok(match self {
+            Self::Executable(external) => {
+                Box::new(Process::spawn(&mut command(external, patience))?)
+            }
+            #[cfg(feature = "cvc5-lib")]
+            Self::Library => Box::new(crate::library::Library::spawn()?),
+        })
+    }
+}
+
+/// Tells one installation from another.
+impl fmt::Display for Engine {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Executable(external) => external.path.display().fmt(formatter),
+            #[cfg(feature = "cvc5-lib")]
+            Self::Library => LIBRARY.fmt(formatter),
+        }
+    }
+}
+
+fn command(External { path, dialect }: &External, patience: Duration) -> Command {
+    let milliseconds = patience.as_millis().min(u32::MAX.into());
+    let mut command = Command::new(path);
+    match dialect {
+        Dialect::Z3 => command.args(["-smt2", "-in", &format!("-t:{milliseconds}")]),
+        Dialect::Cvc5 => {
+            command.args(["--lang=smt2", "--incremental", &format!("--tlimit-per={milliseconds}")])
+        }
+    };
+    command
+}
