@@ -51,7 +51,7 @@ impl Dialect {
     pub fn effort_limit(self, effort: Option<u32>) -> String {
         let (option, scale) = match self {
             Dialect::Z3 => ("rlimit", 200),
-            Dialect::Cvc5 => ("reproducible-resource-limit", 20),
+            Dialect::Cvc5 => ("reproducible-resource-limit", 100),
         };
         format!(
             "(set-option :{option} {})\n",

@@ -107,8 +107,7 @@ impl Live {
         let Query { session, asserted, assumed, limit, .. } = *query;
         let held = self.loaded.filter(|&(own, _)| own == session).map(|(_, held)| held);
         if held.is_none() && self.loaded.is_some() {
-            self.emitter = Emitter::default();
-            self.emitter.script.push_str("(pop 1)\n(push 1)\n");
+            self.unload(dialect);
         }
         asserted[held.unwrap_or(0)..].iter().for_each(|&term| self.emitter.assert(terms, term));
         self.loaded = Some((session, asserted.len()));
@@ -130,10 +129,21 @@ impl Live {
             unknown if unknown == "unknown" || unknown.starts_with("unknown (") => {
                 let reply =
                     self.ask("(get-info :reason-unknown)\n".into(), Instant::now() + GRACE)?;
-                Ok(reason(&reply, dialect).map_or_else(|| Answer::out_of(limit), Answer::Unknown))
+                Ok(reason(&reply, dialect, limit)
+                    .map_or_else(|| Answer::out_of(limit), Answer::Unknown))
             }
             _ => Err(nonsense(&reply)),
         }
+    }
+
+    /// Makes the solver forget the session that it holds.
+    fn unload(&mut self, dialect: Dialect) {
+        self.emitter = Emitter::default();
+        // z3 4.8 takes the limit that is in force at a `push` as a budget for the whole scope.
+        if self.effort.take().is_some() {
+            self.emitter.script += &dialect.effort_limit(None);
+        }
+        self.emitter.script += "(pop 1)\n(push 1)\n";
     }
 
     fn model(&mut self, terms: &mut Terms, deadline: Instant) -> Result<Answer, Interruption> {
@@ -176,14 +186,16 @@ impl Live {
 }
 
 /// Why a solver gave up, unless it ran into one of our limits.
-fn reason(reply: &str, dialect: Dialect) -> Option<String> {
+fn reason(reply: &str, dialect: Dialect, limit: Limit) -> Option<String> {
     let reply = Sexpr::parse(reply).ok();
     let text = match reply.as_ref().and_then(|reply| reply.items().ok()) {
         Some([_, Sexpr::Atom(text) | Sexpr::Text(text)]) => text,
         _ => "",
     };
-    let limited =
+    let names_a_limit =
         ["timeout", "cancel", "resource"].iter().any(|word| text.to_lowercase().contains(word));
+    // z3 4.8 has no reason to give if its effort runs out before the search begins.
+    let limited = names_a_limit || (text == "unknown" && limit.effort.is_some());
     let detail = excerpt(&text.replace(['(', ')'], ""));
     (!limited).then(|| {
         format!("{} gave up: {detail}", dialect.name()).trim_end_matches([':', ' ']).into()
