@@ -1,7 +1,9 @@
-//! A solver that is missing or misbehaves never leads to a verdict.
+//! A solver that is missing or misbehaves never leads to a verdict, and one that gives up is
+//! followed by the next.
 
 use std::fs::{self, Permissions};
-use std::os::unix::fs::PermissionsExt;
+use std::os::unix::fs::{PermissionsExt, symlink};
+use std::time::{Duration, Instant};
 
 use insta::assert_snapshot;
 
@@ -100,4 +102,97 @@ fn a_false_model_is_an_error() {
 #[test]
 fn giving_up_is_undecided() {
     assert_snapshot!(failure(with_solver(&answering("unknown", ""), "")));
+}
+
+/// Runs `--solver auto` with a script for z3, and for cvc5 another or else the real one. Also says
+/// whether cvc5's script was started.
+fn with_fallback(z3: &str, cvc5: Option<&str>, arguments: &str) -> (Outcome, bool) {
+    let script =
+        format!("case $1 in\n-smt2) {z3};;\n*) : >asked\n{};;\nesac\n", cvc5.unwrap_or("exit 1"));
+    let project = Project::new().with("a.pant", INTEGERS).with("script", script);
+    let fake = fakes().join("scripted-z3");
+    let real = || pant_solvers::locate::find("cvc5").expect("cvc5 should be installed");
+    fs::create_dir(project.path("bin")).unwrap();
+    symlink(&fake, project.path("bin/z3")).unwrap();
+    symlink(cvc5.map_or_else(real, |_| fake), project.path("bin/cvc5")).unwrap();
+    let outcome = project
+        .pant(&format!("--check a.pant {arguments}"))
+        .env("PATH", format!("{}:/bin:/usr/bin", project.path("bin").display()))
+        .env("XDG_DATA_HOME", project.path("data"))
+        .env("HOME", project.path("home"))
+        .outcome();
+    (outcome, project.path("asked").exists())
+}
+
+#[track_caller]
+fn assert_undecided(outcome: Outcome, reason: &str) {
+    let output = failure(outcome);
+    assert!(output.contains(&format!("UNKNOWN: Entailed: n > 6 (reason: {reason})")), "{output}");
+}
+
+#[test]
+fn what_z3_gives_up_on_goes_to_cvc5() {
+    let (outcome, _) = with_fallback(&answering("unknown", ""), None, "--message-format json");
+    assert_eq!(outcome.status, 0, "{}", outcome.stdout);
+    assert!(outcome.stdout.contains("cvc5"), "{}", outcome.stdout);
+}
+
+#[test]
+fn a_question_that_ran_into_a_limit_goes_no_further() {
+    for reason in ["max. resource limit exceeded", "canceled", "timeout"] {
+        let z3 = answering("unknown", "").replace("incomplete", reason);
+        let (outcome, asked) = with_fallback(&z3, Some(&answering("unsat", "")), "");
+        assert!(!asked, "{reason}");
+        assert_undecided(outcome, "timeout");
+    }
+}
+
+#[test]
+fn a_second_solver_that_fails_leaves_the_reason_of_the_first() {
+    let z3 = answering("unknown", "");
+    for cvc5 in ["exit 3", &answering("banana", ""), &z3] {
+        let (outcome, asked) = with_fallback(&z3, Some(cvc5), "");
+        assert!(asked);
+        assert_undecided(outcome, "z3 gave up: incomplete");
+    }
+}
+
+#[test]
+fn a_second_solver_gets_only_a_part_of_the_timeout() {
+    let started = Instant::now();
+    let (outcome, asked) =
+        with_fallback(&answering("unknown", ""), Some("sleep 60"), "--timeout 15");
+    assert!(asked && started.elapsed() < Duration::from_secs(15));
+    assert_undecided(outcome, "z3 gave up: incomplete");
+}
+
+#[test]
+fn a_solver_under_another_name_is_known_by_its_version() {
+    for solver in ["z3", "cvc5"] {
+        let project = Project::new().with("a.pant", INTEGERS);
+        let path = pant_solvers::locate::find(solver).expect("it should be installed");
+        symlink(path, project.path("prover")).unwrap();
+        let outcome = project.run("--check a.pant --solver ./prover");
+        assert!(outcome.status == 0 && outcome.stdout.contains("OK: Entailed"), "{outcome:?}");
+    }
+}
+
+#[test]
+#[cfg(not(feature = "cvc5-lib"))]
+fn a_build_without_cvc5_lib_names_the_feature() {
+    let outcome = Project::new().with("a.pant", SOUND).run("--check a.pant --solver cvc5-lib");
+    assert!(outcome.complaints(2).contains("built with `--features cvc5-lib`"));
+}
+
+#[test]
+#[cfg(feature = "cvc5-lib")]
+fn cvc5_lib_needs_no_executable_and_stops_at_the_timeout() {
+    let cubes = "x => Nat.\ny => Nat.\nz => Nat.\n---\nx > 0.\ncheck\nx * x * x + y * y * y ~= z * z * z.\n";
+    let project = Project::new().with("a.pant", cubes);
+    let started = Instant::now();
+    let outcome =
+        project.pant("--check a.pant --solver cvc5-lib --timeout 1").env("PATH", "").outcome();
+    assert!(started.elapsed() < Duration::from_secs(15));
+    let output = failure(outcome);
+    assert!(output.starts_with("OK: ") && output.contains("UNKNOWN: Entailed"), "{output}");
 }

@@ -82,3 +82,54 @@ impl Drop for Library {
         while self.replies.recv_timeout(WIND_DOWN).is_ok() {}
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use itertools::Itertools;
+    use pant_smt::Dialect;
+
+    use super::*;
+
+    const AMPLE: Duration = Duration::from_secs(60);
+
+    fn ask(library: &Library, commands: &str, time: Duration) -> Result<String, Silence> {
+        library.send(commands.into(), Instant::now() + time);
+        library.receive(Instant::now() + AMPLE)
+    }
+
+    /// A solver that has to fit 21 pigeons in 20 holes, which takes it far too long.
+    fn overtaxed() -> Library {
+        let mut script = String::from("(set-logic QF_UF)");
+        for pigeon in 0..=20 {
+            let places = (0..20).map(|hole| format!("p{pigeon}h{hole}")).collect_vec();
+            script.extend(places.iter().map(|place| format!("(declare-const {place} Bool)")));
+            script += &format!("(assert (or {}))", places.join(" "));
+            script.extend((0..pigeon).cartesian_product(0..20).map(|(other, hole)| {
+                format!("(assert (not (and p{pigeon}h{hole} p{other}h{hole})))")
+            }));
+        }
+        let library = Library::spawn().unwrap();
+        assert_eq!(ask(&library, &script, AMPLE).unwrap(), "");
+        library
+    }
+
+    #[test]
+    fn a_check_stops_by_itself_at_its_deadline() {
+        let reply = ask(&overtaxed(), "(check-sat)", Duration::from_millis(200));
+        assert_eq!(reply.unwrap(), "unknown (TIMEOUT)\n");
+    }
+
+    #[test]
+    fn a_check_stops_at_the_effort_limit() {
+        let commands = Dialect::Cvc5.effort_limit(Some(100)) + "(check-sat)";
+        assert_eq!(ask(&overtaxed(), &commands, AMPLE).unwrap(), "unknown (RESOURCEOUT)\n");
+    }
+
+    #[test]
+    fn an_error_ends_the_conversation() {
+        let library = Library::spawn().unwrap();
+        let reply = ask(&library, "(set-logic ALL)(assert stranger)", AMPLE);
+        assert!(matches!(reply, Err(Silence::Ended { output, .. }) if output.contains("stranger")));
+        assert!(matches!(ask(&library, "(check-sat)", AMPLE), Err(Silence::Ended { .. })));
+    }
+}
