@@ -91,12 +91,17 @@ impl<'m, W: World> Evaluator<'m, W> {
         }
     }
 
+    /// Drops what was computed from the world's cells, which must be done when they change.
+    pub fn forget(&mut self) {
+        self.memo.clear();
+    }
+
     /// Runs `evaluate`, and also returns the cells that it read, in order.
     pub fn recording<T>(
         &mut self,
         evaluate: impl FnOnce(&mut Self) -> T,
     ) -> (T, Vec<(Cell, Value)>) {
-        self.memo.clear();
+        self.forget();
         let outer = self.reads.replace(Vec::new());
         let result = evaluate(self);
         (result, std::mem::replace(&mut self.reads, outer).unwrap_or_default())

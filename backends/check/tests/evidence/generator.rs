@@ -1,0 +1,296 @@
+//! Seeded, well-typed specifications whose every number, string and sequence has few values.
+
+use fastrand::Rng;
+use itertools::Itertools;
+
+use crate::expressions::Writer;
+
+/// A rule: its name, its declaration, how many values it has for 2 and 3 elements, and the
+/// invariant that keeps an infinite one to them.
+type Kind = (&'static str, &'static str, [u32; 2], &'static str);
+
+const FINITE: &[Kind] = &[
+    ("on?", "on? => Bool.", [2, 2], ""),
+    ("lit?", "lit? p: D => Bool.", [4, 8], ""),
+    ("at", "at => D.", [2, 3], ""),
+    ("to", "to p: D => D.", [4, 27], ""),
+    ("bag", "bag => [D].", [4, 8], ""),
+    ("link", "link p: D => [D].\nreach p: D => [D] = closure link.", [16, 512], ""),
+    ("up", "up p: D => D + Nothing.\nabove p: D => [D] = closure up.", [9, 64], ""),
+    ("pair", "pair => D * Bool.", [4, 6], ""),
+    ("safe?", "safe? p: D, some o: D | o ~= p and lit? o => Bool.", [4, 8], ""),
+];
+
+const INFINITE: &[Kind] = &[
+    ("n", "n => Int.", [3, 3], "n >= 0 and n <= 2"),
+    ("n", "n => Nat0.", [3, 3], "n <= 2"),
+    ("load", "load p: D => Nat0.", [4, 8], "load p <= 1"),
+    ("level", "level => Real.", [3, 3], "level = 0 or level = 0.5 or level = 1"),
+    ("word", "word => String.", [2, 2], "word = \"a\" or word = \"b\""),
+    (
+        "queue",
+        "queue => [D].",
+        [7, 40],
+        "#queue <= #D and (cond #queue > 0 => queue 1 in D, true => true)",
+    ),
+];
+
+const MAX_STATES: u32 = 72;
+
+/// Statements in groups whose order, and whose members' order, means nothing.
+#[derive(Clone)]
+pub struct Specification {
+    pub size: u32,
+    pub steps: usize,
+    contexts: Vec<String>,
+    declarations: Vec<String>,
+    facts: Vec<String>,
+    goals: Vec<String>,
+    /// Each action's declaration, body and goals.
+    actions: Vec<(String, Vec<String>, Vec<String>)>,
+}
+
+fn context(rule: &str) -> String {
+    format!("In-{}", rule.trim_end_matches('?'))
+}
+
+impl Specification {
+    pub fn new(seed: u64) -> Self {
+        let mut rng = Rng::with_seed(seed);
+        let size = if rng.u8(..3) == 0 { 3 } else { 2 };
+        let mut menu = if seed.is_multiple_of(2) {
+            FINITE.to_vec()
+        } else {
+            [FINITE, INFINITE, INFINITE].concat()
+        };
+        rng.shuffle(&mut menu);
+        let (mut kinds, mut states) = (Vec::<Kind>::new(), 1);
+        for kind @ (name, _, counts, _) in menu {
+            let has = |name| kinds.iter().any(|own| own.0 == name);
+            if kinds.len() < 3
+                && states * counts[size as usize - 2] <= MAX_STATES
+                && !has(name)
+                && (name != "safe?" || has("lit?"))
+            {
+                states *= counts[size as usize - 2];
+                kinds.push(kind);
+            }
+        }
+        let rules = kinds.iter().map(|kind| kind.0).collect();
+        let steps = rng.usize(0..=4);
+        let mut writer =
+            Writer { rng, size: size.into(), rules, elements: vec![], integers: vec![], fresh: 0 };
+        let mut this = Self {
+            size,
+            steps,
+            contexts: kinds.iter().map(|kind| format!("context {}.", context(kind.0))).collect(),
+            declarations: kinds
+                .iter()
+                .map(|kind| format!("{{{}}} {}", context(kind.0), kind.1))
+                .collect(),
+            facts: kinds
+                .iter()
+                .filter(|kind| !kind.3.is_empty())
+                .map(|kind| kind.3.into())
+                .collect(),
+            goals: Vec::new(),
+            actions: Vec::new(),
+        };
+        if writer.rng.u8(..5) > 0 {
+            this.facts
+                .extend(kinds.iter().map(|kind| format!("initially {}", start(&mut writer, kind))));
+        }
+        this.constants(&mut writer, states);
+        this.facts.extend((0..writer.rng.u8(1..3)).map(|_| writer.truth(2)).collect_vec());
+        if writer.has("lit?") && writer.rng.bool() {
+            this.facts.push(format!("lit? p -> {}", writer.truth(1)));
+        }
+        this.goals = goals(&mut writer, &[]);
+        if this.facts.iter().any(|fact| fact.starts_with("initially")) && writer.rng.u8(..4) == 0 {
+            this.goals.push(format!("initially {}", writer.truth(1)));
+        }
+        this.actions =
+            (0..writer.rng.u8(1..4)).map(|number| action(&mut writer, number, &kinds)).collect();
+        this
+    }
+
+    /// Constants, and rules that follow a definition.
+    fn constants(&mut self, writer: &mut Writer, states: u32) {
+        if states <= 16 && writer.rng.bool() {
+            self.declarations.push("first => D.\nsecond => D.".into());
+            self.facts.extend((writer.rng.u8(..4) > 0).then(|| "first ~= second".into()));
+            writer.rules.push("first");
+        }
+        if !writer.has("safe?") && !writer.has("queue") && writer.rng.u8(..3) == 0 {
+            writer.elements.push("p".into());
+            self.facts.extend([
+                format!("good? p = {}", writer.truth(1)),
+                "all x: D | good? x -> good? x".into(),
+            ]);
+            writer.elements.pop();
+            self.declarations.push("good? p: D => Bool.".into());
+            writer.rules.push("good?");
+        }
+        if writer.rng.u8(..8) == 0 {
+            self.declarations.push("depth m: Nat0 => Nat0.".into());
+            self.facts.push("depth m = (cond m = 0 => 0, true => 1 + depth (m - 1))".into());
+            writer.rules.push("depth");
+        }
+    }
+
+    pub fn reordered(mut self, rng: &mut Rng) -> Self {
+        let lists = self.actions.iter_mut().flat_map(|(_, body, goals)| [body, goals]);
+        lists
+            .chain([&mut self.contexts, &mut self.declarations, &mut self.facts, &mut self.goals])
+            .for_each(|list| rng.shuffle(list));
+        rng.shuffle(&mut self.actions);
+        self
+    }
+
+    pub fn text(&self) -> String {
+        let chapter = |head: &str, body: &[String], goals: &[String]| {
+            let lines = |props: &[String]| props.iter().map(|prop| format!("{prop} .\n")).join("");
+            format!(
+                "{head}\n---\n{}{}{}",
+                lines(body),
+                if goals.is_empty() { "" } else { "check\n" },
+                lines(goals)
+            )
+        };
+        let head = format!(
+            "module M.\n{}\nD.\n{}",
+            self.contexts.join("\n"),
+            self.declarations.join("\n")
+        );
+        let actions = self.actions.iter().map(|(head, body, goals)| chapter(head, body, goals));
+        [chapter(&head, &self.facts, &self.goals)].into_iter().chain(actions).join("where\n")
+    }
+}
+
+fn start(writer: &mut Writer, &(name, _, _, bound): &Kind) -> String {
+    let options: &[&str] = match name {
+        "on?" => &["on?", "~on?", "true"],
+        "lit?" => &["all x: D | ~lit? x", "all x: D | lit? x", "#(each x: D, lit? x | x) = 1"],
+        "to" => &["all x: D | to x = x", "all x: D | to x ~= x"],
+        "bag" => &["#bag = 0", "bag = D", "#bag = 1"],
+        "link" => &["all x: D | #(link x) = 0", "all x: D, y: D | y in link x <-> x ~= y"],
+        "up" => &["all x: D | #(above x) = 0"],
+        "pair" => &["pair.2", "~pair.2"],
+        "n" => &["n = 0", "n = 1", bound],
+        "load" => &["all x: D | load x = 0", "load p = 1", bound],
+        "level" => &["level = 0.5", bound],
+        "word" => &["word = \"a\"", bound],
+        "queue" => &["#queue = 0", "queue = D", "#queue = 1"],
+        _ => &["true"],
+    };
+    writer.pick(options).into()
+}
+
+fn goals(writer: &mut Writer, primed: &[String]) -> Vec<String> {
+    let mut goals = (0..writer.rng.u8(..2))
+        .map(|_| format!("{} or {}", writer.truth(2), writer.truth(1)))
+        .collect_vec();
+    // Only here may a `cond` lack an arm: at the top of a goal, its worst value is `false`.
+    if writer.rng.u8(..4) == 0 {
+        goals.push(format!(
+            "cond {} => true, {} => {}",
+            writer.truth(1),
+            writer.truth(0),
+            writer.truth(0)
+        ));
+    }
+    goals.extend(primed.first().filter(|_| writer.rng.u8(..3) == 0).cloned());
+    goals
+}
+
+fn action(writer: &mut Writer, number: u8, kinds: &[Kind]) -> (String, Vec<String>, Vec<String>) {
+    let mut signature = vec!["a: D".to_owned()];
+    writer.elements = vec!["a".into()];
+    match writer.rng.u8(..6) {
+        0 | 1 => {
+            signature.push("b: D".into());
+            writer.elements.push("b".into());
+        }
+        2 if kinds.iter().any(|kind| !kind.3.is_empty()) => {
+            signature.push("k: Nat, k <= 2".into());
+            writer.integers.push("k".into());
+        }
+        _ => {}
+    }
+    signature.extend((writer.rng.u8(..4) > 0).then(|| writer.truth(1)));
+    let framed = writer.rng.u8(..5) > 0;
+    let first = writer.rng.usize(..kinds.len());
+    let written = kinds
+        .iter()
+        .enumerate()
+        .filter(|&(index, _)| !framed || index == first || writer.rng.u8(..3) == 0)
+        .map(|(_, kind)| kind)
+        .collect_vec();
+    let mut body = written.iter().map(|kind| update(writer, kind.0)).collect_vec();
+    let others = [update(writer, written[0].0)];
+    body.extend(others.iter().filter(|_| writer.rng.u8(..8) == 0).cloned());
+    body.extend((writer.rng.u8(..8) == 0).then(|| writer.truth(1)));
+    let contexts = written.iter().filter(|_| framed).map(|kind| context(kind.0)).join(", ");
+    let goals = goals(writer, &others);
+    (writer.elements, writer.integers) = Default::default();
+    (format!("{contexts} ~> Act {number} @ {}.", signature.join(", ")), body, goals)
+}
+
+/// What an action says of one rule. A rule with infinitely many values is always kept to few.
+fn update(w: &mut Writer, rule: &str) -> String {
+    let (e, f, test) = (w.element(1), w.element(0), w.truth(1));
+    let for_each = |w: &mut Writer, write: fn(&mut Writer, &str) -> String| {
+        w.binding(|w, x| format!("all {x}: D | {}", write(w, x)))
+    };
+    match (rule, w.rng.u8(..5)) {
+        (_, 0) if w.rng.bool() => format!("{rule}' = {rule}"),
+        ("on?", 0) => format!("{test} -> on?'"),
+        ("on?", 1) => format!("on?' or {test}"),
+        ("on?", _) => format!("on?' <-> {test}"),
+        ("lit?" | "safe?", 0) => format!("{rule}' {e}"),
+        ("lit?" | "safe?", 1) => format!(
+            "~{rule}' {e} and ({rule}' {f} <-> {test}) and (all z: D, z ~= {e}, z ~= {f} | {rule}' z = {rule} z)"
+        ),
+        ("lit?" | "safe?", 2 | 3) => format!("{rule}' = {rule}[{e} |-> {test}]"),
+        ("lit?", _) => for_each(w, |w, x| format!("lit?' {x} <-> {}", w.truth(1))),
+        ("at", 0 | 1) => format!("at' ~= {e}"),
+        ("at", _) => format!("cond {test} => at' = {e}, true => {f} = at'"),
+        ("to", 0 | 1) => for_each(w, |w, x| format!("to' {x} = {}", w.element(1))),
+        ("to", _) => format!("to' = to[{e} |-> {f}, {} |-> {}]", w.element(0), w.element(0)),
+        ("bag", 0) => format!("bag subset bag' and {e} in bag'"),
+        ("bag", 1) => format!("bag' = {}", w.set(1)),
+        ("bag", _) => for_each(w, |w, x| {
+            format!("{x} in bag' <-> {x} in bag {} {}", w.pick(&["and", "or"]), w.truth(0))
+        }),
+        ("link", 0 | 1) => format!("link' = link[{e} |-> {}]", w.set(1)),
+        ("link", _) => {
+            format!("all y: D, z: D | z in link' y <-> z in link y or (y = {e} and z = {f})")
+        }
+        ("up", 0 | 1) => format!("up' = up[{e} |-> up {f}]"),
+        ("up", _) => format!("{f} in above' {e} and (all z: D, z ~= {e} | up' z = up z)"),
+        ("pair", 0) => format!("pair'.1 = {e}"),
+        ("pair", _) => format!("pair' = ({e}, {test})"),
+        ("n", 0) => format!("n' >= {} and n' <= 3", w.assignable()),
+        ("n", 1) => format!("n' = {} or (n' = n and {test})", w.assignable()),
+        ("n", _) => format!("n' = {}", w.assignable()),
+        ("load", 0) => format!("load' {e} <= 2 and (all z: D, z ~= {e} | load' z = load z)"),
+        ("load", 1) => for_each(w, |w, x| format!("load' {x} = {}", w.assignable())),
+        ("load", _) => format!("load' = load[{e} |-> load {e} {} 1]", w.pick(&["+", "-"])),
+        ("level", _) => format!(
+            "level' = (cond {test} => level + 0.5, true => {})",
+            w.pick(&["level / 2", "1 - level", "0"])
+        ),
+        ("word", _) => format!(
+            "word' = (cond {test} => \"a\", true => {})",
+            w.pick(&["word + \"b\"", "\"b\""])
+        ),
+        ("queue", 0 | 1) => {
+            w.binding(|w, x| format!("queue' = (each {x}: D, ({}) | {})", w.truth(0), w.element(0)))
+        }
+        ("queue", 2) => format!("#queue' = 1 and {e} in queue'"),
+        ("queue", _) => {
+            w.binding(|w, x| format!("queue' = (each {x} in queue, {x} ~= {e} | {})", w.element(0)))
+        }
+        _ => "true".into(),
+    }
+}
