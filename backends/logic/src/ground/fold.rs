@@ -56,7 +56,15 @@ impl<'m> Grounder<'m> {
                 let outcome = self.extremum(least, &pieces)?;
                 self.or_unspecified(outcome, Some(empty), Vec::new(), sort)
             }
-            Fold::Each | Fold::All | Fold::Some => self.list_of(sort, pieces),
+            Fold::Each | Fold::All | Fold::Some => {
+                // Pieces that share a variable alternate in a sequence, and nothing records how.
+                let share =
+                    |pair: &[Piece]| pair[0].vars.iter().any(|var| pair[1].vars.contains(var));
+                if self.model.sorts.is_sequence(sort) && pieces.windows(2).any(share) {
+                    pieces.iter_mut().for_each(|piece| piece.finite = false);
+                }
+                self.list_of(sort, pieces)
+            }
         }
     }
 

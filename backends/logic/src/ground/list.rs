@@ -31,7 +31,7 @@ pub(super) struct Piece {
     pub vars: Vec<Symbol>,
     pub present: Term,
     pub value: Sym,
-    /// Whether it is known to have finitely many elements.
+    /// Whether it is known to have finitely many elements, in the order of its variables.
     pub finite: bool,
 }
 

@@ -1,0 +1,150 @@
+//! One question, in one encoding, put to a solver.
+
+use super::*;
+
+/// One encoding of the premises.
+pub(super) struct Attempt {
+    pub encoding: Encoding,
+    pub session: Session,
+    /// How many premises the session has.
+    grounded: usize,
+    /// If set, integers are kept this small, so that few unfoldings reach the end of a recursion.
+    magnitude: Option<i64>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Question<'q> {
+    pub goal: &'q Fact,
+    pub purpose: Purpose,
+    pub limit: Limit,
+}
+
+/// Why an attempt settled nothing.
+pub(super) enum Miss {
+    Unencodable(Unencodable),
+    /// More effort might have helped.
+    Tired(String),
+    Inconclusive(String),
+    Fatal(Doubt),
+}
+
+impl From<Miss> for Doubt {
+    fn from(miss: Miss) -> Self {
+        match miss {
+            Miss::Unencodable(reason) => Doubt::Unknown(reason.to_string()),
+            Miss::Tired(reason) | Miss::Inconclusive(reason) => Doubt::Unknown(reason),
+            Miss::Fatal(doubt) => doubt,
+        }
+    }
+}
+
+impl Attempt {
+    pub fn new(encoding: Encoding, unfoldings: u32, magnitude: Option<i64>) -> Self {
+        Self {
+            encoding,
+            session: Session::new(Preparer::new(unfoldings, None)),
+            grounded: 0,
+            magnitude,
+        }
+    }
+
+    /// Whether every real run is among those that it admits.
+    pub fn can_prove(&self) -> bool {
+        self.encoding.lists == Lists::Abstract
+            && !self.encoding.small_integers
+            && self.magnitude.is_none()
+    }
+}
+
+impl Inquiry<'_, '_> {
+    /// Gives the attempt the premises that it lacks, unless the goal is false as it stands.
+    pub(super) fn ground(
+        &mut self,
+        attempt: &mut Attempt,
+        goal: &Fact,
+    ) -> Result<Term, Unencodable> {
+        let (grounder, _) = self.worker.tools(attempt.encoding);
+        let goal = grounder.fact(self.scene, goal)?;
+        if goal != Term::FALSE {
+            for premise in &self.premises[attempt.grounded..] {
+                let premise = grounder.fact(self.scene, premise)?;
+                attempt.session.assert(&mut grounder.terms, premise);
+                attempt.grounded += 1;
+            }
+        }
+        Ok(goal)
+    }
+
+    /// `effort` applies only where solvers are incomplete, or the attempt is a gamble anyway.
+    pub(super) fn attempt(
+        &mut self,
+        attempt: &mut Attempt,
+        mut question: Question<'_>,
+        effort: u32,
+    ) -> Result<Option<Witness>, Miss> {
+        if self.worker.job.is_cancelled() || Instant::now() >= question.limit.deadline {
+            return Err(Miss::Inconclusive("timeout".into()));
+        }
+        let (scene, encoding, timeout) =
+            (self.scene, attempt.encoding, self.worker.job.settings.timeout);
+        let goal = self.ground(attempt, question.goal).map_err(Miss::Unencodable)?;
+        let (grounder, solvers) = self.worker.tools(encoding);
+        let terms = &mut grounder.terms;
+        let mut assumed = vec![attempt.session.prepare(terms, goal)];
+        if let Some(magnitude) = attempt.magnitude {
+            assumed.extend(polish::smallness(
+                terms,
+                &[attempt.session.asserted(), &assumed].concat(),
+                magnitude,
+            ));
+        }
+        let features = attempt.session.features();
+        if effort != u32::MAX
+            && (features.intersects(HARD)
+                || !attempt.can_prove()
+                || question.purpose == Purpose::Screen)
+        {
+            question.limit.effort = Some(effort);
+            if features.intersects(HARD) {
+                // There a solver's count of its work says little about time.
+                let share = (timeout / 30).max(Duration::from_secs(1))
+                    * if effort == PATIENT { 2 } else { 1 };
+                question.limit.deadline = question.limit.deadline.min(Instant::now() + share);
+            }
+        }
+        let assignment = match attempt.session.check(solvers, terms, &assumed, question.limit) {
+            Ok(Answer::Satisfiable(_)) if question.purpose == Purpose::Dismiss => {
+                return Err(Miss::Inconclusive(String::new()));
+            }
+            Ok(Answer::Satisfiable(assignment)) => assignment,
+            Ok(Answer::Unsatisfiable)
+                if features.contains(Features::ALGEBRAIC) && assumed[0] != Term::FALSE =>
+            {
+                return Err(Miss::Inconclusive(
+                    "the solver's proof may rest on irrational numbers".into(),
+                ));
+            }
+            Ok(Answer::Unsatisfiable) => return Ok(None),
+            Ok(Answer::Unknown(reason)) => return Err(Miss::Inconclusive(reason)),
+            Ok(Answer::Exhausted(reason)) => return Err(Miss::Tired(reason.into())),
+            Err(fault) => return Err(Miss::Fatal(fault.into())),
+        };
+
+        let exact =
+            !features.intersects(Features::LOOSE | Features::PARTIAL) && !encoding.assume_recursion;
+        let mut witness = Witness { scene, encoding, assignment };
+        if question.purpose == Purpose::Show {
+            self.polish(&mut attempt.session, assumed, &mut witness, question.limit);
+        }
+        match self.confirm(&mut witness, question) {
+            Ok(true) => Ok(Some(witness)),
+            Ok(false) if exact && encoding.lists == Lists::Abstract => {
+                Err(Miss::Fatal(Doubt::Refuted))
+            }
+            Ok(false) => {
+                Err(Miss::Inconclusive("no proof was found, and no counterexample either".into()))
+            }
+            Err(miss) => Err(miss),
+        }
+    }
+}
