@@ -185,9 +185,10 @@ impl Writer {
                 self.pick(&["=", "~=", "subset"]),
                 self.set(below)
             ),
-            7 if self.rng.bool() => {
+            7 => {
                 self.fresh += 1;
-                let (name, limit) = (format!("i{}", self.fresh), self.integer(0).0);
+                let (name, floor, limit) =
+                    (format!("i{}", self.fresh), self.integer(0).0, self.integer(0).0);
                 self.integers.push(name.clone());
                 let body = format!(
                     "{name} {} {} or {}",
@@ -196,7 +197,10 @@ impl Writer {
                     self.truth(0)
                 );
                 self.integers.pop();
-                format!("({} {name}: Nat0, {name} < {limit} | {body})", self.pick(&["all", "some"]))
+                format!(
+                    "({} {name}: Int, {name} > {floor} - 1, {name} < {limit} | {body})",
+                    self.pick(&["all", "some"])
+                )
             }
             9.. if !self.elements.is_empty() => self.atom(),
             _ => self.binding(|this, x| {

@@ -271,9 +271,10 @@ fn update(w: &mut Writer, rule: &str) -> String {
         ("pair", 0) => format!("pair'.1 = {e}"),
         ("pair", _) => format!("pair' = ({e}, {test})"),
         ("n", 0) => format!("n' >= {} and n' <= 3", w.assignable()),
-        ("n", 1) => format!("n' = {} or (n' = n and {test})", w.assignable()),
+        ("n", 1 | 2) => format!("n' = n - 1 or (n' = {} and {test})", w.assignable()),
         ("n", _) => format!("n' = {}", w.assignable()),
         ("load", 0) => format!("load' {e} <= 2 and (all z: D, z ~= {e} | load' z = load z)"),
+        ("load", 2) => "some z: D | load' = load[z |-> load z - 1]".into(),
         ("load", 1) => for_each(w, |w, x| format!("load' {x} = {}", w.assignable())),
         ("load", _) => format!("load' = load[{e} |-> load {e} {} 1]", w.pick(&["+", "-"])),
         ("level", _) => format!(
