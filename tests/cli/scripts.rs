@@ -18,10 +18,18 @@ fn compare(solver: &str, arguments: &str) -> [usize; 2] {
     let results = pant_in(repository(), &format!("--check {arguments}")).outcome().stdout;
     let scripts: Vec<_> = project.files_in("").iter().map(|file| project.read(file)).collect();
     let answers = match solver {
-        "z3" => Command::new("z3").arg("-in").typing(&scripts.concat()).outcome().stdout,
+        "z3" => {
+            Command::new("z3").args(["-in", "-t:60000"]).typing(&scripts.concat()).outcome().stdout
+        }
         _ => scripts
             .iter()
-            .map(|script| Command::new("cvc5").arg("--lang=smt2").typing(script).outcome().stdout)
+            .map(|script| {
+                Command::new("cvc5")
+                    .args(["--lang=smt2", "--tlimit-per=60000"])
+                    .typing(script)
+                    .outcome()
+                    .stdout
+            })
             .collect(),
     };
     assert_eq!(answers.lines().count(), scripts.len(), "{arguments}: {answers}");

@@ -63,8 +63,11 @@ fn check(request: &Request<'_>, console: &dyn Console) -> Result<Response, Diagn
 }
 
 fn missing_solver(fault: Fault) -> Diagnostic {
-    Diagnostic::error("missing-solver", fault.to_string())
-        .help("run `pant --install-solver` to install z3")
+    let error = Diagnostic::error("missing-solver", fault.to_string());
+    match fault {
+        Fault::NotBuiltIn => error,
+        _ => error.help("run `pant --install-solver` to install z3"),
+    }
 }
 
 fn model(request: &Request<'_>, settings: &Settings) -> Result<Model, Diagnostic> {

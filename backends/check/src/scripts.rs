@@ -10,6 +10,7 @@ use pant_logic::*;
 use pant_model::Model;
 use pant_smt::{Dialect, Emitter};
 use pant_solvers::Session;
+use rustc_hash::FxHashMap;
 
 use crate::settings::Settings;
 
@@ -19,6 +20,7 @@ use questions::Question;
 
 /// How many times over a script spells out what a recursion or a list means.
 const UNFOLDINGS: u32 = 8;
+const LIST_LENGTH: u32 = 6;
 const MAX_NAME_LENGTH: usize = 60;
 
 pub struct Scripts(Dialect);
@@ -53,23 +55,31 @@ impl Scripts {
     fn write(&self, request: &Request<'_>) -> Result<Response, Diagnostic> {
         let settings = Settings::parse(request.options)?;
         let model = crate::model(request, &settings)?;
-        let encoding = Encoding { keep_strings: true, ..settings.encoding() };
-        let mut grounders = [encoding, Encoding { ground_domains: false, ..encoding }]
-            .map(|each| Grounder::new(&model, each));
+        let encoding = Encoding { keep_strings: true, ..settings.encoding(&model) };
+        let mut grounders = FxHashMap::default();
+        let mut script = |question: &Question, encoding| {
+            let grounder =
+                grounders.entry(encoding).or_insert_with(|| Grounder::new(&model, encoding));
+            self.script(request, &model, grounder, question, encoding)
+        };
         let questions = questions::all(request.program, &model, &settings);
         let (digits, mut response) =
             (questions.len().to_string().len().max(3), Response::default());
         for (number, question) in (1..).zip(&questions) {
-            let script =
-                self.script(request, &model, &mut grounders[0], question).or_else(|reason| {
-                    match reason {
-                        Unencodable::TooLarge => {
-                            self.script(request, &model, &mut grounders[1], question)
-                        }
-                        Unencodable::Unsupported(_) => Err(reason),
-                    }
+            let written = script(question, encoding).or_else(|reason| match reason {
+                Unencodable::TooLarge => {
+                    script(question, Encoding { ground_domains: false, ..encoding })
+                }
+                Unencodable::Unsupported(_) => Err(reason),
+            });
+            // Where `sat` is the answer hoped for, an encoding is wanted in which it is conclusive.
+            let written = written.map(|(text, exact)| {
+                let bounded = (question.holds_if_sat && !exact).then(|| {
+                    script(question, Encoding { lists: Lists::Bounded(LIST_LENGTH), ..encoding })
                 });
-            match script {
+                if let Some(Ok((text, true))) = bounded { text } else { text }
+            });
+            match written {
                 Ok(script) => {
                     let path =
                         format!("{}-{number:0digits$}-{}.smt2", request.stem, slug(&question.name));
@@ -87,13 +97,15 @@ impl Scripts {
         Ok(response)
     }
 
+    /// The script, and whether `sat` is conclusive for it.
     fn script(
         &self,
         request: &Request<'_>,
         model: &Model,
         grounder: &mut Grounder<'_>,
         question: &Question,
-    ) -> Result<String, Unencodable> {
+        encoding: Encoding,
+    ) -> Result<(String, bool), Unencodable> {
         let place = |span: Option<Span>| {
             span.map(|span| format!(" ({})", request.program.locate(span))).unwrap_or_default()
         };
@@ -124,7 +136,14 @@ impl Scripts {
             },
         );
         question.caveat.into_iter().for_each(|caveat| comment(&mut text, caveat));
-        if session.features().contains(Features::LOOSE) {
+        if let Lists::Bounded(length) = encoding.lists {
+            comment(
+                &mut text,
+                &format!("Lists have at most {length} elements here, so unsat is not conclusive."),
+            );
+        }
+        let exact = !session.features().intersects(Features::LOOSE | Features::PARTIAL);
+        if !exact {
             comment(
                 &mut text,
                 "Lists or recursion are described only in part here, so sat is not conclusive.",
@@ -141,11 +160,8 @@ impl Scripts {
             &format!("`f x@n` is a cell after n steps, and `.k` its k-th piece. {sizes}"),
         );
         // The reset lets scripts be joined and piped to one solver.
-        Ok(format!(
-            "{text}{}{}\n(check-sat)\n(reset)\n",
-            self.0.preamble(session.features()),
-            emitter.script
-        ))
+        let preamble = self.0.preamble(session.features());
+        Ok((format!("{text}{preamble}{}\n(check-sat)\n(reset)\n", emitter.script), exact))
     }
 }
 

@@ -4,8 +4,8 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use pant_ir::{Diagnostic, OptionInfo, Options};
-use pant_logic::Encoding;
-use pant_model::Bounds;
+use pant_logic::{Encoding, MAX_GROUNDING};
+use pant_model::{Bounds, Model, Node, Sort};
 
 const DEFAULT_STEPS: usize = 5;
 const SIZES: RangeInclusive<u32> = 1..=1_000_000;
@@ -27,8 +27,21 @@ impl Settings {
     /// The options that change the obligations or their encoding, rather than how they are decided.
     pub const SHAPING: &[&str] = &["bound", "steps", "no-deadlock", "no-ground-quantifiers"];
 
-    pub fn encoding(&self) -> Encoding {
-        Encoding { ground_domains: self.ground_quantifiers, ..Encoding::default() }
+    /// Quantifiers are kept from the start if an invariant, which nearly every question assumes,
+    /// is plainly too large to ground.
+    pub fn encoding(&self, model: &Model) -> Encoding {
+        let mut ground_domains = self.ground_quantifiers;
+        for invariant in &model.invariants {
+            if let Node::Fold { binders, .. } = &model.nodes[invariant.statement.node] {
+                let over_domains = binders
+                    .iter()
+                    .filter_map(|binder| binder.var())
+                    .all(|var| matches!(model.sorts[model.nodes.vars[var].sort], Sort::Domain(_)));
+                ground_domains &=
+                    !over_domains || model.combinations(binders) <= MAX_GROUNDING as u64;
+            }
+        }
+        Encoding { ground_domains, ..Encoding::default() }
     }
 
     pub fn options() -> Vec<OptionInfo> {
@@ -36,7 +49,7 @@ impl Settings {
             ("bound", "The size of every domain, as N, or of one, as Domain=N (default 3)"),
             ("steps", "How many steps to search from the initial state (default 5)"),
             ("timeout", "Seconds for each obligation (default 30)"),
-            ("solver", "auto, z3, cvc5, or the path of either (default auto)"),
+            ("solver", "auto, z3, cvc5, the path of either, or cvc5-lib (default auto)"),
             ("strict", "Fail on WARN"),
             ("no-deadlock", "Do not look for deadlocks"),
             ("no-ground-quantifiers", "Keep quantifiers over domains instead of expanding them"),

@@ -99,7 +99,12 @@ pub struct Worker<'a> {
 impl<'a> Worker<'a> {
     pub fn new(job: &'a Job<'a>) -> Self {
         let solvers = Solvers::new(job.solver, job.settings.timeout);
-        Self { job, solvers, grounders: FxHashMap::default(), encoding: job.settings.encoding() }
+        Self {
+            job,
+            solvers,
+            grounders: FxHashMap::default(),
+            encoding: job.settings.encoding(job.model),
+        }
     }
 
     /// Lets a solver start up while the first obligation is being grounded.

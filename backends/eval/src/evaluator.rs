@@ -7,7 +7,7 @@ use pant_model::*;
 use rustc_hash::FxHashMap;
 
 /// How many bindings and calls one evaluation may make.
-const FUEL: u64 = 20_000_000;
+pub(crate) const FUEL: u64 = 20_000_000;
 const MAX_CALL_DEPTH: usize = 20_000;
 const MAX_NUMBER_BITS: u64 = 1 << 20;
 const MAX_TEXT_BYTES: usize = 1 << 24;

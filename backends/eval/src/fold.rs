@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use pant_model::*;
 
-use crate::evaluator::{MAX_VALUES, arithmetic};
+use crate::evaluator::{FUEL, MAX_VALUES, arithmetic};
 use crate::{Evaluator, Stuck, World};
 
 /// How far an integer variable is followed from its only bound.
@@ -87,6 +87,10 @@ impl<W: World> Evaluator<'_, W> {
         body: NodeId,
         visit: Visit<'_, Self>,
     ) -> Result<bool, Stuck> {
+        // The product is dearer than most folds, so it is only taken where it may be large.
+        if binders.len() > 2 && self.model.combinations(binders) > FUEL {
+            return Err(Stuck::TooLong);
+        }
         let mut stuck = None;
         match self.bind_from((kind, body), binders, &mut stuck, visit) {
             Break(()) if stuck != Some(Stuck::TooLong) => Ok(true),

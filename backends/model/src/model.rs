@@ -4,7 +4,7 @@ use cranelift_entity::{PrimaryMap, entity_impl};
 use pant_ir::{DeclId, ExprId, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::{NodeId, Nodes, SortId, Sorts, VarId};
+use crate::{Binder, NodeId, Nodes, SortId, Sorts, VarId};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct RuleId(u32);
@@ -180,6 +180,15 @@ impl Model {
     /// Whether the action can change the truth of the invariant.
     pub fn affects(&self, action: ActionId, invariant: &Invariant) -> bool {
         !self.actions[action].changes.is_disjoint(&invariant.reads)
+    }
+
+    /// How many combinations of values the binders list before any filter can narrow them.
+    pub fn combinations(&self, binders: &[Binder]) -> u64 {
+        let counts = binders.iter().map_while(|binder| match *binder {
+            Binder::Over(var) => self.sorts.count(self.nodes.vars[var].sort),
+            Binder::In(..) | Binder::Filter(_) | Binder::Guard(_) => None,
+        });
+        counts.fold(1, u64::saturating_mul)
     }
 
     /// Every rule that the nodes depend on, through closures and definitions too.
