@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Component, Path, PathBuf};
 use std::time::Duration;
 
+use itertools::Itertools;
 use pant_ir::{Diagnostic, ModuleId, OutputFile, Program, Status, Template};
 
 use crate::cli::{Cli, Output};
@@ -37,6 +38,24 @@ pub struct Product<'a> {
     pub program: &'a Program,
     pub module: ModuleId,
     pub files: Vec<OutputFile>,
+}
+
+/// The files that a run has read, which no output may replace.
+pub struct Sources(HashSet<PathBuf>);
+
+impl Sources {
+    pub fn new<'a>(paths: impl Iterator<Item = &'a Path>) -> Self {
+        Self(paths.unique().map(files::real_path).collect())
+    }
+
+    /// Where an output's path leads, unless that is one of these.
+    pub fn spared_by(&self, output: &Path) -> Result<PathBuf, Diagnostic> {
+        let real = files::real_path(output);
+        if self.0.contains(&real) {
+            return Err(refusal(format!("writing {} would replace an input", output.display())));
+        }
+        Ok(real)
+    }
 }
 
 impl<'a> Destination<'a> {
@@ -164,15 +183,10 @@ impl<'a> Destination<'a> {
                 .map(|(path, text)| (path.to_path_buf(), text.as_bytes(), "`--depfile`")),
         );
 
-        let sources = rules.iter().flat_map(|rule| &rule.sources).collect::<HashSet<_>>();
-        let sources: HashSet<_> =
-            sources.into_iter().filter_map(|path| Path::new(path).canonicalize().ok()).collect();
+        let sources = Sources::new(rules.iter().flat_map(|rule| &rule.sources).map(Path::new));
         let (mut batch, mut makers) = (Batch::default(), HashMap::new());
         for (path, contents, maker) in outputs {
-            let (real, shown) = (files::real_path(&path), path.display());
-            if sources.contains(&real) {
-                return Err(refusal(format!("writing {shown} would replace an input")));
-            }
+            let (real, shown) = (sources.spared_by(&path)?, path.display());
             if let Some(rival) = makers.insert(real, maker) {
                 return Err(refusal(format!("{rival} and {maker} would both write {shown}")));
             }

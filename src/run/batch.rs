@@ -1,6 +1,6 @@
 //! Runs the backend on inputs that have been through the frontend, and delivers what it makes.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use pant_check::Scripts;
 use rayon::prelude::*;
@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::*;
 use crate::cli::MessageFormat;
 use crate::console::BackendConsole;
-use crate::destination::Product;
+use crate::destination::{Product, Sources};
 use crate::results::Results;
 use crate::{files, junit};
 
@@ -59,19 +59,25 @@ impl Batch<'_> {
                 .extend(response.filter(|_| !streams).and_then(|response| product(unit, response)));
         }
         if let Some(path) = cli.checking.junit.as_ref().filter(|_| !terminal.is_closed()) {
-            let is_input = |input: &PathBuf| files::real_path(input) == files::real_path(path);
-            if self.units.iter().filter_map(|unit| unit.input.path.as_ref()).any(is_input) {
-                return Err(Diagnostic::error(
-                    "unwritable-output",
-                    format!("writing {} would replace an input", path.display()),
-                ));
-            }
+            self.sources().spared_by(path)?;
             let mut files = files::Batch::default();
             files.stage(path, &report.to_xml())?;
             files.commit()?;
         }
         let complete = products.len() == self.units.len();
         Ok(status.max(destination.deliver(&products, complete, self.templates, terminal)?))
+    }
+
+    /// Every input, read or not, and all that it imports.
+    fn sources(&self) -> Sources {
+        let inputs = self.units.iter().filter_map(|unit| unit.input.path.as_deref());
+        let imports =
+            self.units.iter().filter_map(|unit| unit.place).flat_map(|(program, root)| {
+                let imports =
+                    program.with_imports(root).into_iter().filter(move |&each| each != root);
+                imports.map(|module| Path::new(&program[module].source.path))
+            });
+        Sources::new(inputs.chain(imports))
     }
 
     /// The scripts come first, so that they are there even if the check never ends.

@@ -62,3 +62,18 @@ fn quiet_prints_only_what_is_not_ok() {
         format!("==> lamp.pant <==\n{faults}")
     );
 }
+
+#[test]
+fn a_junit_report_replaces_neither_an_input_nor_an_import() {
+    let files = [
+        ("top.pant", "module TOP.\nimport BASE.\nE.\n---\n"),
+        ("base.pant", "module BASE.\nD.\n---\n"),
+    ];
+    let project =
+        files.iter().fold(Project::new(), |project, (name, text)| project.with(name, text));
+    for (name, text) in files {
+        let complaints = project.run(&format!("--check -q --junit {name} top.pant")).complaints(1);
+        assert_eq!(complaints, format!("pant: error: writing {name} would replace an input\n"));
+        assert_eq!(project.read(name), text);
+    }
+}
