@@ -3,6 +3,7 @@
 //! `OK` and `FAIL` are never guesses. A proof comes from an encoding that admits at least every
 //! real state, and a counterexample is replayed in the evaluator before it counts.
 
+mod claims;
 mod conflict;
 mod explain;
 mod facts;

@@ -6,6 +6,7 @@ use itertools::Itertools;
 use pant_ir::Span;
 use pant_model::{ActionId, RuleId, Scope};
 
+use crate::claims;
 use crate::explain::Explanation;
 use crate::finding::Finding;
 use crate::obligations::action::{self, Examined};
@@ -158,7 +159,7 @@ impl<'a> Plan<'_, '_, 'a> {
             let label = &job.model.actions[*action].label;
             for (invariant, standing) in &examined.invariants {
                 let statement = &job.model.invariants[*invariant].statement;
-                let claim = format!("Invariant preserved by action '{label}'");
+                let claim = claims::preserved_by(label);
                 let finding = match standing {
                     Standing::Proved => Finding::ok(claim),
                     Standing::Open(doubt) => Finding::undecided(claim, doubt.clone())
@@ -197,9 +198,9 @@ impl<'a> Plan<'_, '_, 'a> {
                         self.collect(pending)?.0
                     }
                     Standing::Open(doubt) => {
-                        let claim = format!(
-                            "Action '{}' keeps '{}' in range",
-                            model.actions[action].label, model.rules[rule].name
+                        let claim = claims::keeps_in_range(
+                            &model.actions[action].label,
+                            &model.rules[rule].name,
                         );
                         Finding::unsettled(claim, doubt.clone())
                     }

@@ -5,6 +5,7 @@ use pant_logic::{Fact, Start, Steps};
 use pant_model::{ActionId, RuleId};
 
 use super::states::Standing;
+use crate::claims;
 use crate::conflict::Conflict;
 use crate::explain::{self, Explanation};
 use crate::facts::{self, during, holds};
@@ -45,11 +46,12 @@ pub fn examine(worker: &mut Worker<'_>, action: ActionId) -> Examined {
     let invariants = affected.map(|(index, _)| index).zip(&mut standings).collect();
     let ranges = declared.assigns.iter().copied().zip(standings).collect();
 
-    let claim = |part| format!("Action '{}' {part} are satisfiable", declared.label);
+    let (enabled, steps) =
+        (claims::can_be_enabled(&declared.label), claims::has_transition(&declared.label));
     let (transition, precondition) = match stays_in_range {
-        Ok(Some(_)) => (Finding::ok(claim("postconditions")), Finding::ok(claim("preconditions"))),
+        Ok(Some(_)) => (Finding::ok(steps), Finding::ok(enabled)),
         stays_in_range => {
-            let precondition = precondition(worker, action, claim("preconditions"));
+            let precondition = precondition(worker, action, enabled);
             let (start, outcome) = match precondition.verdict {
                 Verdict::Warning => {
                     let goal = Fact::All(vec![
@@ -65,9 +67,9 @@ pub fn examine(worker: &mut Worker<'_>, action: ActionId) -> Examined {
                 _ => (Start::Invariant, stays_in_range),
             };
             let transition = match outcome {
-                Ok(Some(_)) => Finding::ok(claim("postconditions")),
+                Ok(Some(_)) => Finding::ok(steps),
                 Ok(None) => contradictory(worker, action, start),
-                Err(doubt) => Finding::unsettled(claim("postconditions"), doubt),
+                Err(doubt) => Finding::unsettled(steps, doubt),
             };
             (transition, precondition)
         }

@@ -5,6 +5,7 @@ use pant_logic::{Fact, Start, Steps};
 use pant_model::{ActionId, Model, RuleId, Value};
 
 use super::reachability::{goes_on, paths};
+use crate::claims;
 use crate::explain::{self, Explanation};
 use crate::facts;
 use crate::finding::{Doubt, Finding};
@@ -24,7 +25,7 @@ pub fn deadlock(worker: &mut Worker<'_>) -> Option<Finding> {
     if maybe_always.any(|(action, _)| anywhere.is_impossible(&!Fact::Enabled { at: 0, action })) {
         return None;
     }
-    let claim = format!("No reachable deadlock within {steps} steps from initial state");
+    let claim = claims::no_deadlock(steps);
     Some(match search(worker, steps) {
         Ok(None) => Finding::ok(claim),
         Ok(Some(trace)) => Finding::fail("Reachable deadlock - no action is enabled".into(), trace),

@@ -5,6 +5,7 @@ use pant_logic::{Fact, Start, Steps};
 use pant_model::{CondSite, Goal, Model, NodeId, Scope};
 
 use super::action::one_step;
+use crate::claims;
 use crate::explain;
 use crate::facts;
 use crate::finding::Finding;
@@ -23,7 +24,7 @@ pub fn exhaustive(worker: &mut Worker<'_>, scope: Scope, sites: &[CondSite]) -> 
     action.into_iter().for_each(|action| inquiry.assume(facts::pre(job.model, action, 0)));
     let decide = |CondSite { exhaustive, .. }: &CondSite| {
         let text = job.text(exhaustive);
-        let claim = format!("Cond arms are exhaustive: {text}");
+        let claim = claims::exhaustive(&text);
         match inquiry.find(&!holds_in(scope, exhaustive.node), Purpose::Show) {
             Ok(None) => Finding::ok(claim),
             Ok(Some(mut witness)) => Finding::fail(

@@ -3,6 +3,7 @@
 use pant_logic::{Fact, Start, Steps};
 use pant_model::Invariant;
 
+use crate::claims;
 use crate::conflict::Conflict;
 use crate::explain;
 use crate::facts::{self, holds};
@@ -11,7 +12,7 @@ use crate::inquiry::{Inquiry, Purpose};
 use crate::worker::Worker;
 
 pub fn consistency(worker: &mut Worker<'_>) -> Finding {
-    let (model, claim) = (worker.job.model, "Invariants are jointly satisfiable".to_owned());
+    let (model, claim) = (worker.job.model, claims::CONSISTENT.to_owned());
     match Inquiry::new(worker, Start::Invariant, Steps::Any)
         .find(&Fact::All(Vec::new()), Purpose::Glance)
     {
@@ -43,7 +44,7 @@ pub struct Initial {
 }
 
 pub fn initial(worker: &mut Worker<'_>) -> Initial {
-    let (job, claim) = (worker.job, "Initial state is satisfiable".to_owned());
+    let (job, claim) = (worker.job, claims::CAN_START.to_owned());
     let mut inquiry = Inquiry::new(worker, Start::Initial, Steps::Any);
     let mut findings = vec![match inquiry.find(&Fact::All(Vec::new()), Purpose::Glance) {
         Ok(Some(_)) => Finding::ok(claim),
@@ -59,8 +60,7 @@ pub fn initial(worker: &mut Worker<'_>) -> Initial {
         .collect();
     let standings = inquiry.refute_each(&checked);
     for ((invariant, denial), standing) in invariants.iter().zip(&checked).zip(&standings) {
-        let claim =
-            format!("Invariant '{}' holds in initial state", job.text(&invariant.statement));
+        let claim = claims::holds_initially(&job.text(&invariant.statement));
         findings.push(match standing {
             Standing::Proved => Finding::ok(claim),
             Standing::Open(doubt) => Finding::undecided(claim, doubt.clone()),

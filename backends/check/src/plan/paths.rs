@@ -29,7 +29,7 @@ impl Plan<'_, '_, '_> {
 
         for (index, invariant) in self.job.model.invariants.iter().enumerate() {
             let text = self.job.text(&invariant.statement);
-            let claim = format!("Invariant '{text}' holds for {steps} steps from initial state");
+            let claim = claims::holds_for(&text, steps);
             let (mut findings, mut cut_short) = (Vec::new(), None);
             for &pair in unproved.get(&index).into_iter().flatten() {
                 let label = &self.job.model.actions[pair.1].label;

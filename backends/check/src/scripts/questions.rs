@@ -4,6 +4,7 @@ use pant_ir::{Program, Span, print};
 use pant_logic::{Fact, Scene, Start, Steps};
 use pant_model::{ActionId, Model, RuleId, Scope, Statement};
 
+use crate::claims;
 use crate::facts::{self, during, holds};
 use crate::obligations::reachability::goes_on;
 use crate::settings::Settings;
@@ -150,7 +151,7 @@ impl Asker<'_> {
         if !model.invariants.is_empty() || !model.definitions.is_empty() {
             self.ask(
                 "invariants".into(),
-                "Invariants are jointly satisfiable".into(),
+                claims::CONSISTENT.into(),
                 None,
                 Start::Invariant,
                 Steps::Any,
@@ -161,7 +162,7 @@ impl Asker<'_> {
         }
         self.ask(
             "initial state".into(),
-            "Initial state is satisfiable".into(),
+            claims::CAN_START.into(),
             None,
             Start::Initial,
             Steps::Any,
@@ -169,7 +170,7 @@ impl Asker<'_> {
         for statement in
             model.invariants.iter().filter(|each| !each.assumed).map(|each| &each.statement)
         {
-            let claim = format!("Invariant '{}' holds in initial state", self.text(statement));
+            let claim = claims::holds_initially(&self.text(statement));
             self.ask("initially".into(), claim, Some(statement.span), Start::Initial, Steps::Any);
             self.deny_statement(statement, holds(statement.node, 0));
         }
@@ -178,7 +179,7 @@ impl Asker<'_> {
     fn actions(&mut self) {
         let model = self.model;
         for (action, declared) in model.actions.iter() {
-            let claim = format!("Action '{}' postconditions are satisfiable", declared.label);
+            let claim = claims::has_transition(&declared.label);
             let in_range =
                 part("What it assigns is in range", facts::assigned_in_range(model, action, 1));
             let question = self.ask_of_action("postconditions", claim, None, Steps::Of(action));
@@ -194,7 +195,7 @@ impl Asker<'_> {
                 .filter(|each| model.affects(action, each))
                 .map(|each| &each.statement)
             {
-                let claim = format!("Invariant preserved by action '{}'", declared.label);
+                let claim = claims::preserved_by(&declared.label);
                 self.ask_of_action("preservation", claim, Some(statement.span), Steps::Of(action));
                 self.deny_statement(statement, holds(statement.node, 1));
             }
@@ -207,7 +208,7 @@ impl Asker<'_> {
             {
                 self.ask_of_action(
                     "range",
-                    format!("Action '{}' keeps '{name}' in range", declared.label),
+                    claims::keeps_in_range(&declared.label, name),
                     None,
                     Steps::Of(action),
                 );
@@ -220,7 +221,7 @@ impl Asker<'_> {
         for (action, declared) in model.actions.iter() {
             self.ask_of_action(
                 "preconditions",
-                format!("Action '{}' preconditions are satisfiable", declared.label),
+                claims::can_be_enabled(&declared.label),
                 None,
                 Steps::FrameOf(action),
             );
@@ -244,7 +245,7 @@ impl Asker<'_> {
             let disabled = |at| {
                 model.actions.keys().map(move |action: ActionId| !Fact::Enabled { at, action })
             };
-            let claim = format!("No reachable deadlock within {steps} steps from initial state");
+            let claim = claims::no_deadlock(steps);
             self.ask("deadlock".into(), claim, None, Start::Initial, Steps::Any);
             self.deny(part(
                 "A path ends where no action is enabled",
@@ -254,10 +255,7 @@ impl Asker<'_> {
         for statement in
             model.invariants.iter().filter(|each| !each.assumed).map(|each| &each.statement)
         {
-            let claim = format!(
-                "Invariant '{}' holds for {steps} steps from initial state",
-                self.text(statement)
-            );
+            let claim = claims::holds_for(&self.text(statement), steps);
             self.ask(
                 "reachability".into(),
                 claim,
@@ -277,7 +275,7 @@ impl Asker<'_> {
         let model = self.model;
         for site in &model.conds {
             let (statement, action) = (&site.exhaustive, site.scope.action());
-            let claim = format!("Cond arms are exhaustive: {}", self.text(statement));
+            let claim = claims::exhaustive(&self.text(statement));
             self.ask_of_action(
                 "cond",
                 claim,
