@@ -23,6 +23,13 @@ pub struct Module {
     pub comments: Vec<Comment>,
 }
 
+impl Module {
+    /// The heads of all its chapters, in source order.
+    pub fn declarations(&self) -> impl Iterator<Item = DeclId> {
+        self.chapters.iter().flat_map(|chapter| chapter.head.iter().copied())
+    }
+}
+
 /// `module NAME.`
 #[derive(Clone, Debug)]
 pub struct Header {

@@ -3,7 +3,7 @@
 //! Tasks are dealt out in turn, not taken when a worker is free. So each solver sees the same
 //! questions on every run, and gives the same counterexamples.
 
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::{self, Scope};
 use std::time::{Duration, Instant};
 
@@ -78,13 +78,16 @@ impl<'scope, 'a> Pool<'scope, 'a> {
         pending: Pending<T>,
         report: &mut Report<'_>,
     ) -> Result<(T, Cost), Stop> {
-        let result = pending.result.recv_timeout(PATIENCE).map(Ok).or_else(|_| {
-            report.flush()?;
-            report.console.progress(self.collected, self.submitted, &pending.activity);
-            Ok(pending.result.recv().map_err(RecvTimeoutError::from))
-        })?;
+        let result = match pending.result.recv_timeout(PATIENCE) {
+            Ok(result) => result,
+            Err(_) => {
+                report.flush()?;
+                report.console.progress(self.collected, self.submitted, &pending.activity);
+                pending.result.recv().expect("a worker only drops a task when it has panicked")
+            }
+        };
         self.collected += 1;
-        Ok(result.expect("a worker only drops a task when it has panicked"))
+        Ok(result)
     }
 }
 

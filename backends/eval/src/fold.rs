@@ -167,7 +167,7 @@ impl<W: World> Evaluator<'_, W> {
             }
             let Node::Compare(op, a, b) = nodes[condition] else { continue };
             for (own, other, flipped) in [(a, b, false), (b, a, true)] {
-                if matches!(nodes[own], Node::Var(own) if own == var)
+                if nodes.is_var(own, var)
                     && !unbound(other)
                     && let Ok(value) = self.value(other)
                 {

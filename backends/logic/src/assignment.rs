@@ -67,7 +67,7 @@ impl Rewriter for Assignment {
     }
 
     fn replace(&mut self, terms: &mut Terms, symbol: Symbol, args: &[Term]) -> Option<Term> {
-        let constant = |&arg: &Term| matches!(terms[arg], Op::True | Op::Number(_) | Op::Text(_));
+        let constant = |&arg: &Term| terms[arg].is_constant();
         match (terms.symbols[symbol].role, &terms.symbols[symbol].meaning) {
             (Role::Skolem, _) if self.keeps_witnesses => None,
             (Role::Free | Role::Skolem, _) => Some(self.chosen(terms, symbol, args)),

@@ -160,19 +160,6 @@ impl Terms {
             }
         }
     }
-
-    /// The symbols that the roots apply.
-    pub fn symbols_in(&self, roots: &[Term]) -> Vec<Symbol> {
-        let mut symbols = Vec::new();
-        self.walk(roots, &mut TermSet::default(), |term| {
-            if let Op::Apply(symbol, _) = self[term] {
-                symbols.push(symbol);
-            }
-        });
-        symbols.sort_unstable();
-        symbols.dedup();
-        symbols
-    }
 }
 
 pub type TermSet = rustc_hash::FxHashSet<OpId>;

@@ -80,6 +80,10 @@ pub enum Op {
 }
 
 impl Op {
+    pub fn is_constant(&self) -> bool {
+        matches!(self, Op::True | Op::Number(_) | Op::Text(_))
+    }
+
     pub fn for_each_child(&self, mut visit: impl FnMut(Term)) {
         match *self {
             Op::True | Op::Number(_) | Op::Text(_) => {}

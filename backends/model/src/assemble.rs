@@ -21,7 +21,7 @@ impl Model {
             .collect();
         let mut lowerer = Lowerer::new(program, Classes::infer(program, exprs.iter().copied()));
         let modules = program.with_imports(module).into_iter();
-        for decl in modules.flat_map(|each| select::declarations(program, each)) {
+        for decl in modules.flat_map(|each| program[each].declarations()) {
             match program[decl].kind {
                 DeclKind::Domain => _ = lowerer.domain(program[decl].name.symbol),
                 DeclKind::Rule { .. } | DeclKind::Closure { .. } => _ = lowerer.rule(decl),

@@ -119,7 +119,7 @@ impl Model {
             }
             Node::Compare(Comparison::Equal, a, b) => {
                 [(a, b), (b, a)].into_iter().find_map(|(x, name)| {
-                    let is_var = matches!(self.nodes[x], Node::Var(own) if own == var);
+                    let is_var = self.nodes.is_var(x, var);
                     (is_var && !self.nodes.mentions(name, |own| own == var)).then(|| vec![name])
                 })
             }

@@ -159,7 +159,9 @@ impl<'p> Lowerer<'p> {
     }
 
     fn bring(&mut self, guards: impl IntoIterator<Item = NodeId>) {
-        self.guards.iter_mut().zip([guards]).for_each(|(pending, guards)| pending.extend(guards));
+        if let Some(pending) = &mut self.guards {
+            pending.extend(guards);
+        }
     }
 
     /// Runs `lower`, and returns the guards that it brings instead of passing them outwards.

@@ -254,6 +254,10 @@ impl Nodes {
         filters.chain(in_body).flat_map(|node| self.conjuncts(node)).collect()
     }
 
+    pub fn is_var(&self, node: NodeId, var: VarId) -> bool {
+        matches!(self[node], Node::Var(own) if own == var)
+    }
+
     pub fn is_true(&self, node: NodeId) -> bool {
         matches!(self[node], Node::Constant(Value::Bool(true)))
     }

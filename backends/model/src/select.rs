@@ -10,10 +10,6 @@ pub(crate) struct Placed<'p> {
     pub chapter: &'p Chapter,
 }
 
-pub(crate) fn declarations(program: &Program, module: ModuleId) -> impl Iterator<Item = DeclId> {
-    program[module].chapters.iter().flat_map(|chapter| chapter.head.iter().copied())
-}
-
 /// The invariants, definitions and `initially` facts of a module.
 pub(crate) fn facts(program: &Program, module: ModuleId) -> impl Iterator<Item = Placed<'_>> {
     program[module].chapters.iter().flat_map(move |chapter| {
@@ -25,7 +21,7 @@ pub(crate) fn facts(program: &Program, module: ModuleId) -> impl Iterator<Item =
 
 /// Every guard, proposition and goal of a module.
 pub(crate) fn expressions(program: &Program, module: ModuleId) -> impl Iterator<Item = ExprId> {
-    let guards = declarations(program, module).flat_map(|decl| program[decl].guards());
+    let guards = program[module].declarations().flat_map(|decl| program[decl].guards());
     let props =
         program[module].chapters.iter().flat_map(|each| each.body.iter().chain(&each.checks));
     guards.chain(props.map(|&prop| program[prop].expr))

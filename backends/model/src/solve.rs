@@ -215,7 +215,7 @@ impl Solver<'_> {
     fn candidates(&self, var: VarId, test: NodeId) -> Option<(Vec<NodeId>, Vec<NodeId>)> {
         let Model { nodes, sorts, .. } = &*self.model;
         let bounds = |own: NodeId, other: NodeId, sort| {
-            matches!(nodes[own], Node::Var(own) if own == var)
+            nodes.is_var(own, var)
                 && !nodes.mentions(other, |own| own == var)
                 && self.fits(sort, nodes.vars[var].sort)
         };
@@ -278,8 +278,7 @@ impl Solver<'_> {
             let Model { nodes, sorts, .. } = &mut *self.model;
             let sort = sorts.unranged(sort);
             let bound = unmatched.iter().position(|&var| {
-                matches!(nodes[arg], Node::Var(own) if own == var)
-                    && sorts.unranged(nodes.vars[var].sort) == sort
+                nodes.is_var(arg, var) && sorts.unranged(nodes.vars[var].sort) == sort
             });
             params.push(bound.map(|index| unmatched.swap_remove(index)).unwrap_or_else(|| {
                 let param = nodes.new_var("argument", sort);

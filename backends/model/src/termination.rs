@@ -27,7 +27,7 @@ impl Model {
         self.calls(rule, case.value, &mut path, &mut calls);
 
         let passed_on = |index: usize| {
-            calls.iter().all(|(args, _)| self.is_var(args[index], case.params[index]))
+            calls.iter().all(|(args, _)| self.nodes.is_var(args[index], case.params[index]))
         };
         let moving: Vec<_> =
             (0..case.params.len()).filter(|&at| !passed_on(at)).map(|at| case.params[at]).collect();
@@ -85,10 +85,6 @@ impl Model {
         }
     }
 
-    fn is_var(&self, node: NodeId, var: VarId) -> bool {
-        matches!(self.nodes[node], Node::Var(own) if own == var)
-    }
-
     fn constant(&self, node: NodeId) -> Option<i64> {
         let Node::Constant(value) = &self.nodes[node] else { return None };
         value.as_number()?.to_i64()
@@ -96,8 +92,9 @@ impl Model {
 
     /// Whether `arg` is at least one below `param`, or above it.
     fn moves(&self, param: VarId, arg: NodeId, falling: bool, path: &Path) -> bool {
-        let by =
-            |a, b, least| self.is_var(a, param) && self.constant(b).is_some_and(|n| n >= least);
+        let by = |a, b, least| {
+            self.nodes.is_var(a, param) && self.constant(b).is_some_and(|n| n >= least)
+        };
         match self.nodes[arg] {
             Node::Arithmetic(Arithmetic::Subtract, a, b) => falling && by(a, b, 1),
             Node::Arithmetic(Arithmetic::Add, a, b) => !falling && (by(a, b, 1) || by(b, a, 1)),
@@ -114,7 +111,7 @@ impl Model {
             _ => None,
         };
         let excludes = |&(fact, truth): &(NodeId, bool)| match self.nodes[fact] {
-            Node::Compare(op, a, b) if self.is_var(a, param) => {
+            Node::Compare(op, a, b) if self.nodes.is_var(a, param) => {
                 self.constant(b).is_some_and(|limit| match (op, truth) {
                     (Comparison::Greater, true) | (Comparison::LessEqual, false) => limit >= 0,
                     (Comparison::GreaterEqual, true) | (Comparison::Less, false) => limit >= 1,
@@ -144,12 +141,12 @@ impl Model {
             Node::Not(operand) => return self.limits((operand, !truth), param, falling, fixed),
             Node::And(ref parts) => return truth && any(parts),
             Node::Or(ref parts) => return !truth && any(parts),
-            Node::InRange(value, _) => return truth && falling && self.is_var(value, param),
+            Node::InRange(value, _) => return truth && falling && self.nodes.is_var(value, param),
             Node::Compare(Comparison::Less | Comparison::LessEqual, a, b) => (a, b),
             Node::Compare(Comparison::Greater | Comparison::GreaterEqual, a, b) => (b, a),
             _ => return false,
         };
         let (limit, limited) = if truth == falling { (low, high) } else { (high, low) };
-        self.is_var(limited, param) && fixed(limit)
+        self.nodes.is_var(limited, param) && fixed(limit)
     }
 }

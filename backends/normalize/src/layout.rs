@@ -56,13 +56,7 @@ impl<'a> Layout<'a> {
         let places =
             levels.iter().map(|level| inhabited.partition_point(|own| own < level)).collect_vec();
         slots.resize_with(inhabited.len(), Slot::default);
-        for &decl in outline
-            .module
-            .chapters
-            .iter()
-            .flat_map(|chapter| &chapter.head)
-            .filter(|&&decl| !program[decl].is_action())
-        {
+        for decl in outline.module.declarations().filter(|&decl| !program[decl].is_action()) {
             let place = places[outline.unit_of[&decl]];
             slots[place].decls.push(decl);
             declared.insert(program[decl].name.symbol, place);

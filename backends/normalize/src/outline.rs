@@ -55,7 +55,7 @@ impl<'a> Outline<'a> {
             statements: Vec::new(),
         };
         let mut named = FxHashMap::default();
-        for &decl in module.chapters.iter().flat_map(|chapter| &chapter.head) {
+        for decl in module.declarations() {
             let next = outline.units.len();
             let unit = if program[decl].is_action() {
                 next

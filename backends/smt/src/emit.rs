@@ -245,8 +245,7 @@ impl Emitter {
 }
 
 fn is_leaf(op: &Op) -> bool {
-    matches!(op, Op::True | Op::Number(_) | Op::Text(_))
-        || matches!(op, Op::Apply(_, args) if args.is_empty())
+    op.is_constant() || matches!(op, Op::Apply(_, args) if args.is_empty())
 }
 
 fn sort(kind: Kind) -> &'static str {

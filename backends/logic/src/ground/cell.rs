@@ -77,8 +77,7 @@ impl Grounder<'_> {
         if self.encoding.assume_recursion {
             return self.cells.inlining == 0;
         }
-        let is_constant =
-            |term: Term| matches!(self.terms[term], Op::True | Op::Number(_) | Op::Text(_));
+        let is_constant = |term: Term| self.terms[term].is_constant();
         args.iter().flat_map(Sym::terms).all(is_constant)
             && (self.cells.inlining == 0 || self.assumed.is_empty())
             && self.cells.inlining < MAX_INLINING

@@ -14,7 +14,7 @@ const SYSTEM: &str = "(system)";
 pub fn diagram(program: &Program, module: ModuleId) -> String {
     let mut attributes: BTreeMap<&str, String> = BTreeMap::new();
     let mut relationships = Vec::new();
-    for &decl in program[module].chapters.iter().flat_map(|chapter| &chapter.head) {
+    for decl in program[module].declarations() {
         let name = program.decl_name(decl);
         if let DeclKind::Domain = program[decl].kind {
             attributes.entry(name).or_default();

@@ -40,9 +40,7 @@ struct Writer<'a> {
 impl Writer<'_> {
     fn module(&self, module: ModuleId) -> String {
         let program = self.program;
-        let heads = |module: ModuleId| {
-            program[module].chapters.iter().flat_map(|chapter| chapter.head.iter().copied())
-        };
+        let heads = |module: ModuleId| program[module].declarations();
         let domains = program.with_imports(module).into_iter().rev().flat_map(heads);
         let domains = domains.filter(|&decl| matches!(program[decl].kind, DeclKind::Domain));
         let aliases =
