@@ -34,3 +34,7 @@ pub fn holds_for(invariant: &str, steps: usize) -> String {
 pub fn exhaustive(cond: &str) -> String {
     format!("Cond arms are exhaustive: {cond}")
 }
+
+pub fn applies(goal: &str) -> String {
+    format!("Premises and guards of '{goal}' are satisfiable")
+}

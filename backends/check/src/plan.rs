@@ -10,6 +10,7 @@ use crate::claims;
 use crate::explain::Explanation;
 use crate::finding::Finding;
 use crate::obligations::action::{self, Examined};
+use crate::obligations::goals::Premises;
 use crate::obligations::reachability::{self, Pair, Suspects};
 use crate::obligations::states::{self, Standing};
 use crate::obligations::{deadlock, definitions, goals};
@@ -63,12 +64,15 @@ impl<'a> Plan<'_, '_, 'a> {
             .then(|| self.pool.submit("deadlock", deadlock::deadlock));
 
         self.report.add("definition", &Cost::default(), definitions::announcements(self.job))?;
+        let (mut plain_premises, mut initial_premises) = (Premises::Unasked, Premises::Unasked);
         if let Some((finding, cost)) = self.collect_if(consistency)? {
+            plain_premises = Premises::after(&finding);
             self.report.add("invariants", &cost, [finding])?;
         }
         let mut initially = None;
         if let Some((mut initial, cost)) = self.collect_if(initial)? {
             let cost = cost.shared_by(initial.findings.len());
+            initial_premises = Premises::after(&initial.findings[0]);
             self.report.add("initial-state", &cost, initial.findings.drain(..1))?;
             self.report.add("initially", &cost, initial.findings)?;
             initially = initial.standings.filter(|_| has_paths);
@@ -89,8 +93,24 @@ impl<'a> Plan<'_, '_, 'a> {
                 reachability::search(worker, &suspects, settings.steps)
             })
         });
-        let conds = self.in_batches("cond", &model.conds, |site| site.scope, goals::exhaustive);
-        let goals = self.in_batches("goal", &model.goals, |goal| goal.scope, goals::entailed);
+        let conds = batches(&model.conds, |site| site.scope).map(|(scope, sites)| {
+            (
+                "cond",
+                self.pool.submit("cond", move |worker| goals::exhaustive(worker, scope, sites)),
+            )
+        });
+        let conds = conds.collect_vec();
+        let goals = batches(&model.goals, |goal| goal.scope).map(|(scope, goals)| {
+            let premises = match scope {
+                Scope::Plain => plain_premises,
+                Scope::Initial => initial_premises,
+                Scope::Action(action) => entries[action.as_u32() as usize].examined.premises(),
+            };
+            let decide =
+                move |worker: &mut Worker<'_>| goals::entailed(worker, scope, premises, goals);
+            ("goal", self.pool.submit("goal", decide))
+        });
+        let goals = goals.collect_vec();
 
         self.preservation(&entries, search.is_none())?;
         // A trace may show the very cell that a range warning would.
@@ -123,20 +143,6 @@ impl<'a> Plan<'_, '_, 'a> {
 
     fn collect_if<T>(&mut self, pending: Option<Pending<T>>) -> Result<Option<(T, Cost)>, Stop> {
         pending.map(|pending| self.collect(pending)).transpose()
-    }
-
-    fn in_batches<T: Sync>(
-        &mut self,
-        obligation: &'static str,
-        items: &'a [T],
-        scope: fn(&T) -> Scope,
-        decide: fn(&mut Worker<'_>, Scope, &[T]) -> Vec<Finding>,
-    ) -> Vec<(&'static str, Pending<Vec<Finding>>)> {
-        let batches = items.chunk_by(|a, b| scope(a) == scope(b)).flat_map(|run| run.chunks(BATCH));
-        let submit = |batch: &'a [T]| {
-            self.pool.submit(obligation, move |worker| decide(worker, scope(&batch[0]), batch))
-        };
-        batches.map(submit).map(|pending| (obligation, pending)).collect()
     }
 
     fn note_strays(&mut self, action: ActionId, explanation: &Explanation) {
@@ -210,6 +216,12 @@ impl<'a> Plan<'_, '_, 'a> {
         }
         Ok(())
     }
+}
+
+/// Splits items into batches that share a scope.
+fn batches<T>(items: &[T], scope: fn(&T) -> Scope) -> impl Iterator<Item = (Scope, &[T])> {
+    let runs = items.chunk_by(move |a, b| scope(a) == scope(b));
+    runs.flat_map(|run| run.chunks(BATCH)).map(move |batch| (scope(&batch[0]), batch))
 }
 
 fn pairs(entries: &[Entry]) -> impl Iterator<Item = (Pair, &Standing)> {

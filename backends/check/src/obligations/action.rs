@@ -4,6 +4,7 @@ use pant_ir::Verdict;
 use pant_logic::{Fact, Start, Steps};
 use pant_model::{ActionId, RuleId};
 
+use super::goals::Premises;
 use super::states::Standing;
 use crate::claims;
 use crate::conflict::Conflict;
@@ -20,6 +21,18 @@ pub struct Examined {
     pub invariants: Vec<(usize, Standing)>,
     /// Whether it keeps each rule that it assigns in range.
     pub ranges: Vec<(RuleId, Standing)>,
+}
+
+impl Examined {
+    /// Whether it has a transition from a state that satisfies the invariants.
+    pub fn premises(&self) -> Premises {
+        match (Premises::after(&self.precondition), Premises::after(&self.transition)) {
+            (Premises::Contradictory, _) => Premises::Contradictory,
+            // It may still have transitions that leave the ranges.
+            (_, Premises::Contradictory) => Premises::Unasked,
+            (_, premises) => premises,
+        }
+    }
 }
 
 /// An inquiry into one step by the action, from a state that satisfies the invariants.

@@ -8,7 +8,7 @@ use super::action::one_step;
 use crate::claims;
 use crate::explain;
 use crate::facts;
-use crate::finding::Finding;
+use crate::finding::{Doubt, Finding};
 use crate::inquiry::{Inquiry, Purpose};
 use crate::worker::Worker;
 
@@ -51,44 +51,82 @@ pub fn wording(program: &Program, model: &Model, goal: &Goal) -> (String, String
     (format!("Entailed{}: {text}", by.unwrap_or_default()), text)
 }
 
+/// What is known of whether the premises of a scope can hold.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Premises {
+    Satisfiable,
+    Contradictory,
+    /// An earlier result says that it could not be decided.
+    InDoubt,
+    Unasked,
+}
+
+impl Premises {
+    /// What the result of the claim that they are satisfiable shows.
+    pub fn after(finding: &Finding) -> Self {
+        match finding.verdict {
+            Verdict::Ok => Self::Satisfiable,
+            Verdict::Fail | Verdict::Warning => Self::Contradictory,
+            Verdict::Warn | Verdict::Unknown | Verdict::Error => Self::InDoubt,
+        }
+    }
+}
+
 /// Decides goals that share a scope.
-pub fn entailed(worker: &mut Worker<'_>, scope: Scope, goals: &[Goal]) -> Vec<Finding> {
+pub fn entailed(
+    worker: &mut Worker<'_>,
+    scope: Scope,
+    mut premises: Premises,
+    goals: &[Goal],
+) -> Vec<Finding> {
     let (job, action) = (worker.job, scope.action());
     let mut inquiry = match scope {
         Scope::Plain => Inquiry::new(worker, Start::Invariant, Steps::Any),
         Scope::Initial => Inquiry::new(worker, Start::Initial, Steps::Any),
         Scope::Action(action) => one_step(worker, action),
     };
-    let mut contradictory = None;
-    let decide = |goal @ Goal { statement, applicable, .. }: &Goal| {
+    let mut findings = Vec::new();
+    for goal @ Goal { statement, .. } in goals {
         let (claim, text) = wording(job.program, job.model, goal);
-        match inquiry.find(&!holds_in(scope, statement.node), Purpose::Show) {
-            Ok(None) => {
-                let reason = if *contradictory
-                    .get_or_insert_with(|| inquiry.is_impossible(&Fact::All(Vec::new())))
-                {
-                    "Its premises are contradictory."
-                } else if applicable
-                    .is_some_and(|node| inquiry.is_impossible(&holds_in(scope, node)))
-                {
-                    "The guards of the rules that it applies never hold."
-                } else {
-                    return Finding::ok(claim);
-                };
-                Finding::new(Verdict::Warn, format!("Entailed only vacuously: {text}"))
-                    .with(vec![reason.into()])
-            }
-            Ok(Some(mut witness)) => Finding::fail(
+        let own = match inquiry.find(&!holds_in(scope, statement.node), Purpose::Show) {
+            Ok(None) => match vacuity(&mut inquiry, &mut premises, goal) {
+                Ok(None) => vec![Finding::ok(claim)],
+                Ok(Some(reason)) => vec![
+                    Finding::new(Verdict::Warn, format!("Entailed only vacuously: {text}"))
+                        .with(vec![reason.into()]),
+                ],
+                Err(doubt) => {
+                    vec![Finding::ok(claim), Finding::unsettled(claims::applies(&text), doubt)]
+                }
+            },
+            Ok(Some(mut witness)) => vec![Finding::fail(
                 format!("Not entailed: '{text}'"),
                 explain::state(&mut inquiry, &mut witness, statement, action, 0),
-            ),
-            Err(doubt) => Finding::undecided(claim, doubt),
-        }
+            )],
+            Err(doubt) => vec![Finding::undecided(claim, doubt)],
+        };
+        findings.extend(own.into_iter().map(|finding| finding.at(statement.span)));
+    }
+    findings
+}
+
+/// Why an entailed goal says nothing, if that is so. A doubt about the premises is raised once.
+fn vacuity(
+    inquiry: &mut Inquiry<'_, '_>,
+    premises: &mut Premises,
+    goal: &Goal,
+) -> Result<Option<&'static str>, Doubt> {
+    if *premises == Premises::Unasked {
+        *premises = Premises::InDoubt;
+        let witness = inquiry.find(&Fact::All(Vec::new()), Purpose::Glance)?;
+        *premises = witness.map_or(Premises::Contradictory, |_| Premises::Satisfiable);
+    }
+    let never_applies = match (*premises, goal.applicable.map(|node| holds_in(goal.scope, node))) {
+        (Premises::Contradictory, _) => return Ok(Some("Its premises are contradictory.")),
+        (_, None) => false,
+        // No witness is to be had where even the premises have none.
+        (Premises::InDoubt, Some(guards)) => inquiry.is_impossible(&guards),
+        (_, Some(guards)) => inquiry.find(&guards, Purpose::Glance)?.is_none(),
     };
-    goals
-        .iter()
-        .map(decide)
-        .zip(goals)
-        .map(|(finding, goal)| finding.at(goal.statement.span))
-        .collect()
+    Ok(never_applies.then_some("The guards of the rules that it applies never hold."))
 }

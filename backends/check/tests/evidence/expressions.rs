@@ -76,6 +76,7 @@ impl Writer {
         let (below, element) =
             (depth.saturating_sub(1), (!self.elements.is_empty()).then(|| self.element(0)));
         match (self.rng.u8(..7), element) {
+            (1 | 5, _) if self.has("chosen") => "chosen".into(),
             (0 | 1, _) if self.has("bag") => "bag".into(),
             (2 | 3, Some(from)) if self.has("link") => {
                 format!("({} {from})", self.pick(&["link", "reach"]))
@@ -101,6 +102,11 @@ impl Writer {
             0 | 1 => self.arithmetic("+", |a, b| a + b, below),
             2 => self.arithmetic("-", |a, b| a - b, below),
             3 => self.arithmetic("*", |a, b| a * b, 0),
+            4 if self.rng.bool() => {
+                let ((a, least, most), divisor) = (self.integer(below), self.integer(0).0);
+                let (reach, divisor) = (least.abs().max(most.abs()), format!("({divisor} - 1)"));
+                (format!("(cond {divisor} = 0 => 0, true => {a} / {divisor})"), -reach, reach)
+            }
             4 => {
                 let ((a, least, most), divisor) = (self.integer(below), self.pick(&[2, -2]));
                 let reach = least.abs().max(most.abs()) / 2 + 1;
@@ -124,7 +130,11 @@ impl Writer {
                         0,
                         most.max(1).pow(size as u32),
                     ),
-                    extreme => (format!("({extreme} over each {x}: D | {body})"), least, most),
+                    extreme => {
+                        let value = format!("({extreme} over each {binders} | {body})");
+                        let any = format!("(some {binders} | true)");
+                        (format!("(cond {any} => {value}, true => 0)"), least.min(0), most.max(0))
+                    }
                 }
             }),
             7 => {
@@ -138,6 +148,8 @@ impl Writer {
             }
             8 if self.has("depth") => (format!("(depth (#{}))", self.set(0)), 0, size),
             8 | 9 => (format!("(#{})", self.set(depth)), 0, size),
+            11 | 12 if self.has("rank") => ("rank".into(), 1, 2),
+            13 | 14 if self.has("marks") => ("(#marks)".into(), 0, 2),
             10 | 11 if self.has("n") => ("n".into(), 0, 2),
             10..=13 if self.has("load") && !self.elements.is_empty() => {
                 (format!("(load {})", self.element(0)), 0, 1)
@@ -226,8 +238,12 @@ impl Writer {
             ("pair", true) => "pair.2".into(),
             ("pair", false) => format!("(pair = ({x}, true))"),
             ("up", true) => format!("(up {x} = up {y})"),
-            ("bag" | "link" | "up", _) => format!("({x} in {})", self.set(0)),
-            ("n" | "load" | "depth", _) => {
+            ("edge?", true) => format!("(edge?[({y}, {x}) |-> {}] {x} {y})", self.rng.bool()),
+            ("edge?", false) => format!("(edge? {x} {y})"),
+            ("marks", true) => format!("({} in marks)", self.rng.u8(1..=3)),
+            ("marks", false) => format!("((+ over each j in marks | j) {comparison} 2)"),
+            ("bag" | "link" | "up" | "chosen", _) => format!("({x} in {})", self.set(0)),
+            ("n" | "rank" | "load" | "depth", _) => {
                 format!("({} {comparison} {})", self.integer(0).0, self.integer(0).0)
             }
             ("level", true) => format!("(level * 3 {comparison} {})", self.integer(0).0),

@@ -17,6 +17,7 @@ const FINITE: &[Kind] = &[
     ("bag", "bag => [D].", [4, 8], ""),
     ("link", "link p: D => [D].\nreach p: D => [D] = closure link.", [16, 512], ""),
     ("up", "up p: D => D + Nothing.\nabove p: D => [D] = closure up.", [9, 64], ""),
+    ("edge?", "edge? p: D, q: D => Bool.", [16, 512], ""),
     ("pair", "pair => D * Bool.", [4, 6], ""),
     ("safe?", "safe? p: D, some o: D | o ~= p and lit? o => Bool.", [4, 8], ""),
 ];
@@ -24,6 +25,7 @@ const FINITE: &[Kind] = &[
 const INFINITE: &[Kind] = &[
     ("n", "n => Int.", [3, 3], "n >= 0 and n <= 2"),
     ("n", "n => Nat0.", [3, 3], "n <= 2"),
+    ("rank", "rank => Nat.", [2, 2], "rank <= 2"),
     ("load", "load p: D => Nat0.", [4, 8], "load p <= 1"),
     ("level", "level => Real.", [3, 3], "level = 0 or level = 0.5 or level = 1"),
     ("word", "word => String.", [2, 2], "word = \"a\" or word = \"b\""),
@@ -34,6 +36,9 @@ const INFINITE: &[Kind] = &[
         "#queue <= #D and (cond #queue > 0 => queue 1 in D, true => true)",
     ),
 ];
+
+/// A set of integers takes solvers seconds rather than milliseconds, so few seeds have one.
+const MARKS: Kind = ("marks", "marks => [Nat].", [4, 4], "all i in marks | i <= 2");
 
 const MAX_STATES: u32 = 72;
 
@@ -64,6 +69,7 @@ impl Specification {
             [FINITE, INFINITE, INFINITE].concat()
         };
         rng.shuffle(&mut menu);
+        menu.splice(..0, (seed % 200 == 1).then_some(MARKS));
         let (mut kinds, mut states) = (Vec::<Kind>::new(), 1);
         for kind @ (name, _, counts, _) in menu {
             let has = |name| kinds.iter().any(|own| own.0 == name);
@@ -175,6 +181,9 @@ fn start(writer: &mut Writer, &(name, _, _, bound): &Kind) -> String {
         "bag" => &["#bag = 0", "bag = D", "#bag = 1"],
         "link" => &["all x: D | #(link x) = 0", "all x: D, y: D | y in link x <-> x ~= y"],
         "up" => &["all x: D | #(above x) = 0"],
+        "edge?" => &["all x: D, y: D | ~edge? x y", "all x: D, y: D | edge? x y <-> x = y"],
+        "rank" => &["rank = 1", bound],
+        "marks" => &["#marks = 0", "marks = (each i: Nat, i <= 2 | i)", bound],
         "pair" => &["pair.2", "~pair.2"],
         "n" => &["n = 0", "n = 1", bound],
         "load" => &["all x: D | load x = 0", "load p = 1", bound],
@@ -215,6 +224,10 @@ fn action(writer: &mut Writer, number: u8, kinds: &[Kind]) -> (String, Vec<Strin
             signature.push("k: Nat, k <= 2".into());
             writer.integers.push("k".into());
         }
+        3 if !writer.has("queue") => {
+            signature.push("chosen: [D]".into());
+            writer.rules.push("chosen");
+        }
         _ => {}
     }
     signature.extend((writer.rng.u8(..4) > 0).then(|| writer.truth(1)));
@@ -233,6 +246,7 @@ fn action(writer: &mut Writer, number: u8, kinds: &[Kind]) -> (String, Vec<Strin
     let contexts = written.iter().filter(|_| framed).map(|kind| context(kind.0)).join(", ");
     let goals = goals(writer, &others);
     (writer.elements, writer.integers) = Default::default();
+    writer.rules.retain(|&rule| rule != "chosen");
     (format!("{contexts} ~> Act {number} @ {}.", signature.join(", ")), body, goals)
 }
 
@@ -268,6 +282,22 @@ fn update(w: &mut Writer, rule: &str) -> String {
         }
         ("up", 0 | 1) => format!("up' = up[{e} |-> up {f}]"),
         ("up", _) => format!("{f} in above' {e} and (all z: D, z ~= {e} | up' z = up z)"),
+        ("edge?", 0 | 1) => for_each(w, |w, x| {
+            format!(
+                "all z: D | edge?' {x} z <-> edge? z {x} {} {}",
+                w.pick(&["and", "or"]),
+                w.truth(0)
+            )
+        }),
+        ("edge?", _) => format!("edge?' = edge?[({e}, {f}) |-> {test}]"),
+        ("rank", 0 | 1) => format!("rank' <= 3 and ({test} -> rank' = rank - 1)"),
+        ("rank", _) => format!("rank' = {}", w.assignable()),
+        ("marks", 0) => format!("marks' subset marks and ({test} -> #marks' < #marks)"),
+        ("marks", 1) => format!("marks' = (each i in marks | i {} 1)", w.pick(&["+", "-"])),
+        ("marks", 2) => format!("marks' = (each i in marks, i ~= {} | i)", w.integer(0).0),
+        ("marks", _) => {
+            format!("marks' = (each i: Nat, i <= 3, (i in marks or i = {}) | i)", w.integer(0).0)
+        }
         ("pair", 0) => format!("pair'.1 = {e}"),
         ("pair", _) => format!("pair' = ({e}, {test})"),
         ("n", 0) => format!("n' >= {} and n' <= 3", w.assignable()),

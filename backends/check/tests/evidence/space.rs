@@ -26,7 +26,10 @@ impl World for Pair<'_> {
             );
             return Ok(Value::Bool(false));
         }
-        let index = if let [Value::Element(element)] = args { *element as usize } else { 0 };
+        let index = args.iter().zip(self.model.param_sorts(rule)).fold(0, |index, (arg, sort)| {
+            let Value::Element(element) = arg else { panic!("a free rule takes only elements") };
+            index * self.model.sorts.count(sort).unwrap() as usize + *element as usize
+        });
         self.states[state][rule.as_u32() as usize][index].clone().ok_or(Stuck::Unknown)
     }
 }
@@ -59,6 +62,11 @@ fn universe(model: &Model, sort: SortId) -> Vec<Value> {
             });
             lists.map(|list| Value::List(list.into())).collect()
         }
+        Sort::Set(element) if model.sorts.count(element).is_none() => (0..=3i64)
+            .map(|member| Value::Number(member.into()))
+            .powerset()
+            .map(Value::set)
+            .collect(),
         _ => model.sorts.values(sort, 1000).unwrap(),
     }
 }

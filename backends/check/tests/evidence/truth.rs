@@ -13,6 +13,8 @@ pub struct Truth {
     pub required: Vec<String>,
     /// Lines that depend on states outside the invariants, or on which counterexample is shown.
     pub optional: Vec<String>,
+    /// True lines that are weaker than the required ones, and so only do beside an undecided result.
+    pub weaker: Vec<String>,
 }
 
 struct Transition {
@@ -204,8 +206,9 @@ impl Oracle<'_> {
                 let may_be_shown = unpreserved.iter().any(|&(_, own)| own == id);
                 let list = if may_be_shown { &mut self.truth.optional } else { &mut lines };
                 list.push(format!(
-                    "WARN: Action '{label}' may take '{}' out of Nat0",
-                    model.rules[*rule].name
+                    "WARN: Action '{label}' may take '{}' out of {}",
+                    model.rules[*rule].name,
+                    model.sorts.text(model.rules[*rule].result).trim_matches(['[', ']'])
                 ));
             }
         }
@@ -263,6 +266,23 @@ impl Oracle<'_> {
                     None if something_breaks => format!("WARN: Invariant '{text}' not preserved by action '{label}' (no such step within {steps} steps)"),
                     None => format!("WARN: Invariant '{text}' not preserved by action '{label}' (but holds for {steps} steps from initial state)"),
                 });
+            }
+            let holds = self.holds_initially(invariant.statement.node);
+            let first_break = |pair| shortest.get(pair).copied().unwrap_or(steps + 1);
+            let survives = pairs.iter().map(|&pair| first_break(pair)).min().unwrap_or(steps + 1);
+            self.truth.weaker.extend((holds && survives > steps).then(|| {
+                format!("OK: Invariant '{text}' holds for {steps} steps from initial state")
+            }));
+            for &pair in &pairs {
+                let label = &model.actions[pair.1].label;
+                let warning = format!("WARN: Invariant '{text}' not preserved by action '{label}'");
+                self.truth.weaker.extend(
+                    (0..first_break(pair))
+                        .map(|depth| format!("{warning} (no such step within {depth} steps)")),
+                );
+                self.truth.weaker.extend((0..survives).filter(|_| holds).map(|depth| {
+                    format!("{warning} (but holds for {depth} steps from initial state)")
+                }));
             }
             if pairs.is_empty() && !something_breaks {
                 let always = if unpreserved.is_empty() { ", and at every depth" } else { "" };
@@ -336,6 +356,7 @@ impl Oracle<'_> {
             } else if truths.is_empty()
                 || applicable.is_some_and(|node| !self.truths(scope, node, true).contains(&true))
             {
+                self.truth.weaker.push(format!("OK: Entailed{by}: {text}"));
                 format!("WARN: Entailed only vacuously: {text}")
             } else {
                 format!("OK: Entailed{by}: {text}")

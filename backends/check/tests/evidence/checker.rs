@@ -1,0 +1,93 @@
+//! Runs the checker in process, and words its results as the search does.
+
+use std::sync::Mutex;
+
+use pant_frontend::{Analysis, Sources, analyse};
+use pant_ir::*;
+use pant_model::{Bounds, Model};
+
+use crate::generator::Specification;
+
+#[derive(Default)]
+struct Collector(Mutex<Vec<Outcome>>);
+
+impl Console for Collector {
+    fn print(&self, _: &str) -> bool {
+        true
+    }
+
+    fn report(&self, outcomes: &[Outcome]) -> bool {
+        self.0.lock().unwrap().extend_from_slice(outcomes);
+        true
+    }
+
+    fn progress(&self, _: usize, _: usize, _: &str) {}
+
+    fn summary(&self, _: &str) {}
+}
+
+pub fn read(text: &str) -> Analysis {
+    let analysis = analyse(Source::new("generated", text), &mut Sources(Vec::new()), Stage::Typed);
+    assert!(
+        analysis.diagnostics.iter().all(|each| each.severity == Severity::Warning),
+        "{:?}\n{text}",
+        analysis.diagnostics
+    );
+    analysis
+}
+
+pub fn model(analysis: &Analysis, specification: &Specification) -> Model {
+    Model::new(
+        &analysis.program,
+        analysis.module,
+        &Bounds { default: specification.size, exact: Vec::new() },
+    )
+    .unwrap()
+}
+
+pub fn run(
+    backend: &dyn Backend,
+    analysis: &Analysis,
+    options: &[(&str, &str)],
+    console: &dyn Console,
+) -> Response {
+    let options = Options(options.iter().map(|&(key, value)| (key.into(), value.into())).collect());
+    let response =
+        backend.run(&Request::new(&analysis.program, analysis.module, &options), console);
+    assert_eq!(response.diagnostics, [], "{}", analysis.program[analysis.module].source.text());
+    response
+}
+
+pub fn check(analysis: &Analysis, specification: &Specification, solver: &str) -> Vec<Outcome> {
+    let (bound, steps, collector) =
+        (specification.size.to_string(), specification.steps.to_string(), Collector::default());
+    let (solver, keep) =
+        solver.strip_suffix("-quantified").map_or((solver, "false"), |solver| (solver, "true"));
+    let options = [
+        ("bound", &*bound),
+        ("steps", &steps),
+        ("solver", solver),
+        ("timeout", "2"),
+        ("no-ground-quantifiers", keep),
+    ];
+    run(&pant_check::Check, analysis, &options, &collector);
+    collector.0.into_inner().unwrap()
+}
+
+pub fn is_undecided(outcome: &Outcome) -> bool {
+    outcome.verdict == Verdict::Unknown || outcome.text.starts_with("Could not decide")
+}
+
+pub fn trace_length(outcome: &Outcome) -> Option<usize> {
+    let is_trace = outcome.verdict == Verdict::Fail
+        && ["reachability", "deadlock"].contains(&outcome.obligation);
+    is_trace.then(|| outcome.counterexample.len() - 1)
+}
+
+/// A result line as the search words it, with the length of any trace.
+pub fn line(outcome: &Outcome) -> String {
+    let text = outcome.text.replace("postconditions are contradictory", "is contradictory");
+    let text = text.replace("is assumed (it mentions only constants)", "holds in initial state");
+    let note = trace_length(outcome).map(|length| format!(" [{length} steps]")).unwrap_or_default();
+    format!("{}: {text}{note}", outcome.verdict)
+}

@@ -1,0 +1,30 @@
+//! Which seeds to run, and the specification that each stands for.
+
+use std::ops::Range;
+
+use itertools::Itertools;
+
+use crate::checker::{model, read};
+use crate::generator::Specification;
+use crate::space::Space;
+
+pub fn seeds(usual: Range<u64>) -> Range<u64> {
+    let Ok(text) = std::env::var("SEEDS") else { return usual };
+    let (start, end) = text.split_once("..").unwrap();
+    start.parse().unwrap()..end.parse().unwrap()
+}
+
+/// Most random specifications cannot even start, so for four seeds in five those are passed over.
+pub fn generate(seed: u64) -> Specification {
+    let can_start = |specification: &Specification| {
+        let model = model(&read(&specification.text()), specification);
+        let facts = model.init.iter().chain(model.invariants.iter().map(|each| &each.statement));
+        let mut space = Space::new(&model);
+        space.states(&facts.map(|each| each.node).collect_vec()).iter().any(|state| {
+            space.enter(state, None);
+            model.actions.values().any(|action| !space.arguments(action).is_empty())
+        })
+    };
+    let mut drafts = (0..).map(|draft| Specification::new(seed + (draft << 32)));
+    drafts.find(|draft| seed.is_multiple_of(5) || can_start(draft)).unwrap()
+}
