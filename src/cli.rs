@@ -10,6 +10,7 @@ Examples:
   pant design.pant                     Type-check; silent when all is well
   pant --check design.pant             Also verify the invariants and goals
   pant --check --bound 5 design.pant   Verify with five elements in each domain
+  pant design.pant --trace run.jsonl   Check a program's log against it
   pant --format --write specs/         Format every specification in a folder
   pant --backend html --out-dir site specs/";
 
@@ -58,6 +59,9 @@ pub struct Cli {
 
     #[command(flatten)]
     pub checking: Checking,
+
+    #[command(flatten)]
+    runtime: Runtime,
 
     #[command(flatten)]
     pub documents: Documents,
@@ -162,6 +166,10 @@ pub struct Checking {
     #[arg(long, value_name = "SOLVER")]
     solver: Option<String>,
 
+    /// Set an option of the SMT solver; repeatable
+    #[arg(long, value_name = "KEY=VALUE")]
+    solver_option: Vec<String>,
+
     /// Fail on WARN results too
     #[arg(long)]
     strict: bool,
@@ -178,6 +186,10 @@ pub struct Checking {
     #[arg(long, value_name = "DIR")]
     pub dump_smt: Option<PathBuf>,
 
+    /// Write each counterexample, or each random run, into DIR as ITF
+    #[arg(long, value_name = "DIR")]
+    trace_out: Option<String>,
+
     /// Write the results to FILE as a JUnit report
     #[arg(long, value_name = "FILE")]
     pub junit: Option<PathBuf>,
@@ -187,9 +199,51 @@ pub struct Checking {
     pub quiet: bool,
 }
 
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Runtime checks")]
+struct Runtime {
+    /// Check a log, as JSON Lines or ITF; `-` is standard input
+    #[arg(long, value_name = "FILE")]
+    trace: Option<String>,
+
+    /// Print the value of an expression, or decide a proposition
+    #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
+    eval: Option<String>,
+
+    /// With `--eval`: take the cells from the last state of this log
+    #[arg(long, value_name = "FILE")]
+    state: Option<String>,
+
+    /// Make RUNS random runs of `--steps` steps [default: 20], and check the invariants on them
+    #[arg(long, value_name = "RUNS", allow_negative_numbers = true)]
+    simulate: Option<String>,
+
+    /// The seed of the random runs [default: 0]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    seed: Option<String>,
+
+    /// `compute` before asking the prover, or `none` [default: compute]
+    #[arg(long, value_name = "STEP")]
+    rac_trans: Option<String>,
+
+    /// The prover with its limits, as in 'z3 5 1000', or `none` [default: auto]
+    #[arg(long, value_name = "NAME [SECONDS [MB]]")]
+    rac_prover: Option<String>,
+
+    /// Decide only the instance in which a quantified variable has this value; repeatable
+    #[arg(long = "let", value_name = "NAME=VALUE")]
+    lets: Vec<String>,
+}
+
 impl Cli {
+    /// Whether the backend gives verdicts rather than a document.
+    pub fn verifies(&self) -> bool {
+        matches!(self.backend_name(), Some("check" | "rac"))
+    }
+
     pub fn backend_name(&self) -> Option<&str> {
         let Documents { markdown, json, ast, format, ref normalize, .. } = self.documents;
+        let Runtime { trace, eval, simulate, .. } = &self.runtime;
         let short_forms = [
             ("check", self.checking.check),
             ("markdown", markdown),
@@ -202,41 +256,40 @@ impl Cli {
             .into_iter()
             .find_map(|(name, given)| given.then_some(name))
             .or(self.backend.as_deref())
+            .or(trace.as_ref().or(eval.as_ref()).or(simulate.as_ref()).map(|_| "rac"))
     }
 
     /// The backend's options that were given, each under the name of its flag.
     pub fn backend_options(&self) -> Options {
-        let Checking {
-            bound,
-            steps,
-            timeout,
-            solver,
-            strict,
-            no_deadlock,
-            no_ground_quantifiers,
-            ..
-        } = &self.checking;
-        let general =
-            self.options.iter().map(|option| option.split_once('=').unwrap_or((option, "true")));
-        let general = general.map(|(key, value)| (key, Some(value)));
-        let bounds = bound.iter().map(|bound| ("bound", Some(bound.as_str())));
-        let templates =
-            self.documents.template.iter().map(|path| ("template", Some(path.as_str())));
-        let others = [
-            ("term", self.documents.normalize.as_deref()),
-            ("width", self.documents.width.as_deref()),
-            ("steps", steps.as_deref()),
-            ("timeout", timeout.as_deref()),
-            ("solver", solver.as_deref()),
-            ("strict", strict.then_some("true")),
-            ("no-deadlock", no_deadlock.then_some("true")),
-            ("no-ground-quantifiers", no_ground_quantifiers.then_some("true")),
+        let (checking, runtime, documents) = (&self.checking, &self.runtime, &self.documents);
+        let general = self.options.iter().map(|it| it.split_once('=').unwrap_or((it, "true")));
+        let valued = [
+            ("bound", &checking.bound[..]),
+            ("template", &documents.template),
+            ("solver-option", &checking.solver_option),
+            ("let", &runtime.lets),
+            ("term", documents.normalize.as_slice()),
+            ("width", documents.width.as_slice()),
+            ("steps", checking.steps.as_slice()),
+            ("timeout", checking.timeout.as_slice()),
+            ("solver", checking.solver.as_slice()),
+            ("trace-out", checking.trace_out.as_slice()),
+            ("trace", runtime.trace.as_slice()),
+            ("eval", runtime.eval.as_slice()),
+            ("state", runtime.state.as_slice()),
+            ("simulate", runtime.simulate.as_slice()),
+            ("seed", runtime.seed.as_slice()),
+            ("rac-trans", runtime.rac_trans.as_slice()),
+            ("rac-prover", runtime.rac_prover.as_slice()),
         ];
-        let given = general
-            .chain(bounds)
-            .chain(templates)
-            .chain(others)
-            .filter_map(|(key, value)| Some((key.into(), value?.into())));
+        let valued = valued.into_iter().flat_map(|(key, all)| all.iter().map(move |it| (key, &**it)));
+        let switches = [
+            ("strict", checking.strict),
+            ("no-deadlock", checking.no_deadlock),
+            ("no-ground-quantifiers", checking.no_ground_quantifiers),
+        ];
+        let switches = switches.into_iter().filter_map(|(key, on)| on.then_some((key, "true")));
+        let given = general.chain(valued).chain(switches).map(|(key, it)| (key.into(), it.into()));
         Options(given.collect())
     }
 }

@@ -62,14 +62,11 @@ impl<'a> Destination<'a> {
     pub fn new(cli: &'a Cli) -> Result<Self, Diagnostic> {
         let Output { file, out_dir, write, diff, depfile, .. } = &cli.output;
         let depfile = depfile.as_deref();
-        let reports = [
-            ("junit", cli.checking.junit.is_some()),
-            ("dump-smt", cli.checking.dump_smt.is_some()),
-        ];
-        if let Some((flag, _)) =
-            reports.iter().find(|&&(_, given)| given && cli.backend_name() != Some("check"))
-        {
-            return Err(misuse(format!("`--{flag}` goes with `--check`")));
+        if cli.checking.junit.is_some() && !cli.verifies() {
+            return Err(misuse("`--junit` goes with `--check`, `--trace` or `--simulate`".into()));
+        }
+        if cli.checking.dump_smt.is_some() && cli.backend_name() != Some("check") {
+            return Err(misuse("`--dump-smt` goes with `--check`".into()));
         }
         if (*write || *diff) && cli.backend_name() != Some("format") {
             return Err(misuse(format!(

@@ -9,6 +9,7 @@ mod input;
 mod install_solver;
 mod interrupt;
 mod junit;
+mod logs;
 mod messages;
 mod module_path;
 mod progress;
@@ -44,7 +45,8 @@ fn main() -> ExitCode {
     ExitCode::from(match status {
         Status::Usage => 2,
         Status::Failure => 1,
-        Status::Success if terminal.has_failed() => 1,
+        Status::Success | Status::Incomplete if terminal.has_failed() => 1,
+        Status::Incomplete => 3,
         // An unfinished check must not pass for a success.
         Status::Success if terminal.is_closed() => CUT_SHORT,
         Status::Success => 0,

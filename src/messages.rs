@@ -22,7 +22,8 @@ enum Message<'a> {
         /// The input that was checked.
         file: &'a str,
         /// `definition`, `invariants`, `initial-state`, `initially`, `postconditions`,
-        /// `preservation`, `range`, `preconditions`, `deadlock`, `reachability`, `cond` or `goal`.
+        /// `preservation`, `range`, `preconditions`, `deadlock`, `reachability`, `cond`, `goal`,
+        /// `trace` or `simulation`.
         obligation: &'a str,
         /// The first word of the result line: `OK`, `WARN`, `WARNING`, `FAIL`, `UNKNOWN` or `ERROR`.
         verdict: String,

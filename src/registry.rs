@@ -15,6 +15,7 @@ fn built_in() -> Vec<Box<dyn Backend>> {
         Box::new(pant_check::Check),
         Box::new(pant_check::Scripts::Z3),
         Box::new(pant_check::Scripts::CVC5),
+        Box::new(pant_rac::Rac(crate::logs::named)),
         Box::new(pant_markdown::Markdown::default()),
         Box::new(pant_html::Html),
         Box::new(pant_json::Json),

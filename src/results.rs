@@ -1,11 +1,14 @@
 //! Shows a check's results in the form that the flags ask for, and keeps them for a report.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, OnceLock, PoisonError};
 
-use pant_ir::{Console, ModuleId, Outcome, Program, Verdict};
+use pant_ir::{Console, Diagnostic, ModuleId, Outcome, Program, Verdict};
 
 use crate::cli::{Cli, MessageFormat};
 use crate::messages;
+
+/// Writes a trace of some name.
+type KeepTrace<'a> = &'a (dyn Fn(&str, &[u8]) -> Result<(), Diagnostic> + Sync);
 
 pub struct Results<'a> {
     cli: &'a Cli,
@@ -13,6 +16,8 @@ pub struct Results<'a> {
     module: ModuleId,
     console: &'a dyn Console,
     kept: Mutex<Vec<Outcome>>,
+    keep_trace: KeepTrace<'a>,
+    unwritten: OnceLock<Diagnostic>,
 }
 
 impl<'a> Results<'a> {
@@ -21,12 +26,14 @@ impl<'a> Results<'a> {
         program: &'a Program,
         module: ModuleId,
         console: &'a dyn Console,
+        keep_trace: KeepTrace<'a>,
     ) -> Self {
-        Self { cli, program, module, console, kept: Mutex::default() }
+        Self { cli, program, module, console, keep_trace, kept: Mutex::default(), unwritten: OnceLock::new() }
     }
 
-    pub fn into_kept(self) -> Vec<Outcome> {
-        self.kept.into_inner().unwrap_or_else(PoisonError::into_inner)
+    /// The results that were kept for a report, and why a trace could not be written.
+    pub fn finish(self) -> (Vec<Outcome>, Option<Diagnostic>) {
+        (self.kept.into_inner().unwrap_or_else(PoisonError::into_inner), self.unwritten.into_inner())
     }
 
     fn is_json(&self) -> bool {
@@ -56,6 +63,10 @@ impl Console for Results<'_> {
         };
         let text: String = shown.map(render).collect();
         text.is_empty() || self.console.print(&text)
+    }
+
+    fn keep_trace(&self, name: &str, itf: &[u8]) -> bool {
+        (self.keep_trace)(name, itf).map_err(|problem| self.unwritten.set(problem)).is_ok()
     }
 
     fn remark(&self, text: &str) {

@@ -24,7 +24,7 @@ impl Terminal {
     pub fn new(cli: &Cli) -> Self {
         let output_is_messages = cli
             .backend_name()
-            .map_or(cli.plugin.is_none() && !cli.list_backends, |name| name == "check");
+            .map_or(cli.plugin.is_none() && !cli.list_backends, |_| cli.verifies());
         Self {
             format: cli.message_format,
             output_is_messages,

@@ -1,7 +1,7 @@
 //! Takes modules through the passes, loading their imports on the way.
 
 use itertools::Itertools;
-use pant_ir::{Diagnostic, Import, Module, ModuleId, Program, Source, Span, Stage, Symbol};
+use pant_ir::{Diagnostic, ExprId, Import, Module, ModuleId, Program, Source, Span, Stage, Symbol};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::check::{self, Findings, Knowledge};
@@ -75,6 +75,14 @@ impl Frontend {
             assert!(violations.is_empty(), "the frontend built a bad program: {violations:?}");
         }
         module
+    }
+
+    /// Adds an expression that may name anything in `module`, which must be free of errors.
+    pub fn add_term(&mut self, module: ModuleId, source: Source) -> Result<ExprId, Vec<Diagnostic>> {
+        let holder = self.program.modules.alloc(Module::default());
+        let term = syntax::parse_term(&mut self.program, holder, source)?;
+        let errors = check::check_term(&mut self.program, &mut self.knowledge, module, term);
+        if errors.is_empty() { Ok(term) } else { Err(errors) }
     }
 
     /// The errors of `root` and its imports or, if there are none, their warnings.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
 
-use crate::{Diagnostic, ModuleId, Outcome, Program};
+use crate::{Diagnostic, ExprId, ModuleId, Outcome, Program};
 
 pub trait Backend: Sync {
     fn info(&self) -> Info;
@@ -73,6 +73,8 @@ pub struct Request<'a> {
     /// The module to work on; the program also holds its imports.
     pub module: ModuleId,
     pub options: &'a Options,
+    /// The expression that the user gave with `--eval`, typed in the module's scope.
+    pub term: Option<ExprId>,
     /// The templates that the user gave with `--template`. Of two with one name, the later wins.
     pub templates: &'a [Template],
     /// The path of this module's output in the output folder, with `/` between its parts and
@@ -86,7 +88,7 @@ impl<'a> Request<'a> {
     /// A request for one module alone, with no templates.
     pub fn new(program: &'a Program, module: ModuleId, options: &'a Options) -> Self {
         static NO_STEMS: BTreeMap<String, String> = BTreeMap::new();
-        Self { program, module, options, templates: &[], stem: "output", stems: &NO_STEMS }
+        Self { program, module, options, term: None, templates: &[], stem: "output", stems: &NO_STEMS }
     }
 
     /// The response of a backend that makes one file for each module.
@@ -163,6 +165,8 @@ pub struct OutputFile {
 pub enum Status {
     #[default]
     Success,
+    /// Nothing is known to be wrong, but something could not be decided.
+    Incomplete,
     /// The specification is at fault.
     Failure,
     /// An option is wrong, or something that the run needs is missing.
@@ -182,6 +186,12 @@ pub trait Console: Sync {
     /// Writes a line among the results that is not one of them.
     fn remark(&self, text: &str) {
         self.print(&format!("{text}\n"));
+    }
+
+    /// Hands over a run of the specification for `--trace-out`. It returns false if the run could
+    /// not be kept, and the backend should then stop.
+    fn keep_trace(&self, _name: &str, _itf: &[u8]) -> bool {
+        true
     }
 
     /// Says how far a run has got. It is shown on a terminal, if the run lasts.

@@ -44,3 +44,8 @@ impl Diagnostic {
         Self { help: Some(help.into()), ..self }
     }
 }
+
+/// "1 argument", "2 arguments"
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

@@ -14,6 +14,7 @@ mod outcome;
 pub mod print;
 mod program;
 mod source;
+mod spelling;
 mod types;
 pub mod verify;
 
@@ -27,6 +28,7 @@ pub use names::*;
 pub use outcome::*;
 pub use program::*;
 pub use source::*;
+pub use spelling::Speller;
 pub use types::*;
 pub use verify::{Violation, verify};
 

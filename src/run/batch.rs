@@ -1,6 +1,7 @@
 //! Runs the backend on inputs that have been through the frontend, and delivers what it makes.
 
 use std::path::Path;
+use std::sync::OnceLock;
 
 use pant_check::Scripts;
 use rayon::prelude::*;
@@ -59,16 +60,13 @@ impl Batch<'_> {
                 .extend(response.filter(|_| !streams).and_then(|response| product(unit, response)));
         }
         if let Some(path) = cli.checking.junit.as_ref().filter(|_| !terminal.is_closed()) {
-            self.sources().spared_by(path)?;
-            let mut files = files::Batch::default();
-            files.stage(path, &report.to_xml())?;
-            files.commit()?;
+            write_report(&self.sources(), path, &report.to_xml())?;
         }
         let complete = products.len() == self.units.len();
         Ok(status.max(destination.deliver(&products, complete, self.templates, terminal)?))
     }
 
-    /// Every input, read or not, and all that it imports.
+    /// Every input, read or not, all that it imports, and the logs.
     fn sources(&self) -> Sources {
         let inputs = self.units.iter().filter_map(|unit| unit.input.path.as_deref());
         let imports =
@@ -77,7 +75,8 @@ impl Batch<'_> {
                     program.with_imports(root).into_iter().filter(move |&each| each != root);
                 imports.map(|module| Path::new(&program[module].source.path))
             });
-        Sources::new(inputs.chain(imports))
+        let logs = ["trace", "state"].into_iter().filter_map(|name| self.run.options.get(name));
+        Sources::new(inputs.chain(imports).chain(logs.map(Path::new)))
     }
 
     /// The scripts come first, so that they are there even if the check never ends.
@@ -113,12 +112,22 @@ impl Batch<'_> {
             program,
             module,
             options: &run.options,
+            term: unit.term,
             templates,
             stem: &unit.input.stem,
             stems,
         };
-        let results = Results::new(run.cli, program, module, console);
-        Made { response: Some(backend.run(&request, &results)), outcomes: results.into_kept() }
+        let sources = OnceLock::new();
+        let keep_trace = |name: &str, itf: &[u8]| {
+            let Some(folder) = run.options.get("trace-out") else { return Ok(()) };
+            let path = Path::new(folder).join(format!("{}-{name}.itf.json", unit.input.stem));
+            write_report(sources.get_or_init(|| self.sources()), &path, itf)
+        };
+        let results = Results::new(run.cli, program, module, console, &keep_trace);
+        let mut response = backend.run(&request, &results);
+        let (outcomes, unwritten) = results.finish();
+        response.diagnostics.extend(unwritten);
+        Made { response: Some(response), outcomes }
     }
 
     /// Sends all that the backend makes to standard output.
@@ -148,6 +157,13 @@ impl Batch<'_> {
         }
         made
     }
+}
+
+fn write_report(sources: &Sources, path: &Path, contents: &[u8]) -> Result<(), Diagnostic> {
+    sources.spared_by(path)?;
+    let mut files = files::Batch::default();
+    files.stage(path, contents)?;
+    files.commit()
 }
 
 fn product<'a>(unit: &Unit<'a>, response: Response) -> Option<Product<'a>> {

@@ -11,12 +11,10 @@ use crate::inquiry::{Inquiry, Purpose};
 use crate::replay::{Replay, Witness, enter};
 use crate::worker::Job;
 
+mod export;
 mod frame;
 mod step;
 mod trace;
-
-/// The most cells that one section lists.
-const MAX_CELLS: usize = 40;
 
 #[derive(Clone, Debug, Default)]
 pub struct Explanation {
@@ -25,6 +23,8 @@ pub struct Explanation {
     pub states: Vec<Snapshot>,
     /// The rules that it shows out of range, each with that range's name.
     pub strays: Vec<(RuleId, &'static str)>,
+    /// The whole run as ITF, if that was asked for.
+    pub itf: Option<Vec<u8>>,
 }
 
 impl From<Vec<String>> for Explanation {
@@ -67,6 +67,7 @@ pub fn state(
     if stepped {
         writer.frame_notes(0, &blame);
     }
+    writer.export(stepped.into(), Some(statement).filter(|_| action.is_none() || at > 0));
     writer.explanation
 }
 
@@ -109,7 +110,7 @@ impl<'w, 'a> Writer<'w, 'a> {
         let (model, mut namer) = (job.model, Namer::new(job.model));
         for (rule, declared) in model.rules.iter() {
             if let Some(domain) = model.constant_of(rule)
-                && !model.actions.values().any(|action| action.changes.contains(&rule))
+                && model.is_constant(rule)
                 && let Ok(Value::Element(element)) = replay.at(0).cell(rule, 0, &[])
             {
                 namer.elements.entry((domain, element)).or_insert_with(|| declared.name.clone());
@@ -122,13 +123,8 @@ impl<'w, 'a> Writer<'w, 'a> {
         self.explanation.lines.push(line);
     }
 
-    fn section(&mut self, heading: &str, mut lines: Vec<String>) {
-        if lines.len() > MAX_CELLS {
-            let more = lines.drain(MAX_CELLS..).count();
-            lines.push(format!("... and {more} more"));
-        }
-        self.explanation.lines.extend((!lines.is_empty()).then(|| heading.to_owned()));
-        self.explanation.lines.extend(lines.into_iter().map(|line| format!("  {line}")));
+    fn section(&mut self, heading: &str, lines: Vec<String>) {
+        self.explanation.lines.extend(pant_eval::section(heading, lines));
     }
 
     fn blame(&mut self, node: NodeId, at: usize, stepping: bool) -> Blame {
@@ -157,8 +153,7 @@ impl<'w, 'a> Writer<'w, 'a> {
     }
 
     fn conclude(&mut self, blame: &Blame) {
-        let lead = if blame.bindings.is_empty() { "Fails as" } else { "Fails for" };
-        self.line(format!("{lead} {}", blame.describe(&self.namer)));
+        self.line(blame.conclusion(&self.namer));
     }
 
     /// `balance Account_0 = 1`, unless that only says that a constant is called by its name.

@@ -96,7 +96,7 @@ impl<'w, 'a> Inquiry<'w, 'a> {
 
     /// Looks for a run that satisfies the premises and `goal`.
     pub fn find(&mut self, goal: &Fact, purpose: Purpose) -> Outcome {
-        let deadline = Instant::now() + self.worker.job.settings.timeout;
+        let deadline = Instant::now() + self.worker.job.settings.tuning.timeout;
         let mut first = self.first.take().unwrap_or_else(|| Attempt::new(self.encoding, 2, None));
         let outcome = self.pursue(
             &mut first,

@@ -6,12 +6,14 @@
 mod claims;
 mod conflict;
 mod explain;
-mod facts;
+pub mod facts;
 mod finding;
 mod inquiry;
 mod obligations;
+pub mod options;
 mod plan;
 mod pool;
+mod prover;
 mod replay;
 mod report;
 mod scripts;
@@ -21,9 +23,12 @@ mod worker;
 use std::time::Instant;
 
 use pant_ir::{Backend, Console, Diagnostic, Info, Request, Response, Stage, Status};
-use pant_model::Model;
+use pant_model::{Bounds, Model};
 use pant_solvers::{Choice, Fault};
 
+pub use finding::Doubt;
+pub use prover::{Prover, ProverSetup};
+pub use replay::Replay;
 use report::Report;
 pub use scripts::Scripts;
 use settings::Settings;
@@ -50,12 +55,12 @@ impl Backend for Check {
 fn check(request: &Request<'_>, console: &dyn Console) -> Result<Response, Diagnostic> {
     let started = Instant::now();
     let settings = Settings::parse(request.options)?;
-    let solver = Choice::new(&settings.solver).map_err(missing_solver)?;
-    let model = model(request, &settings)?;
+    let solver = Choice::new(&settings.solver).map_err(solver_failure)?;
+    let model = model(request, &settings.bounds)?;
     let job = Job::new(request.program, &model, &settings, &solver);
     let mut report = Report::new(&job, console);
     match plan::run(&job, &mut report) {
-        Err(report::Stop::NoSolver(fault)) => Err(missing_solver(fault)),
+        Err(report::Stop::NoSolver(fault)) => Err(solver_failure(fault)),
         Err(report::Stop::Unread) => {
             Ok(Response { status: report.status(), ..Response::default() })
         }
@@ -63,16 +68,19 @@ fn check(request: &Request<'_>, console: &dyn Console) -> Result<Response, Diagn
     }
 }
 
-fn missing_solver(fault: Fault) -> Diagnostic {
+/// For a solver without which nothing more can be done.
+pub fn solver_failure(fault: Fault) -> Diagnostic {
     let error = Diagnostic::error("missing-solver", fault.to_string());
     match fault {
+        Fault::NoneInstalled | Fault::Missing(_) => error.help("run `pant --install-solver` to install z3"),
         Fault::NotBuiltIn => error,
-        _ => error.help("run `pant --install-solver` to install z3"),
+        Fault::Broken { .. } | Fault::Unrecorded(_) => Diagnostic { code: "solver-fault".into(), ..error },
     }
 }
 
-fn model(request: &Request<'_>, settings: &Settings) -> Result<Model, Diagnostic> {
-    Model::new(request.program, request.module, &settings.bounds).map_err(|unknown| {
+/// The transition system that a request is about.
+pub fn model(request: &Request<'_>, bounds: &Bounds) -> Result<Model, Diagnostic> {
+    Model::with_term(request.program, request.module, bounds, request.term).map_err(|unknown| {
         let help = match &unknown.known[..] {
             [] => "the specification has no domains".into(),
             known => format!("the domains are {}", known.join(", ")),

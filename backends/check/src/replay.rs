@@ -1,5 +1,7 @@
 //! Holds a solver's model against the evaluator.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use pant_eval::{Evaluator, Stuck, World};
 use pant_logic::{Assignment, Encoding, Fact, Grounder, Scene};
 use pant_model::{ActionId, Model, RuleId, Value, VarId};
@@ -43,6 +45,15 @@ impl<'w, 'm> Run<'w, 'm> {
             .or_insert_with(|| self.grounder.read_step(*scene, at, assignment))
             .as_ref()
             .ok_or(Stuck::Unknown)
+    }
+
+    /// The arguments at which each rule has been read so far, in any state.
+    pub fn cells_read(&self) -> BTreeMap<RuleId, BTreeSet<Vec<Value>>> {
+        let mut read = BTreeMap::<_, BTreeSet<_>>::new();
+        for (&(rule, _), cells) in &self.cells {
+            read.entry(rule).or_default().extend(cells.keys().cloned());
+        }
+        read
     }
 }
 
@@ -90,6 +101,13 @@ pub fn judge(replay: &mut Replay<'_, '_>, fact: &Fact) -> Result<bool, Fact> {
         Fact::Enabled { at, action } => {
             let permitted = replay.model.actions[action].permitted;
             replay.at(at).holds(permitted).ok().filter(|&permitted| !permitted)
+        }
+        Fact::Cell { at, rule, ref args, ref value } => {
+            replay.at(at).cell(rule, at, args).ok().map(|own| own == *value)
+        }
+        Fact::OtherCells { .. } => None,
+        Fact::Argument { at, action, index, ref value } => {
+            replay.world.step(at).ok().map(|(taken, args)| *taken != action || args[index] == *value)
         }
         Fact::Canonical { .. } => Some(true),
         Fact::Implied { ref fact, .. } => Some(!matches!(judge(replay, fact), Ok(false))),

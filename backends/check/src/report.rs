@@ -25,18 +25,14 @@ pub struct Report<'a> {
     /// Lines that are printed together when the next has to be waited for.
     unsent: Vec<Outcome>,
     bounds: Arc<[(String, u32)]>,
+    /// How many counterexamples have been handed over.
+    traces: usize,
 }
 
 impl<'a> Report<'a> {
     pub fn new(job: &'a Job<'a>, console: &'a dyn Console) -> Self {
-        let bounds = job
-            .model
-            .sorts
-            .domains
-            .values()
-            .map(|domain| (domain.name.clone(), domain.size))
-            .collect();
-        Self { job, console, counts: BTreeMap::new(), unsent: Vec::new(), bounds }
+        let bounds = job.model.sorts.sizes().collect();
+        Self { job, console, counts: BTreeMap::new(), unsent: Vec::new(), bounds, traces: 0 }
     }
 
     pub fn add(
@@ -52,6 +48,12 @@ impl<'a> Report<'a> {
             }
             *self.counts.entry(finding.verdict).or_default() += 1;
             let Finding { verdict, text, explanation, span, .. } = finding;
+            if let Some(itf) = explanation.itf.filter(|_| verdict == Verdict::Fail) {
+                self.traces += 1;
+                if !self.console.keep_trace(&format!("{:03}-{obligation}", self.traces), &itf) {
+                    return Err(Stop::Unread);
+                }
+            }
             self.unsent.push(Outcome {
                 obligation,
                 verdict,

@@ -54,7 +54,7 @@ impl Backend for Scripts {
 impl Scripts {
     fn write(&self, request: &Request<'_>) -> Result<Response, Diagnostic> {
         let settings = Settings::parse(request.options)?;
-        let model = crate::model(request, &settings)?;
+        let model = crate::model(request, &settings.bounds)?;
         let encoding = Encoding { keep_strings: true, ..settings.encoding(&model) };
         let mut grounders = FxHashMap::default();
         let mut script = |question: &Question, encoding| {
@@ -160,7 +160,7 @@ impl Scripts {
             &format!("`f x@n` is a cell after n steps, and `.k` its k-th piece. {sizes}"),
         );
         // The reset lets scripts be joined and piped to one solver.
-        let preamble = self.0.preamble(session.features());
+        let preamble = self.0.preamble(session.features(), []);
         Ok((format!("{text}{preamble}{}\n(check-sat)\n(reset)\n", emitter.script), exact))
     }
 }

@@ -1,25 +1,22 @@
 //! The options of a check.
 
-use std::ops::RangeInclusive;
-use std::time::Duration;
-
 use pant_ir::{Diagnostic, OptionInfo, Options};
 use pant_logic::{Encoding, MAX_GROUNDING};
 use pant_model::{Bounds, Model, Node, Sort};
+use pant_solvers::Tuning;
+
+use crate::options::*;
 
 const DEFAULT_STEPS: usize = 5;
-const SIZES: RangeInclusive<u32> = 1..=1_000_000;
-const STEPS: RangeInclusive<u32> = 0..=10_000;
-/// A week.
-const MAX_SECONDS: f64 = 604_800.0;
 
 pub struct Settings {
     pub bounds: Bounds,
     pub steps: usize,
-    pub timeout: Duration,
+    pub tuning: Tuning,
     pub solver: String,
     pub strict: bool,
     pub deadlock: bool,
+    pub keeps_traces: bool,
     ground_quantifiers: bool,
 }
 
@@ -50,6 +47,8 @@ impl Settings {
             ("steps", "How many steps to search from the initial state (default 5)"),
             ("timeout", "Seconds for each obligation (default 30)"),
             ("solver", "auto, z3, cvc5, the path of either, or cvc5-lib (default auto)"),
+            ("solver-option", "An option of the SMT solver, as KEY=VALUE"),
+            ("trace-out", "A folder that receives each counterexample as ITF"),
             ("strict", "Fail on WARN"),
             ("no-deadlock", "Do not look for deadlocks"),
             ("no-ground-quantifiers", "Keep quantifiers over domains instead of expanding them"),
@@ -57,46 +56,34 @@ impl Settings {
         options.map(|(name, description)| OptionInfo::new(name, description)).into()
     }
 
-    pub fn parse(options: &Options) -> Result<Self, Diagnostic> {
-        let mut bounds = Bounds::default();
-        for bound in options.all("bound") {
-            match bound.split_once('=') {
-                Some((domain, size)) => {
-                    bounds.exact.push((domain.into(), whole("bound", size, SIZES)?))
-                }
-                None => bounds.default = whole("bound", bound, SIZES)?,
-            }
+    /// The defaults, for a solver.
+    pub fn new(solver: &str, tuning: Tuning) -> Self {
+        Self {
+            bounds: Bounds::default(),
+            steps: DEFAULT_STEPS,
+            tuning,
+            solver: solver.into(),
+            strict: false,
+            deadlock: true,
+            keeps_traces: false,
+            ground_quantifiers: true,
         }
-        let steps = options.get("steps").map(|steps| whole("steps", steps, STEPS)).transpose()?;
-        let timeout = options.get("timeout").unwrap_or("30");
-        let seconds =
-            timeout.parse().ok().filter(|&seconds| 0.0 < seconds && seconds <= MAX_SECONDS);
-        let seconds = seconds.ok_or_else(|| {
-            bad("timeout", timeout, &format!("a positive number of seconds, up to {MAX_SECONDS}"))
-        })?;
+    }
+
+    pub fn parse(options: &Options) -> Result<Self, Diagnostic> {
+        let timeout = options.get("timeout").map(|text| seconds("timeout", text)).transpose()?;
+        let tuning = Tuning {
+            options: solver_options(options)?,
+            ..Tuning::new(timeout.unwrap_or(DEFAULT_TIMEOUT))
+        };
         Ok(Self {
-            bounds,
-            steps: steps.map_or(DEFAULT_STEPS, |steps| steps as usize),
-            timeout: Duration::from_secs_f64(seconds),
-            solver: options.get("solver").unwrap_or("auto").into(),
+            bounds: bounds(options)?,
+            steps: steps(options)?.unwrap_or(DEFAULT_STEPS),
             strict: switch(options, "strict")?,
             deadlock: !switch(options, "no-deadlock")?,
+            keeps_traces: options.get("trace-out").is_some(),
             ground_quantifiers: !switch(options, "no-ground-quantifiers")?,
+            ..Self::new(options.get("solver").unwrap_or("auto"), tuning)
         })
     }
-}
-
-fn whole(name: &str, text: &str, range: RangeInclusive<u32>) -> Result<u32, Diagnostic> {
-    let wanted =
-        || bad(name, text, &format!("a whole number from {} to {}", range.start(), range.end()));
-    text.parse().ok().filter(|number| range.contains(number)).ok_or_else(wanted)
-}
-
-fn switch(options: &Options, name: &str) -> Result<bool, Diagnostic> {
-    let text = options.get(name).unwrap_or("false");
-    text.parse().map_err(|_| bad(name, text, "true or false"))
-}
-
-fn bad(name: &str, text: &str, wanted: &str) -> Diagnostic {
-    Diagnostic::error("bad-option", format!("--{name} takes {wanted}, not `{text}`"))
 }

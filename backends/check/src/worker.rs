@@ -98,7 +98,7 @@ pub struct Worker<'a> {
 
 impl<'a> Worker<'a> {
     pub fn new(job: &'a Job<'a>) -> Self {
-        let solvers = Solvers::new(job.solver, job.settings.timeout);
+        let solvers = Solvers::new(job.solver, &job.settings.tuning);
         Self {
             job,
             solvers,
@@ -126,6 +126,10 @@ impl<'a> Worker<'a> {
     /// Frees the terms of an encoding that will not be used again.
     pub fn forget(&mut self, encoding: Encoding) {
         self.grounders.remove(&encoding);
+    }
+
+    pub fn forget_larger_than(&mut self, terms: usize) {
+        self.grounders.retain(|_, grounder| grounder.terms.size() <= terms);
     }
 
     /// Runs `work` on a variation of the model, with this worker's solvers.

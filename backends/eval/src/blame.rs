@@ -6,6 +6,7 @@ use itertools::Itertools;
 use pant_ir::Program;
 use pant_model::*;
 
+use crate::notation::{Level, operator};
 use crate::{Cell, Evaluator, Namer, World};
 
 #[derive(Clone, Debug, Default)]
@@ -18,28 +19,16 @@ pub struct Blame {
 }
 
 impl Blame {
-    /// `a = Account_0: -1 >= 0`
-    pub fn describe(&self, namer: &Namer<'_>) -> String {
+    /// `Fails for a = Account_0: -1 >= 0`
+    pub fn conclusion(&self, namer: &Namer<'_>) -> String {
         let bindings =
             self.bindings.iter().map(|(var, value)| namer.binding(*var, value)).join(", ");
         if bindings.is_empty() {
-            self.instance.clone()
+            format!("Fails as {}", self.instance)
         } else {
-            format!("{bindings}: {}", self.instance)
+            format!("Fails for {bindings}: {}", self.instance)
         }
     }
-}
-
-/// How tightly a piece of text binds, loosest first.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Level {
-    Quantifier,
-    Iff,
-    Implies,
-    Or,
-    And,
-    Comparison,
-    Atom,
 }
 
 struct Blamer<'a> {
@@ -99,6 +88,11 @@ impl Blamer<'_> {
                     return;
                 }
             }
+            &Node::Let { ref bindings, body } => {
+                if let Ok((vars, values)) = evaluator.let_values(bindings) {
+                    return evaluator.with(&vars, &values, |this| self.descend(this, body));
+                }
+            }
             _ => {}
         }
         self.note_reads(evaluator, node);
@@ -122,7 +116,7 @@ impl Blamer<'_> {
             let source = source.map(|expr| pant_ir::print::source(self.program, expr));
             (source.unwrap_or_else(|| "false".into()), Level::Quantifier)
         });
-        if level < least { format!("({text})") } else { text }
+        level.within(least, text)
     }
 
     /// A proposition keeps its shape, and anything else is replaced by its value.
@@ -158,19 +152,5 @@ impl Blamer<'_> {
                 Level::Atom,
             )),
         }
-    }
-}
-
-fn operator(comparison: Comparison) -> &'static str {
-    match comparison {
-        Comparison::Equal => " = ",
-        Comparison::Iff => " <-> ",
-        Comparison::NotEqual => " ~= ",
-        Comparison::Less => " < ",
-        Comparison::LessEqual => " <= ",
-        Comparison::Greater => " > ",
-        Comparison::GreaterEqual => " >= ",
-        Comparison::In => " in ",
-        Comparison::Subset => " subset ",
     }
 }

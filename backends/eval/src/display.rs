@@ -4,6 +4,19 @@ use itertools::Itertools;
 use pant_model::*;
 use rustc_hash::FxHashMap;
 
+/// The most lines that one section lists.
+const MAX_LINES: usize = 40;
+
+/// A heading with lines indented under it; nothing if there are none.
+pub fn section(heading: &str, mut lines: Vec<String>) -> Vec<String> {
+    if lines.len() > MAX_LINES {
+        let more = lines.drain(MAX_LINES..).count();
+        lines.push(format!("... and {more} more"));
+    }
+    let heading = (!lines.is_empty()).then(|| heading.to_owned());
+    heading.into_iter().chain(lines.into_iter().map(|line| format!("  {line}"))).collect()
+}
+
 /// Knows what each domain element is called.
 pub struct Namer<'m> {
     pub model: &'m Model,
@@ -16,6 +29,11 @@ impl<'m> Namer<'m> {
         Self { model, elements: FxHashMap::default() }
     }
 
+    pub fn element(&self, domain: DomainId, index: u32) -> String {
+        let usual = || format!("{}_{index}", self.model.sorts.domains[domain].name);
+        self.elements.get(&(domain, index)).cloned().unwrap_or_else(usual)
+    }
+
     pub fn value(&self, value: &Value, sort: SortId) -> String {
         let sorts = &self.model.sorts;
         let part = |index: usize| sorts[sort].parts().get(index).copied().unwrap_or(sort);
@@ -25,10 +43,7 @@ impl<'m> Namer<'m> {
             Value::Text(text) => format!("{text:?}"),
             Value::Absent => "absent".into(),
             &Value::Element(index) => match sorts[sort] {
-                Sort::Domain(domain) => {
-                    let usual = || format!("{}_{index}", sorts.domains[domain].name);
-                    self.elements.get(&(domain, index)).cloned().unwrap_or_else(usual)
-                }
+                Sort::Domain(domain) => self.element(domain, index),
                 _ => format!("element {index}"),
             },
             Value::Tuple(parts) => {
@@ -76,6 +91,12 @@ impl<'m> Namer<'m> {
             None => format!("({name})"),
         };
         std::iter::once(head).chain(args).join(" ")
+    }
+
+    /// `balance' Account_0 = 1`
+    pub fn equation(&self, rule: RuleId, primed: bool, args: &[Value], value: &Value) -> String {
+        let value = self.value(value, self.model.rules[rule].result);
+        format!("{} = {value}", self.cell(rule, primed, args))
     }
 
     /// `a = Account_0`

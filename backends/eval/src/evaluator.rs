@@ -44,6 +44,11 @@ pub trait World {
     fn candidates(&mut self, _var: VarId) -> Vec<Value> {
         Vec::new()
     }
+
+    /// The value of a fold or count without free variables, if the world keeps track of it.
+    fn tallied(&self, _node: NodeId, _state: usize) -> Option<Value> {
+        None
+    }
 }
 
 pub struct Evaluator<'m, W> {
@@ -91,6 +96,10 @@ impl<'m, W: World> Evaluator<'m, W> {
         }
     }
 
+    pub fn bound(&self, var: VarId) -> Option<&Value> {
+        self.vars[var].as_ref()
+    }
+
     /// Drops what was computed from the world's cells, which must be done when they change.
     pub fn forget(&mut self) {
         self.memo.clear();
@@ -116,7 +125,7 @@ impl<'m, W: World> Evaluator<'m, W> {
         self.value(node).map(|value| value.is_true())
     }
 
-    pub(crate) fn number(&mut self, node: NodeId) -> Result<Number, Stuck> {
+    pub fn number(&mut self, node: NodeId) -> Result<Number, Stuck> {
         match self.value(node)? {
             Value::Number(number) => Ok(number),
             _ => Err(Stuck::Unsupported("an absent value is used as a number")),
@@ -126,6 +135,12 @@ impl<'m, W: World> Evaluator<'m, W> {
     pub fn value(&mut self, node: NodeId) -> Result<Value, Stuck> {
         let model = self.model;
         Ok(match &model.nodes[node] {
+            Node::Fold { .. } | Node::Count(_)
+                if self.reads.is_none()
+                    && let Some(value) = self.world.tallied(node, self.state) =>
+            {
+                value
+            }
             Node::Constant(value) => value.clone(),
             Node::Var(var) => self.vars[*var].clone().ok_or(Stuck::Unknown)?,
             Node::Apply { rule, next, args } => {
@@ -188,9 +203,7 @@ impl<'m, W: World> Evaluator<'m, W> {
                 self.fold(*kind, binders, *body, model.nodes.sort(node))?
             }
             Node::Let { bindings, body } => {
-                let values = bindings.iter().map(|&(_, value)| self.value(value));
-                let values = values.collect::<Result<Vec<_>, _>>()?;
-                let vars: Vec<_> = bindings.iter().map(|&(var, _)| var).collect();
+                let (vars, values) = self.let_values(bindings)?;
                 self.with(&vars, &values, |this| this.value(*body))?
             }
             Node::InRange(value, sort) => {
@@ -198,6 +211,10 @@ impl<'m, W: World> Evaluator<'m, W> {
             }
             Node::Unsupported(reason) => return Err(Stuck::Unsupported(reason)),
         })
+    }
+
+    pub(crate) fn let_values(&mut self, bindings: &[(VarId, NodeId)]) -> Result<(Vec<VarId>, Vec<Value>), Stuck> {
+        bindings.iter().map(|&(var, value)| Ok((var, self.value(value)?))).collect()
     }
 
     /// Whether any node has the truth beside it.
@@ -222,7 +239,8 @@ impl<'m, W: World> Evaluator<'m, W> {
         Ok(None)
     }
 
-    pub(crate) fn values(&mut self, sort: SortId) -> Option<Arc<[Value]>> {
+    /// All values of a sort in ascending order, unless there are too many.
+    pub fn values(&mut self, sort: SortId) -> Option<Arc<[Value]>> {
         let list = || self.model.sorts.values(sort, MAX_VALUES).map(Arc::from);
         self.enumerations.entry(sort).or_insert_with(list).clone()
     }
@@ -314,7 +332,7 @@ impl<'m, W: World> Evaluator<'m, W> {
     }
 
     /// Binds variables for the length of a call. A recursive call finds them bound already.
-    pub(crate) fn with<T>(
+    pub fn with<T>(
         &mut self,
         vars: &[VarId],
         values: &[Value],

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use pant_model::*;
 
 use crate::evaluator::{FUEL, MAX_VALUES, arithmetic};
-use crate::{Evaluator, Stuck, World};
+use crate::{Evaluator, Limits, Narrowing, Stuck, World};
 
 /// How far an integer variable is followed from its only bound.
 const SCAN: i64 = 24;
@@ -76,6 +76,16 @@ impl<W: World> Evaluator<'_, W> {
                 best.map_or_else(|| self.cell(empty, self.state, &[]), Ok)
             }
         }
+    }
+
+    /// Visits every binding that passes the filters. One that is missed makes the whole stuck.
+    pub fn each_binding(
+        &mut self,
+        (kind, body): (Fold, NodeId),
+        binders: &[Binder],
+        mut visit: impl FnMut(&mut Self) -> Result<(), Stuck>,
+    ) -> Result<(), Stuck> {
+        self.bindings(kind, binders, body, &mut |this, _| visit(this).map(Continue)).map(drop)
     }
 
     /// Visits each binding that passes the filters, and says whether `visit` broke off.
@@ -155,27 +165,10 @@ impl<W: World> Evaluator<'_, W> {
             return complete(values);
         }
 
-        let unbound =
-            |node| nodes.mentions(node, |own| binders.iter().any(|b| b.var() == Some(own)));
-        let mut limits = Limits::default();
-        if let Sort::Int { floor } = self.model.sorts[sort] {
-            limits.least = floor.map(Number::from);
-        }
-        for condition in nodes.conditions(kind, binders, body) {
-            if !unbound(condition) && self.holds(condition) == Ok(false) {
-                return complete(Arc::default());
-            }
-            let Node::Compare(op, a, b) = nodes[condition] else { continue };
-            for (own, other, flipped) in [(a, b, false), (b, a, true)] {
-                if nodes.is_var(own, var)
-                    && !unbound(other)
-                    && let Ok(value) = self.value(other)
-                {
-                    limits.narrow(op, flipped, value);
-                }
-            }
-        }
-        Ok(self.within(var, limits))
+        Ok(match self.limits(&Narrowing::new(nodes, var, (kind, body), binders)) {
+            Some(limits) => self.within(var, limits),
+            None => Range { values: Arc::default(), coverage: Coverage::Complete },
+        })
     }
 
     fn within(&mut self, var: VarId, limits: Limits) -> Range {
@@ -210,36 +203,5 @@ impl<W: World> Evaluator<'_, W> {
         };
         values.retain(|value| sorts.contains(sort, value));
         Range { values: values.into(), coverage }
-    }
-}
-
-/// What the filters say about a variable. The bounds are for an integer.
-#[derive(Default)]
-struct Limits {
-    least: Option<Number>,
-    most: Option<Number>,
-    among: Option<Vec<Value>>,
-}
-
-impl Limits {
-    /// Takes in `x OP value`, or `value OP x` if `flipped`.
-    fn narrow(&mut self, op: Comparison, flipped: bool, value: Value) {
-        use Comparison::*;
-        let (from_below, strict) = match op {
-            Equal | Iff => return self.among = Some(vec![value]),
-            In if !flipped => return self.among = Some(value.parts().to_vec()),
-            In | NotEqual | Subset => return,
-            Less | LessEqual => (flipped, op == Less),
-            Greater | GreaterEqual => (!flipped, op == Greater),
-        };
-        let Value::Number(limit) = value else { return };
-        let (floor, ceiling) = (limit.floor(), -&(-&limit).floor());
-        if from_below {
-            let least = if strict { &floor + &Number::ONE } else { ceiling };
-            self.least = self.least.take().max(Some(least));
-        } else {
-            let most = if strict { &ceiling - &Number::ONE } else { floor };
-            self.most = self.most.take().into_iter().chain([most]).min();
-        }
     }
 }

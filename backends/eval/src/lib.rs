@@ -7,7 +7,11 @@ mod blame;
 mod display;
 mod evaluator;
 mod fold;
+mod limits;
+mod notation;
+mod residual;
 
 pub use blame::Blame;
-pub use display::Namer;
+pub use display::{Namer, section};
 pub use evaluator::{Cell, Evaluator, Stuck, World};
+pub use limits::{Limits, Narrowing};

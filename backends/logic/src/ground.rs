@@ -12,6 +12,7 @@ mod aggregate;
 mod cell;
 mod closure;
 mod fold;
+mod given;
 mod handle;
 mod leaves;
 mod list;

@@ -1,6 +1,6 @@
 //! Assembles a [`Model`] from a typed module.
 
-use pant_ir::{Chapter, DeclId, DeclKind, ExprId, ModuleId, Program, PropId, Span};
+use pant_ir::{Chapter, DeclId, DeclKind, ExprId, ModuleId, Program, PropId, Span, TypeId};
 
 use crate::classes::Classes;
 use crate::lower::{Guards, Lowerer, Opened};
@@ -14,12 +14,22 @@ impl Model {
         module: ModuleId,
         bounds: &Bounds,
     ) -> Result<Self, UnknownDomain> {
-        let (imported, imported_guards) = select::contributed(program, module);
+        Self::with_term(program, module, bounds, None)
+    }
+
+    /// Also lowers an expression that was typed in the module's scope.
+    pub fn with_term(
+        program: &Program,
+        module: ModuleId,
+        bounds: &Bounds,
+        term: Option<ExprId>,
+    ) -> Result<Self, UnknownDomain> {
+        let (imported, imported_guards) = select::contributed(program, module, term);
         let exprs: Vec<_> = select::expressions(program, module)
             .chain(imported.iter().map(|fact| program[fact.prop].expr))
             .chain(imported_guards)
             .collect();
-        let mut lowerer = Lowerer::new(program, Classes::infer(program, exprs.iter().copied()));
+        let mut lowerer = Lowerer::new(program, Classes::infer(program, exprs.iter().copied().chain(term)));
         let modules = program.with_imports(module).into_iter();
         for decl in modules.flat_map(|each| program[each].declarations()) {
             match program[decl].kind {
@@ -32,6 +42,7 @@ impl Model {
         let mut builder = Builder { lowerer, plain: Vec::new() };
         imported.into_iter().for_each(|fact| _ = builder.fact(fact));
         program[module].chapters.iter().for_each(|chapter| builder.chapter(chapter));
+        builder.lowerer.model.term = term.map(|term| builder.term(term));
         let Builder { lowerer: Lowerer { mut model, rules, .. }, plain } = builder;
 
         let written = |decl: DeclId| -> Option<RuleSet> {
@@ -88,6 +99,16 @@ impl<'p> Builder<'p> {
         let opened = self.lowerer.open(expr, params, guards);
         let node = self.lowerer.model.nodes.all(opened.binders(), opened.body);
         (Statement { node, expr, span }, opened)
+    }
+
+    fn term(&mut self, expr: ExprId) -> OpenTerm {
+        let program = self.lowerer.program;
+        let opened = self.lowerer.open(expr, &[], Guards::Attach);
+        let (node, free) = match program.type_of(expr) {
+            TypeId::BOOL => (self.lowerer.model.nodes.all(opened.binders(), opened.body), vec![]),
+            _ => (opened.body, opened.free),
+        };
+        OpenTerm { statement: Statement { node, expr, span: program.span(expr) }, free }
     }
 
     fn fact(&mut self, Placed { prop, chapter }: Placed<'p>) -> Statement {

@@ -38,10 +38,15 @@ impl Model {
         let constants = self.rules.keys().filter_map(|rule| self.constant_of(rule)).counts();
         for domain in self.sorts.domains.keys() {
             let (least, most) = limits[domain];
-            let usual =
-                constants.get(&domain).map_or(0, |&count| count as i64).max(bounds.default.into());
-            let size = usual.min(most).max(least).max(self.must_be_inhabited(domain).into());
-            self.sorts.domains[domain].size = u32::try_from(size).unwrap_or(u32::MAX);
+            let constants = constants.get(&domain).map_or(0, |&count| count as i64);
+            let fitted = |wanted: i64| {
+                let size = wanted.min(most).max(least).max(self.must_be_inhabited(domain).into());
+                u32::try_from(size).unwrap_or(u32::MAX)
+            };
+            let size = fitted(constants.max(bounds.default.into()));
+            // Where the size has a limit, the constants are taken to enumerate the domain.
+            let least = fitted(if most == i64::MAX { 0 } else { constants });
+            (self.sorts.domains[domain].size, self.sorts.domains[domain].least) = (size, least);
             self.sorts.domains[domain].symmetric = !self.is_listed_in_order(domain);
         }
         for (name, size) in &bounds.exact {
@@ -171,6 +176,8 @@ impl Model {
                     clique.push(rule);
                 }
             }
+            let least = &mut self.sorts.domains[domain].least;
+            *least = (*least).max(clique.len() as u32);
             self.pinned.extend(clique.into_iter().zip(0..self.sorts.domains[domain].size));
         }
     }

@@ -1,10 +1,11 @@
 //! The transition system.
 
 use cranelift_entity::{PrimaryMap, entity_impl};
+use itertools::Itertools;
 use pant_ir::{DeclId, ExprId, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::{Binder, NodeId, Nodes, SortId, Sorts, VarId};
+use crate::{Binder, NodeId, Nodes, SortId, Sorts, Value, VarId};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct RuleId(u32);
@@ -27,6 +28,8 @@ pub struct Model {
     pub init: Vec<Statement>,
     pub goals: Vec<Goal>,
     pub conds: Vec<CondSite>,
+    /// The expression that the model was asked to hold beside the specification.
+    pub term: Option<OpenTerm>,
     /// The cells that Init and the assumptions fix.
     pub solved_init: Solved,
     /// The rules over infinite sorts that the invariants fix.
@@ -161,6 +164,15 @@ pub struct Goal {
     pub applicable: Option<NodeId>,
 }
 
+/// An expression of any type, outside the specification.
+#[derive(Clone, Debug)]
+pub struct OpenTerm {
+    /// A proposition quantifies over the parameters that it uses free, and has its guards.
+    pub statement: Statement,
+    /// The parameters that anything else uses free.
+    pub free: Vec<VarId>,
+}
+
 #[derive(Clone, Debug)]
 pub struct CondSite {
     /// That some arm is true wherever the `cond` is reached.
@@ -171,6 +183,23 @@ pub struct CondSite {
 impl Model {
     pub fn param_sorts(&self, rule: RuleId) -> impl Iterator<Item = SortId> + Clone + '_ {
         self.rules[rule].params.iter().map(|&param| self.nodes.vars[param].sort)
+    }
+
+    /// How many cells a rule has, saturating; `None` for infinitely many.
+    pub fn cell_count(&self, rule: RuleId) -> Option<u64> {
+        self.param_sorts(rule).try_fold(1u64, |all, sort| Some(all.saturating_mul(self.sorts.count(sort)?)))
+    }
+
+    /// The arguments of each cell of a rule in ascending order, if there are no more than `limit`.
+    pub fn cells_of(&self, rule: RuleId, limit: u64) -> Option<Vec<Vec<Value>>> {
+        self.cell_count(rule).filter(|&count| count <= limit)?;
+        let values = self.param_sorts(rule).map(|sort| self.sorts.values(sort, limit));
+        Some(values.collect::<Option<Vec<_>>>()?.into_iter().multi_cartesian_product().collect())
+    }
+
+    /// Whether no action can change the rule.
+    pub fn is_constant(&self, rule: RuleId) -> bool {
+        !self.actions.values().any(|action| action.changes.contains(&rule))
     }
 
     pub fn assumptions(&self) -> impl Iterator<Item = &Invariant> {
@@ -193,8 +222,12 @@ impl Model {
 
     /// Every rule that the nodes depend on, through closures and definitions too.
     pub fn reads(&self, roots: impl IntoIterator<Item = NodeId>) -> RuleSet {
-        let mut found = RuleSet::default();
-        let mut pending: Vec<_> = roots.into_iter().flat_map(|root| self.applied(root)).collect();
+        self.sources(roots.into_iter().flat_map(|root| self.applied(root)))
+    }
+
+    /// The rules, and all that their closures and definitions depend on.
+    pub fn sources(&self, rules: impl IntoIterator<Item = RuleId>) -> RuleSet {
+        let (mut found, mut pending) = (RuleSet::default(), Vec::from_iter(rules));
         while let Some(rule) = pending.pop() {
             if found.insert(rule) {
                 pending.extend(self.derived_from(rule));
@@ -204,7 +237,7 @@ impl Model {
     }
 
     /// The rules that a closure or definition is written in terms of.
-    pub(crate) fn derived_from(&self, rule: RuleId) -> Vec<RuleId> {
+    pub fn derived_from(&self, rule: RuleId) -> Vec<RuleId> {
         match &self.rules[rule].kind {
             RuleKind::Free | RuleKind::Unspecified => Vec::new(),
             RuleKind::Closure { target } => vec![*target],

@@ -152,6 +152,16 @@ impl Binder {
 }
 
 impl Node {
+    /// The rule that gives its value where its operation is undefined, if it can be.
+    pub fn unspecified(&self) -> Option<RuleId> {
+        match *self {
+            Node::Divide { by_zero: rule, .. } | Node::Cond { gap: rule, .. } => rule,
+            Node::Lookup { missing: rule, .. }
+            | Node::Fold { kind: Fold::Extremum { empty: rule, .. }, .. } => Some(rule),
+            _ => None,
+        }
+    }
+
     pub fn for_each_child(&self, mut visit: impl FnMut(NodeId)) {
         match self {
             Node::Constant(_) | Node::Var(_) | Node::Elements(_) | Node::Unsupported(_) => {}

@@ -79,6 +79,10 @@ impl Number {
         if self.is_integer() { self.clone() } else { self.big().floor().into() }
     }
 
+    pub fn numerator(&self) -> Self {
+        self * &self.denominator()
+    }
+
     pub fn denominator(&self) -> Self {
         if self.is_integer() { Self::ONE } else { self.big().denom().clone().into() }
     }

@@ -48,9 +48,9 @@ pub(crate) fn mentions(program: &Program, root: ExprId) -> Vec<DeclId> {
     rules
 }
 
-/// The imported facts that share a rule with the root, directly or through each other, and the
+/// The imported facts that share a rule with the root or `term`, directly or through each other, and the
 /// guards of the imported rules that all of them reach.
-pub(crate) fn contributed(program: &Program, root: ModuleId) -> (Vec<Placed<'_>>, Vec<ExprId>) {
+pub(crate) fn contributed(program: &Program, root: ModuleId, term: Option<ExprId>) -> (Vec<Placed<'_>>, Vec<ExprId>) {
     let imports = program.with_imports(root).into_iter().filter(|&module| module != root);
     let candidates: Vec<_> = imports.flat_map(|module| facts(program, module)).collect();
     // A fact about a closure is a fact about its target.
@@ -64,7 +64,7 @@ pub(crate) fn contributed(program: &Program, root: ModuleId) -> (Vec<Placed<'_>>
 
     let (mut reached, mut guards) = (FxHashSet::default(), Vec::new());
     let mut chosen = vec![false; candidates.len()];
-    let mut pending: Vec<_> = expressions(program, root).collect();
+    let mut pending: Vec<_> = expressions(program, root).chain(term).collect();
     while let Some(expr) = pending.pop() {
         for rule in mentions(program, expr).into_iter().map(about) {
             if program[rule].span.module != root && reached.insert(rule) {

@@ -29,8 +29,7 @@ impl Model {
     pub(crate) fn solve(&mut self) {
         let free = self.rules.keys().filter(|&rule| self.is_free(rule));
         let free: RuleSet = free.filter(|rule| !self.pinned.contains_key(rule)).collect();
-        let infinite =
-            |&rule: &RuleId| self.param_sorts(rule).any(|s| self.sorts.count(s).is_none());
+        let infinite = |&rule: &RuleId| self.cell_count(rule).is_none();
         let unbounded = free.iter().copied().filter(infinite).collect();
 
         let invariants = self.invariants.iter().map(|each| each.statement).collect();

@@ -63,6 +63,8 @@ impl SortId {
 pub struct Domain {
     pub name: String,
     pub size: u32,
+    /// The fewest elements that the specification plainly needs it to have.
+    pub least: u32,
     /// Whether renaming its elements always maps states to states.
     pub symmetric: bool,
 }
@@ -112,6 +114,11 @@ impl Sorts {
     /// The sort with `Int` in place of every `Nat` and `Nat0`.
     pub fn unranged(&self, sort: SortId) -> SortId {
         self.unranged[sort.index()]
+    }
+
+    /// Each domain's name and size.
+    pub fn sizes(&self) -> impl Iterator<Item = (String, u32)> {
+        self.domains.values().map(|domain| (domain.name.clone(), domain.size))
     }
 
     pub fn is_ranged(&self, sort: SortId) -> bool {

@@ -34,15 +34,19 @@ impl Dialect {
         }
     }
 
-    /// The options and logic that a script starts with.
-    pub fn preamble(self, features: Features) -> String {
+    /// The options and logic that a script starts with. The user's options come last, and so win.
+    pub fn preamble<'a>(
+        self,
+        features: Features,
+        users: impl IntoIterator<Item = (&'a str, &'a str)>,
+    ) -> String {
         let mut options = vec![("produce-models", "true")];
         if self == Dialect::Cvc5 {
             options.extend(features.contains(Features::STRING).then_some(("strings-exp", "true")));
             options.extend(features.contains(Features::QUANTIFIER).then_some(("mbqi", "true")));
         }
         let options =
-            options.into_iter().map(|(name, value)| format!("(set-option :{name} {value})\n"));
+            options.into_iter().chain(users).map(|(name, value)| format!("(set-option :{name} {value})\n"));
         options.chain([format!("(set-logic {})\n", self.logic(features))]).collect()
     }
 

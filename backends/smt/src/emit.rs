@@ -262,7 +262,7 @@ fn write_number(number: &Number, kind: Kind, out: &mut String) {
     let (open, close) = if number.is_negative() { ("(- ", ")") } else { ("", "") };
     let _ = match kind {
         _ if !number.is_integer() => {
-            write!(out, "{open}(/ {}.0 {denominator}.0){close}", &size * &denominator)
+            write!(out, "{open}(/ {}.0 {denominator}.0){close}", size.numerator())
         }
         Kind::Real => write!(out, "{open}{size}.0{close}"),
         _ => write!(out, "{open}{size}{close}"),

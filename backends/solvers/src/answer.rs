@@ -36,6 +36,8 @@ pub enum Fault {
     Missing(String),
     #[error("the solver `cvc5-lib` needs a pant that was built with `--features cvc5-lib`")]
     NotBuiltIn,
+    #[error("cannot write a task into {0}")]
+    Unrecorded(String),
     #[error("the solver `{solver}` {problem}")]
     Broken { solver: String, problem: String },
 }

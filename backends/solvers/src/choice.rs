@@ -59,6 +59,16 @@ impl Choice {
         }
     }
 
+    /// The dialect of the first SMT solver that would be asked.
+    pub(crate) fn dialect(&self) -> Dialect {
+        self.engines().first().map_or(Dialect::Z3, Engine::dialect)
+    }
+
+    /// Whether the memory of every solver that may be asked can be limited.
+    pub fn can_limit_memory(&self) -> bool {
+        self.engines().iter().all(Engine::can_limit_memory)
+    }
+
     /// The SMT solvers to ask, in order.
     pub(crate) fn engines(&self) -> Vec<Engine> {
         match self {

@@ -36,11 +36,19 @@ impl Engine {
         }
     }
 
+    /// z3 keeps to a limit by itself, and Linux can hold any process to one.
+    pub fn can_limit_memory(&self) -> bool {
+        matches!(self, Self::Executable(it) if it.dialect == Dialect::Z3 || cfg!(target_os = "linux"))
+    }
+
     /// A process gives up on any check after `patience`, so that it ends even if it is orphaned.
-    pub fn open(&self, patience: Duration) -> io::Result<Box<dyn Channel>> {
+    pub fn open(&self, patience: Duration, megabytes: Option<u32>) -> io::Result<Box<dyn Channel>> {
         Ok(match self {
             Self::Executable(external) => {
-                Box::new(Process::spawn(&mut command(external, patience))?)
+                let process = Process::spawn(&mut command(external, patience, megabytes))?;
+                #[cfg(target_os = "linux")]
+                megabytes.map(|megabytes| process.limit_memory(megabytes)).transpose()?;
+                Box::new(process)
             }
             #[cfg(feature = "cvc5-lib")]
             Self::Library => Box::new(crate::library::Library::spawn()?),
@@ -59,11 +67,11 @@ impl fmt::Display for Engine {
     }
 }
 
-fn command(External { path, dialect }: &External, patience: Duration) -> Command {
+fn command(External { path, dialect }: &External, patience: Duration, megabytes: Option<u32>) -> Command {
     let milliseconds = patience.as_millis().min(u32::MAX.into());
     let mut command = Command::new(path);
     match dialect {
-        Dialect::Z3 => command.args(["-smt2", "-in", &format!("-t:{milliseconds}")]),
+        Dialect::Z3 => command.args(["-smt2", "-in", &format!("-t:{milliseconds}")]).args(megabytes.map(|limit| format!("-memory:{limit}"))),
         Dialect::Cvc5 => {
             command.args(["--lang=smt2", "--incremental", &format!("--tlimit-per={milliseconds}")])
         }

@@ -12,8 +12,10 @@ mod process;
 mod sat;
 mod session;
 mod smt;
+mod tuning;
 
 pub use answer::{Answer, Fault, Limit};
 pub use choice::{Choice, External};
 pub use process::kill_all;
 pub use session::{Session, Solvers};
+pub use tuning::{SolverOption, Tuning};

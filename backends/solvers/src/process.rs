@@ -90,6 +90,15 @@ impl Process {
         Ok(Self { child, input, replies, last_words })
     }
 
+    /// Makes the child's allocations fail past this size. It is in time if nothing has been sent.
+    #[cfg(target_os = "linux")]
+    pub fn limit_memory(&self, megabytes: u32) -> io::Result<()> {
+        use rustix::process::{Pid, Resource, Rlimit, prlimit};
+        let (pid, bytes) = (Pid::from_child(&lock(&self.child)), Some(u64::from(megabytes) << 20));
+        prlimit(Some(pid), Resource::Data, Rlimit { current: bytes, maximum: bytes })?;
+        Ok(())
+    }
+
     fn obituary(&self) -> Silence {
         let grace = std::time::Duration::from_millis(200);
         let words = std::iter::from_fn(|| self.last_words.recv_timeout(grace).ok());

@@ -1,18 +1,17 @@
 //! A growing set of assertions, and the routing of each check to a solver.
 
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::Duration;
 
 use pant_logic::{Assignment, Features, Preparer, Term, Terms};
 
 use crate::sat::{NotFinite, Sat};
 use crate::smt::{Query, Smt};
-use crate::{Answer, Choice, Fault, Limit, fallback};
+use crate::{Answer, Choice, Fault, Limit, Tuning, fallback};
 
 /// One worker's solver processes, which its sessions take turns on.
 pub struct Solvers<'c> {
     choice: &'c Choice,
-    timeout: Duration,
+    tuning: &'c Tuning,
     running: Vec<Smt>,
     /// All that has been asked of them. A logic only ever widens, since changing it takes a restart.
     features: Features,
@@ -20,10 +19,10 @@ pub struct Solvers<'c> {
 }
 
 impl<'c> Solvers<'c> {
-    pub fn new(choice: &'c Choice, timeout: Duration) -> Self {
+    pub fn new(choice: &'c Choice, tuning: &'c Tuning) -> Self {
         Self {
             choice,
-            timeout,
+            tuning,
             running: Vec::new(),
             features: Features::empty(),
             used: Default::default(),
@@ -54,7 +53,7 @@ impl<'c> Solvers<'c> {
     fn find_engines(&mut self) {
         if self.running.is_empty() {
             let engines = self.choice.engines().into_iter();
-            self.running = engines.map(|engine| Smt::new(engine, self.timeout)).collect();
+            self.running = engines.map(|engine| Smt::new(engine, self.tuning.clone())).collect();
         }
     }
 
@@ -67,7 +66,7 @@ impl<'c> Solvers<'c> {
         self.used.insert(first.name());
         let mut answer = first.check(terms, &query)?;
         for other in others {
-            let Some(limit) = fallback::limit(&answer, query.limit, self.timeout) else { break };
+            let Some(limit) = fallback::limit(&answer, query.limit, self.tuning.timeout) else { break };
             self.used.insert(other.name());
             // Nobody asked for this solver, so its faults should not fail the check.
             if let Ok(second) = other.check(terms, &Query { limit, ..query }) {
@@ -134,7 +133,9 @@ impl Session {
             .map(|&term| self.prepare(terms, term))
             .filter(|&term| term != Term::TRUE)
             .collect();
-        if let Choice::Auto(_) = solvers.choice {
+        let all = self.asserted.iter().chain(&assumed).copied();
+        solvers.tuning.record(|| solvers.choice.dialect(), terms, all, self.features)?;
+        if matches!(solvers.choice, Choice::Auto(_)) && !solvers.tuning.needs_smt() {
             if assumed.contains(&Term::FALSE) || self.asserted.contains(&Term::FALSE) {
                 return Ok(Answer::Unsatisfiable);
             }

@@ -8,7 +8,7 @@ use pant_smt::{Dialect, Emitter, Malformed, Sexpr};
 
 use crate::channel::{Channel, Silence};
 use crate::engine::Engine;
-use crate::{Answer, Fault, Limit};
+use crate::{Answer, Fault, Limit, Tuning};
 
 /// A solver that has found a model is given this long to print it, even past the deadline.
 const GRACE: Duration = Duration::from_secs(2);
@@ -25,8 +25,7 @@ pub struct Query<'a> {
 
 pub struct Smt {
     engine: Engine,
-    /// The longest that any one check may take, after which the solver stops by itself.
-    timeout: Duration,
+    tuning: Tuning,
     live: Option<Live>,
 }
 
@@ -47,8 +46,8 @@ enum Interruption {
 }
 
 impl Smt {
-    pub fn new(engine: Engine, timeout: Duration) -> Self {
-        Self { engine, timeout, live: None }
+    pub fn new(engine: Engine, tuning: Tuning) -> Self {
+        Self { engine, tuning, live: None }
     }
 
     pub fn name(&self) -> &'static str {
@@ -57,14 +56,14 @@ impl Smt {
 
     /// Gets the solver ready for terms with these features, without waiting for it.
     pub fn start(&mut self, features: Features) -> Result<(), Fault> {
-        let preamble = self.engine.dialect().preamble(features);
+        let preamble = self.tuning.preamble(self.engine.dialect(), features);
         if self.live.as_ref().is_some_and(|live| live.preamble == preamble) {
             return Ok(());
         }
-        let patience = self.timeout + GRACE;
+        let patience = self.tuning.timeout + GRACE;
         let channel = self
             .engine
-            .open(patience)
+            .open(patience, self.tuning.megabytes)
             .map_err(|error| self.broken(format!("could not be started: {error}")))?;
         // Nothing is asserted yet, so any solver in its right mind answers `sat`.
         channel.send(format!("{preamble}(push 1)\n(check-sat)\n"), Instant::now() + patience);
@@ -92,6 +91,11 @@ impl Smt {
                 Ok(answer)
             }
             Err(Interruption::TimedOut) => Ok(Answer::Exhausted("timeout")),
+            Err(Interruption::Broken(problem))
+                if let Some(limit) = self.tuning.megabytes.filter(|_| is_starved(&problem)) =>
+            {
+                Ok(Answer::Unknown(format!("memory limit of {limit} MB")))
+            }
             Err(Interruption::Broken(problem)) => Err(self.broken(problem)),
         }
     }
@@ -200,6 +204,11 @@ fn reason(reply: &str, dialect: Dialect, limit: Limit) -> Option<String> {
     (!limited).then(|| {
         format!("{} gave up: {detail}", dialect.name()).trim_end_matches([':', ' ']).into()
     })
+}
+
+/// A solver whose allocations fail says so, or dies of a signal.
+fn is_starved(problem: &str) -> bool {
+    ["memory", "bad_alloc", "signal"].iter().any(|word| problem.contains(word))
 }
 
 fn nonsense(reply: &str) -> Interruption {

@@ -13,14 +13,13 @@ mod names;
 mod propositions;
 mod quantifiers;
 mod scope;
-mod spelling;
 mod written_types;
 
 use std::mem;
 
 use la_arena::{Arena, ArenaMap};
 use pant_ir::{
-    Chapter, ContextId, Decl, DeclId, Diagnostic, Expr, ModuleId, Program, Symbol, Type, TypeExpr,
+    counted, Chapter, ContextId, Decl, DeclId, Diagnostic, Expr, ExprId, ModuleId, Program, Speller, Symbol, Type, TypeExpr,
     TypeId,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -28,7 +27,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use self::lattice::Lattice;
 use self::locals::Locals;
 use self::scope::Scope;
-use self::spelling::Speller;
 use crate::damage::Damage;
 
 /// What checking one module leaves for those that import it.
@@ -55,6 +53,38 @@ pub(crate) fn check(
     module: ModuleId,
     damage: Damage,
 ) -> Findings {
+    with_checker(program, knowledge, module, Scope::new(damage), |checker| {
+        checker.resolve_declarations();
+        let declarations = mem::take(&mut checker.errors);
+        checker.type_chapters();
+        let (typing, warnings) = (mem::take(&mut checker.errors), mem::take(&mut checker.warnings));
+        Findings { declarations, typing, warnings }
+    })
+}
+
+/// Types an expression that stands outside a checked module and can name all that is in it.
+pub(crate) fn check_term(
+    program: &mut Program,
+    knowledge: &mut Knowledge,
+    module: ModuleId,
+    term: ExprId,
+) -> Vec<Diagnostic> {
+    let scope = knowledge.scopes.remove(module).expect("the module has been checked");
+    with_checker(program, knowledge, module, scope, |checker| {
+        let imports = checker.program[module].imports.iter();
+        checker.imports = imports.filter_map(|it| Some((it.name.symbol, it.target?))).collect();
+        checker.type_term(term);
+        mem::take(&mut checker.errors)
+    })
+}
+
+fn with_checker<T>(
+    program: &mut Program,
+    knowledge: &mut Knowledge,
+    module: ModuleId,
+    scope: Scope,
+    run: impl FnOnce(&mut Checker<'_>) -> T,
+) -> T {
     let mut syntax = Syntax::default();
     syntax.swap(program, module);
     let mut checker = Checker {
@@ -62,7 +92,7 @@ pub(crate) fn check(
         program,
         knowledge,
         module,
-        scope: Scope::new(damage),
+        scope,
         imports: FxHashMap::default(),
         horizon: 0,
         chapter: 0,
@@ -72,13 +102,11 @@ pub(crate) fn check(
         errors: Vec::new(),
         warnings: Vec::new(),
     };
-    checker.resolve_declarations();
-    let declarations = mem::take(&mut checker.errors);
-    checker.type_chapters();
-    let Checker { scope, errors: typing, warnings, .. } = checker;
+    let result = run(&mut checker);
+    let Checker { scope, .. } = checker;
     knowledge.scopes.insert(module, scope);
     syntax.swap(program, module);
-    Findings { declarations, typing, warnings }
+    result
 }
 
 /// The trees that checking reads. They leave the [`Program`] meanwhile, so that they can stay
@@ -158,9 +186,4 @@ impl Checker<'_> {
     fn fits(&mut self, found: TypeId, expected: TypeId) -> bool {
         self.join(found, expected).is_some_and(|join| join == expected || join == TypeId::ERROR)
     }
-}
-
-/// "1 argument", "2 arguments"
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

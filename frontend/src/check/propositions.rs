@@ -1,9 +1,9 @@
 //! Types each chapter's guards, body and check block.
 
-use pant_ir::{Chapter, CommentKind, Decl, DeclId, PropId, Span, TypeId};
+use pant_ir::{Chapter, CommentKind, Decl, DeclId, ExprId, PropId, Span, TypeId};
 
 use super::locals::Local;
-use super::{Checker, Primes};
+use super::{Checker, Primes, Syntax};
 use crate::code::Code;
 use crate::syntax::{DOC_IN_EXPRESSION, MISSING_DOT};
 
@@ -14,6 +14,18 @@ impl Checker<'_> {
             chapter.head.iter().for_each(|&decl| self.type_declaration(decl));
             self.type_body(chapter);
         }
+    }
+
+    /// The parameters of rules are in scope, as in a body. The first of each name counts.
+    pub fn type_term(&mut self, term: ExprId) {
+        let Syntax { chapters, decls, .. } = self.syntax;
+        (self.chapter, self.horizon) = (chapters.len() - 1, chapters.len());
+        for &decl in chapters.iter().flat_map(|chapter| &chapter.head).rev() {
+            if !decls[decl].is_action() && !self.is_closure(decl) {
+                self.bind_params(&decls[decl]);
+            }
+        }
+        self.infer(term);
     }
 
     fn type_declaration(&mut self, id: DeclId) {

@@ -1,6 +1,6 @@
 //! The grammar of a document: its header, and the chapters that its statements fall into.
 
-use pant_ir::{Chapter, Context, Expr, Header, Ident, Import, Module, Prop, PropId, Span};
+use pant_ir::{Chapter, Context, Expr, ExprId, Header, Ident, Import, Module, Prop, PropId, Span};
 
 use super::cursor::{Failure, Parsed, Parser};
 use super::hints;
@@ -24,6 +24,13 @@ impl Parser<'_> {
             }
             opener = self.marker(Kind::Where);
         }
+    }
+
+    /// An expression that is the whole text, with or without a final dot.
+    pub fn lone_expr(&mut self) -> Parsed<ExprId> {
+        let expr = self.bounded(Self::expr)?;
+        self.eat(Kind::Dot);
+        self.at(Kind::End).then_some(expr).ok_or(Failure::Expected("the end of the expression"))
     }
 
     fn header(&mut self, module: &mut Module) {

@@ -10,7 +10,7 @@ mod literal;
 mod recovery;
 mod token;
 
-use pant_ir::{Diagnostic, Module, ModuleId, Program, Source, Span};
+use pant_ir::{Diagnostic, ExprId, Module, ModuleId, Program, Source, Span};
 
 use self::cursor::Parser;
 use self::lexer::Lexer;
@@ -41,6 +41,20 @@ pub(crate) fn parse(
     errors.sort_by_key(|error| error.span);
     program.modules[module] = Module { source, comments: trivia.comments, ..document };
     (errors, damage)
+}
+
+/// Parses a lone expression. The empty `module` only holds its text.
+pub(crate) fn parse_term(
+    program: &mut Program,
+    module: ModuleId,
+    source: Source,
+) -> Result<ExprId, Vec<Diagnostic>> {
+    let (tokens, trivia) = Lexer::new(source.text(), module).finish();
+    let mut parser = Parser::new(program, module, source.text(), tokens, trivia.docs);
+    let term = parser.lone_expr().map_err(|failure| parser.report(failure, None));
+    let errors = [parser.errors, trivia.errors].concat();
+    program.modules[module].source = source;
+    term.ok().filter(|_| errors.is_empty()).ok_or(errors)
 }
 
 /// The name in a document's `module` header. The rest of the text is not read.

@@ -80,6 +80,7 @@ fn answer(request: &[u8], transcript: &Transcript) -> Result<Response, Box<dyn E
     let options = &Options(options.into_owned());
     Ok(backend().run(
         &Request {
+            term: None,
             program: &program,
             module,
             options,

@@ -3,7 +3,7 @@
 use super::*;
 
 /// A rule with more cells than this is shown only where the run reads it.
-const MAX_TABLE: usize = 4096;
+const MAX_TABLE: u64 = 4096;
 
 /// Some cells of one rule, with their values in each state.
 struct Table {
@@ -59,10 +59,9 @@ impl Writer<'_, '_> {
         let first = tables.iter().flat_map(|table| self.first_state(table)).collect();
         self.section("Initial state:", first);
         for (at, &action) in taken.iter().enumerate() {
-            let arguments = self.arguments(at).join(", ");
-            let gap = if arguments.is_empty() { "" } else { " @ " };
-            let heading =
-                format!("Step {}: {}{gap}{arguments}", at + 1, model.actions[action].label);
+            let args = self.replay.world.step(at).map_or(&[][..], |(_, args)| args);
+            let call = pant_trace::Call::complete(action, args).describe(&self.namer);
+            let heading = format!("Step {}: {call}", at + 1);
             let changes = tables.iter().flat_map(|table| self.changes(table, at)).collect_vec();
             self.section(
                 &heading,
@@ -70,6 +69,7 @@ impl Writer<'_, '_> {
             );
         }
         self.section("No action is enabled:", obstacles);
+        self.export(steps, broken);
         if let Some(blame) = blame {
             self.conclude(&blame);
             (0..steps).for_each(|at| self.frame_notes(at, &blame));
@@ -96,16 +96,10 @@ impl Writer<'_, '_> {
     }
 
     fn table(&mut self, rule: RuleId, steps: usize, read: &[(Cell, Value)]) -> Table {
-        let values: Option<Vec<_>> = self
-            .model
-            .param_sorts(rule)
-            .map(|sort| self.model.sorts.values(sort, MAX_TABLE as u64))
-            .collect();
-        let values = values
-            .filter(|all| all.iter().map(Vec::len).fold(1, usize::saturating_mul) <= MAX_TABLE);
-        let complete = values.is_some();
-        let keys = match values {
-            Some(values) => values.into_iter().multi_cartesian_product().collect_vec(),
+        let all = self.model.cells_of(rule, MAX_TABLE);
+        let complete = all.is_some();
+        let keys = match all {
+            Some(all) => all,
             None => read
                 .iter()
                 .filter(|(cell, _)| cell.rule == rule)

@@ -86,7 +86,7 @@ impl Inquiry<'_, '_> {
             return Err(Miss::Inconclusive("timeout".into()));
         }
         let (scene, encoding, timeout) =
-            (self.scene, attempt.encoding, self.worker.job.settings.timeout);
+            (self.scene, attempt.encoding, self.worker.job.settings.tuning.timeout);
         let goal = self.ground(attempt, question.goal).map_err(Miss::Unencodable)?;
         let (grounder, solvers) = self.worker.tools(encoding);
         let terms = &mut grounder.terms;

@@ -350,11 +350,7 @@ impl Grounder<'_> {
         args: &[Value],
         assignment: &mut Assignment,
     ) -> Option<Value> {
-        let args = args
-            .iter()
-            .zip(self.model.param_sorts(rule))
-            .map(|(arg, sort)| self.constant(arg, sort).ok());
-        let args: Vec<_> = args.collect::<Option<_>>()?;
+        let args = self.constant_args(rule, args).ok()?;
         let state = match self.model.rules[rule].kind {
             RuleKind::Unspecified => self.starts[&Start::Any],
             _ => self.last_change(rule, state),

@@ -18,6 +18,9 @@ impl Binding {
     pub const EMPTY: Self = Self { vars: Vec::new(), present: Term::TRUE, finite: true };
 }
 
+/// The fold that some binders belong to, if any. Its conditions narrow their variables.
+type Folding = Option<(Fold, NodeId)>;
+
 /// Called for each binding; it returns false when it needs no more.
 type Visit<'a, 'm> = &'a mut dyn FnMut(&mut Grounder<'m>, &Binding) -> Grounded<bool>;
 
@@ -38,13 +41,13 @@ impl<'m> Grounder<'m> {
         }
         if let Fold::All | Fold::Some = kind {
             let sought = kind == Fold::Some;
-            let found = self.any_binding((kind, body), binders, |this| {
+            let found = self.any_binding(Some((kind, body)), binders, |this| {
                 Ok(this.term(body)?.negate_if(!sought))
             })?;
             return Ok(Sym::Scalar(found.negate_if(!sought)));
         }
         let mut pieces = Vec::new();
-        self.bindings((kind, body), binders, &Binding::EMPTY, &mut |this, binding| {
+        self.bindings(Some((kind, body)), binders, &Binding::EMPTY, &mut |this, binding| {
             let Binding { vars, present, finite } = binding.clone();
             pieces.push(Piece { vars, present, value: this.value(body)?, finite });
             Ok(true)
@@ -71,7 +74,7 @@ impl<'m> Grounder<'m> {
     /// That `test` holds for some binding.
     pub(super) fn any_binding(
         &mut self,
-        fold: (Fold, NodeId),
+        fold: Folding,
         binders: &[Binder],
         mut test: impl FnMut(&mut Self) -> Grounded<Term>,
     ) -> Grounded<Term> {
@@ -87,7 +90,7 @@ impl<'m> Grounder<'m> {
 
     fn bindings(
         &mut self,
-        fold: (Fold, NodeId),
+        fold: Folding,
         binders: &[Binder],
         so_far: &Binding,
         visit: Visit<'_, 'm>,
@@ -125,7 +128,7 @@ impl<'m> Grounder<'m> {
             Binder::Over(var) => (var, self.unlisted_values(var, fold, binders)?),
             Binder::In(var, list) => {
                 let list = self.value(list)?;
-                let counted = matches!(fold.0, Fold::Sum | Fold::Product);
+                let counted = matches!(fold, Some((Fold::Sum | Fold::Product, _)));
                 (
                     var,
                     if counted {
@@ -161,13 +164,14 @@ impl<'m> Grounder<'m> {
     fn unlisted_values(
         &mut self,
         var: VarId,
-        (kind, body): (Fold, NodeId),
+        fold: Folding,
         binders: &[Binder],
     ) -> Grounded<Vec<Piece>> {
         let Model { nodes, sorts, .. } = self.model;
         let Var { name, sort } = &nodes.vars[var];
         let (vars, value, present) = self.quantified(name, *sort)?;
         let mut piece = Piece { vars, present, value, finite: sorts.count(*sort).is_some() };
+        let Some((kind, body)) = fold else { return Ok(vec![piece]) };
         let is_quantifier = matches!(kind, Fold::All | Fold::Some);
         if is_quantifier
             && self.uses_handles(*sort)

@@ -48,6 +48,27 @@ pub enum Fact {
         at: usize,
         action: ActionId,
     },
+    /// That a cell has a value in state `at`.
+    Cell {
+        at: usize,
+        rule: RuleId,
+        args: Vec<Value>,
+        value: Value,
+    },
+    /// That all cells of a rule but those listed have one value, on arguments that are in range.
+    OtherCells {
+        at: usize,
+        rule: RuleId,
+        except: Vec<Vec<Value>>,
+        value: Value,
+    },
+    /// That the step from `at`, if it is by the action, has this argument.
+    Argument {
+        at: usize,
+        action: ActionId,
+        index: usize,
+        value: Value,
+    },
     /// That the step from `at` names elements in order of first use. Any run can be renamed so.
     Canonical {
         at: usize,
@@ -192,6 +213,21 @@ impl Grounder<'_> {
             Fact::Enabled { at, action } => {
                 let state = self.state(scene, at)?;
                 self.enabled(state, action)
+            }
+            Fact::Cell { at, rule, ref args, ref value } => {
+                let (state, args) = (self.state(scene, at)?, self.constant_args(rule, args)?);
+                self.cell_is(rule, state, args, value)
+            }
+            Fact::OtherCells { at, rule, ref except, ref value } => {
+                let state = self.state(scene, at)?;
+                self.other_cells_are(rule, state, except, value)
+            }
+            Fact::Argument { at, action, index, ref value } => {
+                let after = self.option(scene, at, action)?.after;
+                let (_, args) = self.states[after].arguments().ok_or(sym::MISSHAPEN)?;
+                let param = self.model.actions[action].params[index];
+                let value = self.constant(value, self.model.nodes.vars[param].sort)?;
+                self.equal(&args[index], &value)
             }
             Fact::Canonical { at } => self.canonical_step(scene, at),
             Fact::Implied { helps: false, .. } => Ok(Term::TRUE),
@@ -345,7 +381,7 @@ impl Grounder<'_> {
             unreachable!("`permitted` is a quantifier");
         };
         self.during(Moment { now: from, next: from }, |this| {
-            this.any_binding((Fold::Some, body), binders, |this| {
+            this.any_binding(Some((Fold::Some, body)), binders, |this| {
                 let args =
                     declared.params.iter().filter_map(|&param| this.vars[param].clone()).collect();
                 let origin = Origin::Action { from, action, args, quantified: true };

@@ -2,14 +2,14 @@
 
 use std::cell::Cell;
 
-/// The steps that one module may spend on suggestions. Without a bound, a file with many
+/// The steps that one speller may spend on suggestions. Without a bound, a file with many
 /// names and many errors would take quadratic time.
 const BUDGET: usize = 30_000_000;
 
 /// The steps charged for fetching a candidate.
 const CANDIDATE_COST: usize = 20;
 
-pub(super) struct Speller {
+pub struct Speller {
     budget: Cell<usize>,
 }
 
@@ -27,7 +27,7 @@ impl Speller {
         name: &str,
         candidates: impl Iterator<Item = Option<&'a str>>,
     ) -> Option<String> {
-        let tolerance = name.len().div_ceil(4).min(name.len() - 1);
+        let tolerance = name.len().div_ceil(4).min(name.len().saturating_sub(1));
         let mut nearest = None;
         for candidate in candidates {
             self.spend(CANDIDATE_COST)?;

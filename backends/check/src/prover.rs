@@ -1,0 +1,68 @@
+//! The checker's way of finding runs, for backends that have questions of their own.
+
+use pant_ir::Program;
+use pant_logic::{Fact, Scene};
+use pant_model::Model;
+use pant_solvers::{Choice, Fault, Tuning};
+
+use crate::finding::Doubt;
+use crate::inquiry::{Inquiry, Purpose};
+use crate::replay::Replay;
+use crate::settings::Settings;
+use crate::worker::{Job, Worker};
+
+/// Terms are never freed one by one, so all are dropped once there are this many.
+const MAX_TERMS: usize = 200_000;
+
+/// A choice of solver. Nothing runs until a question is asked.
+pub struct ProverSetup {
+    settings: Settings,
+    choice: Choice,
+}
+
+pub struct Prover<'a> {
+    worker: Worker<'a>,
+    /// How many questions it has been asked.
+    pub asked: usize,
+}
+
+impl ProverSetup {
+    /// `solver` is `auto`, a solver's name, or a path.
+    pub fn new(solver: &str, tuning: Tuning) -> Result<Self, Fault> {
+        let choice = Choice::new(solver)?;
+        if tuning.megabytes.is_some() && !choice.can_limit_memory() {
+            let problem = "cannot be held to a memory limit here".into();
+            return Err(Fault::Broken { solver: solver.into(), problem });
+        }
+        Ok(Self { choice, settings: Settings::new(solver, tuning) })
+    }
+
+    /// Lends out a prover for one model. Its solver ends when `work` does.
+    pub fn with<T>(
+        &self,
+        program: &Program,
+        model: &Model,
+        work: impl FnOnce(&mut Prover<'_>) -> T,
+    ) -> T {
+        let job = Job::new(program, model, &self.settings, &self.choice);
+        work(&mut Prover { worker: Worker::new(&job), asked: 0 })
+    }
+}
+
+impl Prover<'_> {
+    /// Looks for a run that satisfies the facts, the definitions and what the scene's start is
+    /// built for. `read` sees it once it has been replayed. `None` is a proof that there is none.
+    pub fn find<T>(
+        &mut self,
+        scene: Scene,
+        facts: Vec<Fact>,
+        read: impl FnOnce(&mut Replay<'_, '_>) -> T,
+    ) -> Result<Option<T>, Doubt> {
+        self.asked += 1;
+        self.worker.forget_larger_than(MAX_TERMS);
+        let mut inquiry = Inquiry::new(&mut self.worker, scene.start, scene.steps);
+        inquiry.assume(Fact::All(facts));
+        let witness = inquiry.find(&Fact::All(Vec::new()), Purpose::Decide)?;
+        Ok(witness.map(|mut witness| read(&mut inquiry.replay(&mut witness))))
+    }
+}

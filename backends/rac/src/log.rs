@@ -1,0 +1,136 @@
+//! `--trace`: takes a log through the monitor, and starts again if it turns out to have more names.
+
+use std::io::{self, Read};
+
+use pant_ir::{Diagnostic, Verdict};
+use pant_model::Model;
+use pant_trace::{Elements, Entry, Malformed, Reader};
+
+use crate::fitting::{Lets, fit, instance_line};
+use crate::machine::{Machine, Plan};
+use crate::monitor::{Fit, Monitor};
+use crate::{Finding, Job, counted};
+
+/// How many undecided steps are listed.
+const MAX_LISTED: usize = 5;
+
+/// A file or a stream with a log in it.
+pub trait Log {
+    /// What messages call it.
+    fn name(&self) -> String;
+
+    /// Reads it from the start.
+    fn open(&self) -> io::Result<Box<dyn Read>>;
+
+    /// Whether more of it may still be on the way.
+    fn is_live(&self) -> bool;
+
+    /// Says that it is not expected to be opened again, so that a stream need not be kept.
+    fn release(&self);
+}
+
+struct Reading<'a> {
+    log: &'a dyn Log,
+    reader: Reader<'a, Box<dyn Read>>,
+    entry: Entry,
+}
+
+impl<'a> Reading<'a> {
+    /// Reads the first entry.
+    fn start(log: &'a dyn Log, model: &'a Model, elements: Elements) -> Result<Self, Diagnostic> {
+        let input = log.open().map_err(|error| {
+            Diagnostic::error("unreadable-input", format!("cannot read {}: {error}", log.name()))
+        })?;
+        let mut reading = Self { log, reader: Reader::new(model, elements, input), entry: Entry::default() };
+        reading.advance().map(|_| reading)
+    }
+
+    fn advance(&mut self) -> Result<bool, Diagnostic> {
+        self.reader.read(&mut self.entry).map_err(|Malformed { position, message, help }| {
+            let place = format!("{}:{}:{}", self.log.name(), position.line, position.column);
+            Diagnostic { help, ..Diagnostic::error("bad-trace", format!("{place}: {message}")) }
+        })
+    }
+}
+
+/// The last state of a log, as one whole entry.
+pub fn last_state(log: &dyn Log, model: &Model) -> Result<(Entry, Elements), Diagnostic> {
+    log.release();
+    let (mut reading, mut state) = (Reading::start(log, model, Elements::default())?, pant_trace::State::default());
+    state.enter(&reading.entry);
+    while reading.advance()? {
+        state.enter(&reading.entry);
+    }
+    Ok((state.into_entry(), std::mem::take(reading.reader.elements())))
+}
+
+pub fn check(job: &Job<'_>, log: &dyn Log) -> Result<Vec<Finding>, Diagnostic> {
+    let mut elements = Elements::default();
+    loop {
+        let mut reading = Reading::start(log, &job.model, elements)?;
+        if job.model.sorts.domains.keys().all(|domain| reading.reader.elements().is_declared(domain)) {
+            log.release();
+        }
+        if let Some(findings) = follow(job, &mut reading)? {
+            return Ok(findings);
+        }
+        elements = std::mem::take(reading.reader.elements());
+        elements.drop_unused();
+    }
+}
+
+/// `None` if the log has names that the domains were too small for. All are then known.
+fn follow(job: &Job<'_>, reading: &mut Reading<'_>) -> Result<Option<Vec<Finding>>, Diagnostic> {
+    let (mut model, program) = (job.model.clone(), job.request.program);
+    let instance = Lets::narrow_invariants(&job.settings.lets, &mut model, reading.reader.elements())?;
+    fit(&mut model, reading.reader.elements(), &mut reading.entry);
+    let (namer, names) = (reading.reader.elements().namer(&model), reading.reader.elements().total());
+    let plan = Plan::new(&model);
+
+    let (findings, reads_on) = job.settings.procedure.with(program, &model, |means| {
+        let mut monitor = Monitor::new(program, &namer, Machine::new(&plan, None), means);
+        let (mut findings, mut undecided) = (Vec::new(), 0);
+        for step in 0usize.. {
+            let place = || format!("step {step} ({}:{})", reading.log.name(), reading.entry.line);
+            match monitor.follow(&reading.entry).map_err(pant_check::solver_failure)? {
+                Fit::Valid => {}
+                Fit::Invalid(explanation) => {
+                    let text = format!("Trace is invalid at {}: {}", place(), explanation.headline);
+                    let finding = Finding::new(Verdict::Fail, text, explanation.details);
+                    findings.push(Finding { span: explanation.span, ..finding });
+                    return Ok((findings, !(reading.log.is_live() && monitor.is_fully_logged())));
+                }
+                Fit::Incomplete(reason) => {
+                    undecided += 1;
+                    let text = format!("Trace is incomplete at {} (reason: {reason})", place());
+                    findings.extend((undecided <= MAX_LISTED).then(|| Finding::new(Verdict::Unknown, text, vec![])));
+                }
+            }
+            if !reading.advance()? {
+                findings.push(conclusion(step, undecided, monitor.questions()));
+                break;
+            }
+            if reading.reader.elements().total() > names {
+                return Ok((findings, true));
+            }
+        }
+        Ok::<_, Diagnostic>((findings, false))
+    })?;
+
+    // A step that breaks the specification with these elements might not with more. What is
+    // malformed further on is met again, if it is reached.
+    let is_closed = model.sorts.domains.keys().all(|domain| reading.reader.elements().is_declared(domain));
+    while reads_on && !(is_closed && reading.log.is_live()) && reading.advance().unwrap_or(false) {}
+    let note = instance_line(&namer, &instance);
+    let findings = findings.into_iter().map(|finding| finding.about(&model, note.clone()));
+    Ok((reading.reader.elements().total() == names).then(|| findings.collect()))
+}
+
+fn conclusion(steps: usize, undecided: usize, questions: usize) -> Finding {
+    let (verdict, text) = match undecided {
+        0 => (Verdict::Ok, format!("Trace is valid for all {}", counted(steps, "step"))),
+        _ => (Verdict::Unknown, format!("Trace is incomplete at {undecided} of {}", counted(steps + 1, "state"))),
+    };
+    let asked = (questions > 0).then(|| format!("The prover was asked {}.", counted(questions, "question")));
+    Finding::new(verdict, text, asked.into_iter().collect())
+}

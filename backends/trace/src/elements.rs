@@ -1,0 +1,95 @@
+//! The elements of each domain, which are the names that a trace uses or declares.
+
+use cranelift_entity::SecondaryMap;
+use indexmap::IndexMap;
+use pant_eval::Namer;
+use pant_model::{DomainId, Model};
+use rustc_hash::FxBuildHasher;
+
+#[derive(Clone, Default)]
+struct Names {
+    /// Each name, and whether the trace itself has used it.
+    used: IndexMap<Box<str>, bool, FxBuildHasher>,
+    is_declared: bool,
+}
+
+#[derive(Clone, Default)]
+pub struct Elements {
+    domains: SecondaryMap<DomainId, Names>,
+    /// How many names there are in all.
+    total: usize,
+}
+
+impl Elements {
+    /// Declares each domain at the size that it has in the model, with the usual names.
+    pub fn numbered(model: &Model) -> Self {
+        let (mut elements, namer) = (Self::default(), Namer::new(model));
+        for (id, domain) in model.sorts.domains.iter() {
+            elements.declare(id);
+            (0..domain.size).for_each(|index| elements.expect(id, &namer.element(id, index)));
+        }
+        elements
+    }
+
+    /// The element of this name, which is a new one if there is none.
+    pub fn intern(&mut self, domain: DomainId, name: &str) -> u32 {
+        self.enter(domain, name, true)
+    }
+
+    /// Adds a name that the trace is likely to use later.
+    pub fn expect(&mut self, domain: DomainId, name: &str) {
+        self.enter(domain, name, false);
+    }
+
+    fn enter(&mut self, domain: DomainId, name: &str, is_used: bool) -> u32 {
+        let names = &mut self.domains[domain].used;
+        if let Some((index, _, used)) = names.get_full_mut(name) {
+            *used |= is_used;
+            return index as u32;
+        }
+        self.total += 1;
+        names.insert_full(name.into(), is_used).0 as u32
+    }
+
+    /// Drops the names that were only expected, and numbers the rest anew.
+    pub fn drop_unused(&mut self) {
+        self.domains.values_mut().for_each(|names| names.used.retain(|_, used| *used));
+        self.total = self.domains.values().map(|names| names.used.len()).sum();
+    }
+
+    pub(crate) fn declare(&mut self, domain: DomainId) {
+        self.domains[domain].is_declared = true;
+    }
+
+    pub fn is_declared(&self, domain: DomainId) -> bool {
+        self.domains[domain].is_declared
+    }
+
+    /// Whether the trace itself has used no name of the domain.
+    pub fn is_only_expected(&self, domain: DomainId) -> bool {
+        !self.domains[domain].used.values().any(|&used| used)
+    }
+
+    pub fn total(&self) -> usize {
+        self.total
+    }
+
+    pub fn get(&self, domain: DomainId, name: &str) -> Option<u32> {
+        self.domains[domain].used.get_index_of(name).map(|index| index as u32)
+    }
+
+    pub fn names(&self, domain: DomainId) -> impl ExactSizeIterator<Item = &str> {
+        self.domains[domain].used.keys().map(|name| &**name)
+    }
+
+    pub fn namer<'m>(&self, model: &'m Model) -> Namer<'m> {
+        let elements = model.sorts.domains.keys().flat_map(|domain| {
+            (0..).zip(self.names(domain)).map(move |(index, name)| {
+                // A name goes into result lines, so it must not be able to break one.
+                let is_plain = !name.is_empty() && !name.contains(|c: char| c.is_control());
+                ((domain, index), if is_plain { name.into() } else { format!("{name:?}") })
+            })
+        });
+        Namer { model, elements: elements.collect() }
+    }
+}

@@ -1,0 +1,114 @@
+//! JSON that is taken apart on demand. Numbers keep their digits, and every part knows its place.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use serde::Deserializer;
+use serde::de::{MapAccess, Visitor};
+use serde_json::value::RawValue;
+use smallvec::SmallVec;
+
+/// How much of a value a message quotes.
+const QUOTED_CHARACTERS: usize = 40;
+
+/// The text of one value.
+#[derive(Clone, Copy)]
+pub struct Json<'t>(pub &'t str);
+
+pub type Members<'t> = SmallVec<[(Json<'t>, Json<'t>); 4]>;
+
+/// Something wrong with a part of the text.
+pub struct Problem<'t> {
+    pub at: Json<'t>,
+    pub message: String,
+    pub help: Option<String>,
+}
+
+pub type Read<'t, T> = Result<T, Box<Problem<'t>>>;
+
+impl<'t> Json<'t> {
+    /// The members of the object that a text consists of. This checks the syntax of all of it.
+    pub fn document(text: &'t str) -> Result<Members<'t>, serde_json::Error> {
+        let mut deserializer = serde_json::Deserializer::from_str(text);
+        let members = deserializer.deserialize_map(MembersVisitor)?;
+        deserializer.end().map(|()| members)
+    }
+
+    pub fn members(self) -> Option<Members<'t>> {
+        self.0.starts_with('{').then(|| Self::document(self.0).ok())?
+    }
+
+    pub fn items(self) -> Option<Vec<Json<'t>>> {
+        let items: Vec<&RawValue> = self.0.starts_with('[').then(|| serde_json::from_str(self.0).ok())??;
+        Some(items.into_iter().map(|item| Json(item.get())).collect())
+    }
+
+    pub fn text(self) -> Option<Cow<'t, str>> {
+        let inside = self.0.strip_prefix('"')?.strip_suffix('"')?;
+        if inside.contains('\\') {
+            return serde_json::from_str(self.0).ok().map(Cow::Owned);
+        }
+        Some(inside.into())
+    }
+
+    /// The text of a member's key.
+    pub fn name(self) -> Cow<'t, str> {
+        self.text().unwrap_or(self.0.into())
+    }
+
+    pub fn is_null(self) -> bool {
+        self.0 == "null"
+    }
+
+    /// The values of an object that has exactly these keys.
+    pub fn fields<const N: usize>(self, keys: [&str; N]) -> Option<[Json<'t>; N]> {
+        let members = self.members().filter(|members| members.len() == N)?;
+        let mut found = [self; N];
+        for (slot, key) in found.iter_mut().zip(keys) {
+            *slot = member(&members, key)?;
+        }
+        Some(found)
+    }
+
+    /// The items of an array, or of one that ITF has wrapped under `key`.
+    pub fn items_under(self, key: &str) -> Option<Vec<Json<'t>>> {
+        self.items().or_else(|| self.fields([key])?[0].items())
+    }
+
+    pub fn problem(self, message: String, help: Option<String>) -> Box<Problem<'t>> {
+        Box::new(Problem { at: self, message, help })
+    }
+
+    pub fn is_not(self, wanted: &str) -> Box<Problem<'t>> {
+        let quoted: String = self.0.chars().take(QUOTED_CHARACTERS).collect();
+        let rest = if quoted.len() < self.0.len() { "..." } else { "" };
+        self.problem(format!("expected {wanted}, found `{quoted}{rest}`"), None)
+    }
+
+    /// Where it starts in the text that it is part of.
+    pub fn offset_in(self, text: &str) -> usize {
+        self.0.as_ptr().addr().saturating_sub(text.as_ptr().addr()).min(text.len())
+    }
+}
+
+pub fn member<'t>(members: &Members<'t>, key: &str) -> Option<Json<'t>> {
+    members.iter().find(|(own, _)| own.name() == key).map(|&(_, value)| value)
+}
+
+struct MembersVisitor;
+
+impl<'t> Visitor<'t> for MembersVisitor {
+    type Value = Members<'t>;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'t>>(self, mut map: A) -> Result<Self::Value, A::Error> {
+        let mut members = Members::new();
+        while let Some((key, value)) = map.next_entry::<&RawValue, &RawValue>()? {
+            members.push((Json(key.get()), Json(value.get())));
+        }
+        Ok(members)
+    }
+}
