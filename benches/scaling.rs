@@ -3,16 +3,16 @@
 //! Run it with `cargo bench --bench scaling`. `growth` is the time for each rule against that at the
 //! size before, so 1 is linear. `cost` is the time against that of type-checking the same input.
 
+mod measure;
+
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
-use std::process::{Command, Stdio};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use wait4::Wait4;
+use measure::{measure, pant};
 
 const SIZES: &[usize] = &[100, 10_000, 100_000];
-const RUNS: usize = 3;
 
 /// What to time: a name, and the arguments that select it.
 const JOBS: &[(&str, &[&str])] = &[
@@ -79,25 +79,14 @@ fn module(
     out.flush()
 }
 
-/// The best time of several runs, and the highest peak of memory in bytes.
-fn measure(arguments: &[&str], path: &Path) -> io::Result<(Duration, u64)> {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_pant"));
-    command.args(arguments).arg(path).stdout(Stdio::null());
+fn job_on(arguments: &[&str], path: &Path) -> io::Result<(Duration, u64)> {
+    let mut command = pant();
+    command.args(arguments).arg(path);
     command.env("PANT_PLUGIN_PATH", std::env::current_exe()?.with_file_name(""));
     if !arguments.is_empty() {
         command.arg("--out-dir").arg(path.join("out"));
     }
-    let (mut best, mut peak) = (Duration::MAX, 0);
-    for _ in 0..RUNS {
-        let start = Instant::now();
-        let usage = command.spawn()?.wait4()?;
-        best = best.min(start.elapsed());
-        peak = peak.max(usage.rusage.maxrss);
-        if !usage.status.success() {
-            return Err(io::Error::other(format!("{command:?} ended with {}", usage.status)));
-        }
-    }
-    Ok((best, peak))
+    measure(&mut command)
 }
 
 fn main() -> io::Result<()> {
@@ -110,7 +99,7 @@ fn main() -> io::Result<()> {
             let lengths = fs::read_dir(&folder)?.map(|file| Ok(file?.metadata()?.len()));
             let (bytes, mut checking) = (lengths.sum::<io::Result<u64>>()? as f64, None);
             for ((job, arguments), before) in JOBS.iter().zip(&mut before) {
-                let (time, peak) = measure(arguments, folder.path())?;
+                let (time, peak) = job_on(arguments, folder.path())?;
                 let each = time.as_secs_f64() / size as f64;
                 println!(
                     "{shape:9} {size:6} {:10.1}  {job:10} {:9.1} {:7.2} {:6.1} {:12.1}",

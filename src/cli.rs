@@ -282,7 +282,8 @@ impl Cli {
             ("rac-trans", runtime.rac_trans.as_slice()),
             ("rac-prover", runtime.rac_prover.as_slice()),
         ];
-        let valued = valued.into_iter().flat_map(|(key, all)| all.iter().map(move |it| (key, &**it)));
+        let valued =
+            valued.into_iter().flat_map(|(key, all)| all.iter().map(move |it| (key, &**it)));
         let switches = [
             ("strict", checking.strict),
             ("no-deadlock", checking.no_deadlock),

@@ -28,12 +28,23 @@ impl<'a> Results<'a> {
         console: &'a dyn Console,
         keep_trace: KeepTrace<'a>,
     ) -> Self {
-        Self { cli, program, module, console, keep_trace, kept: Mutex::default(), unwritten: OnceLock::new() }
+        Self {
+            cli,
+            program,
+            module,
+            console,
+            keep_trace,
+            kept: Mutex::default(),
+            unwritten: OnceLock::new(),
+        }
     }
 
     /// The results that were kept for a report, and why a trace could not be written.
     pub fn finish(self) -> (Vec<Outcome>, Option<Diagnostic>) {
-        (self.kept.into_inner().unwrap_or_else(PoisonError::into_inner), self.unwritten.into_inner())
+        (
+            self.kept.into_inner().unwrap_or_else(PoisonError::into_inner),
+            self.unwritten.into_inner(),
+        )
     }
 
     fn is_json(&self) -> bool {

@@ -60,9 +60,13 @@ impl<'a> Run<'a> {
     fn attempt(&self, reporter: &mut Reporter<'_>) -> Result<Status, Diagnostic> {
         let inputs = Input::all(&self.cli.files, self.cli.output.out_dir.as_deref())?;
         let reads_stdin = |name| self.options.get(name) == Some("-");
-        if (reads_stdin("trace") || reads_stdin("state")) && (inputs.len() > 1 || inputs[0].path.is_none()) {
+        if (reads_stdin("trace") || reads_stdin("state"))
+            && (inputs.len() > 1 || inputs[0].path.is_none())
+        {
             let misuse = "a log on standard input goes with one specification, in a file";
-            return Ok(reporter.report(&[Diagnostic::error("bad-option", misuse)], None).max(Status::Usage));
+            return Ok(reporter
+                .report(&[Diagnostic::error("bad-option", misuse)], None)
+                .max(Status::Usage));
         }
         let templates = templates::read(&self.options)?;
         if let Err(misuse) = self.destination.accepts(&inputs) {
@@ -98,10 +102,11 @@ impl<'a> Run<'a> {
             let frontend = frontends.entry(search(input)).or_insert_with(|| Frontend::new(stage));
             let module = frontend.add(input.read()?, &mut module_path.loader(input.folder()));
             let mut diagnostics = frontend.diagnostics(module);
-            let term = self.options.get("eval").filter(|_| !has_error(&diagnostics)).and_then(|text| {
-                let term = frontend.add_term(module, Source::new("<eval>", text));
-                term.map_err(|errors| diagnostics = errors).ok()
-            });
+            let term =
+                self.options.get("eval").filter(|_| !has_error(&diagnostics)).and_then(|text| {
+                    let term = frontend.add_term(module, Source::new("<eval>", text));
+                    term.map_err(|errors| diagnostics = errors).ok()
+                });
             Ok((module, term, diagnostics))
         });
         let modules: Vec<_> = modules.collect();
@@ -112,7 +117,9 @@ impl<'a> Run<'a> {
                 Ok((module, term, diagnostics)) => {
                     Unit { input, place: Some((frontend.program(), module)), term, diagnostics }
                 }
-                Err(unreadable) => Unit { input, place: None, term: None, diagnostics: vec![unreadable] },
+                Err(unreadable) => {
+                    Unit { input, place: None, term: None, diagnostics: vec![unreadable] }
+                }
             }
         });
         units.collect()

@@ -78,7 +78,11 @@ impl Frontend {
     }
 
     /// Adds an expression that may name anything in `module`, which must be free of errors.
-    pub fn add_term(&mut self, module: ModuleId, source: Source) -> Result<ExprId, Vec<Diagnostic>> {
+    pub fn add_term(
+        &mut self,
+        module: ModuleId,
+        source: Source,
+    ) -> Result<ExprId, Vec<Diagnostic>> {
         let holder = self.program.modules.alloc(Module::default());
         let term = syntax::parse_term(&mut self.program, holder, source)?;
         let errors = check::check_term(&mut self.program, &mut self.knowledge, module, term);

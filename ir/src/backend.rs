@@ -88,7 +88,15 @@ impl<'a> Request<'a> {
     /// A request for one module alone, with no templates.
     pub fn new(program: &'a Program, module: ModuleId, options: &'a Options) -> Self {
         static NO_STEMS: BTreeMap<String, String> = BTreeMap::new();
-        Self { program, module, options, term: None, templates: &[], stem: "output", stems: &NO_STEMS }
+        Self {
+            program,
+            module,
+            options,
+            term: None,
+            templates: &[],
+            stem: "output",
+            stems: &NO_STEMS,
+        }
     }
 
     /// The response of a backend that makes one file for each module.

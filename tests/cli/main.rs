@@ -20,4 +20,6 @@ mod scripts;
 mod solvers;
 mod support;
 mod terminal;
+mod terms;
+mod traces;
 mod usage;

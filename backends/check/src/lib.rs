@@ -72,9 +72,13 @@ fn check(request: &Request<'_>, console: &dyn Console) -> Result<Response, Diagn
 pub fn solver_failure(fault: Fault) -> Diagnostic {
     let error = Diagnostic::error("missing-solver", fault.to_string());
     match fault {
-        Fault::NoneInstalled | Fault::Missing(_) => error.help("run `pant --install-solver` to install z3"),
+        Fault::NoneInstalled | Fault::Missing(_) => {
+            error.help("run `pant --install-solver` to install z3")
+        }
         Fault::NotBuiltIn => error,
-        Fault::Broken { .. } | Fault::Unrecorded(_) => Diagnostic { code: "solver-fault".into(), ..error },
+        Fault::Broken { .. } | Fault::Unrecorded(_) => {
+            Diagnostic { code: "solver-fault".into(), ..error }
+        }
     }
 }
 

@@ -19,7 +19,9 @@ pub fn bounds(options: &Options) -> Result<Bounds, Diagnostic> {
     let mut bounds = Bounds::default();
     for bound in options.all("bound") {
         match bound.split_once('=') {
-            Some((domain, size)) => bounds.exact.push((domain.into(), whole("bound", size, SIZES)?)),
+            Some((domain, size)) => {
+                bounds.exact.push((domain.into(), whole("bound", size, SIZES)?))
+            }
             None => bounds.default = whole("bound", bound, SIZES)?,
         }
     }

@@ -2,11 +2,13 @@
 
 use pant_ir::Program;
 use pant_logic::{Fact, Scene};
-use pant_model::Model;
+use pant_model::{Model, RuleId};
 use pant_solvers::{Choice, Fault, Tuning};
 
+use crate::facts::holds;
 use crate::finding::Doubt;
 use crate::inquiry::{Inquiry, Purpose};
+use crate::obligations::definitions;
 use crate::replay::Replay;
 use crate::settings::Settings;
 use crate::worker::{Job, Worker};
@@ -50,6 +52,12 @@ impl ProverSetup {
 }
 
 impl Prover<'_> {
+    /// Whether a defined rule is proved to be in range in every state, by induction if need be.
+    pub fn is_always_in_range(&mut self, rule: RuleId) -> bool {
+        let range = self.worker.job.model.rules[rule].range.map(|range| holds(range, 0));
+        definitions::constraints(&mut self.worker).into_iter().all(|(_, fact)| Some(fact) != range)
+    }
+
     /// Looks for a run that satisfies the facts, the definitions and what the scene's start is
     /// built for. `read` sees it once it has been replayed. `None` is a proof that there is none.
     pub fn find<T>(

@@ -106,9 +106,11 @@ pub fn judge(replay: &mut Replay<'_, '_>, fact: &Fact) -> Result<bool, Fact> {
             replay.at(at).cell(rule, at, args).ok().map(|own| own == *value)
         }
         Fact::OtherCells { .. } => None,
-        Fact::Argument { at, action, index, ref value } => {
-            replay.world.step(at).ok().map(|(taken, args)| *taken != action || args[index] == *value)
-        }
+        Fact::Argument { at, action, index, ref value } => replay
+            .world
+            .step(at)
+            .ok()
+            .map(|(taken, args)| *taken != action || args[index] == *value),
         Fact::Canonical { .. } => Some(true),
         Fact::Implied { ref fact, .. } => Some(!matches!(judge(replay, fact), Ok(false))),
         Fact::Not(ref fact) => {

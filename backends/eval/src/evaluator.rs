@@ -213,7 +213,10 @@ impl<'m, W: World> Evaluator<'m, W> {
         })
     }
 
-    pub(crate) fn let_values(&mut self, bindings: &[(VarId, NodeId)]) -> Result<(Vec<VarId>, Vec<Value>), Stuck> {
+    pub(crate) fn let_values(
+        &mut self,
+        bindings: &[(VarId, NodeId)],
+    ) -> Result<(Vec<VarId>, Vec<Value>), Stuck> {
         bindings.iter().map(|&(var, value)| Ok((var, self.value(value)?))).collect()
     }
 

@@ -22,7 +22,12 @@ struct Bound {
 
 impl Narrowing {
     /// `binders` are those that are not bound yet, and `var` is among them.
-    pub fn new(nodes: &Nodes, var: VarId, (kind, body): (Fold, NodeId), binders: &[Binder]) -> Self {
+    pub fn new(
+        nodes: &Nodes,
+        var: VarId,
+        (kind, body): (Fold, NodeId),
+        binders: &[Binder],
+    ) -> Self {
         let is_known =
             |node| !nodes.mentions(node, |own| binders.iter().any(|b| b.var() == Some(own)));
         let (mut gates, mut bounds) = (Vec::new(), Vec::new());
@@ -83,7 +88,11 @@ impl<W: World> Evaluator<'_, W> {
     fn isolated(&mut self, bound: &Bound) -> Option<Value> {
         bound.offsets.iter().try_fold(self.value(bound.other).ok()?, |value, &(op, offset)| {
             let (value, offset) = (value.as_number()?, self.number(offset).ok()?);
-            Some(Value::Number(if op == Arithmetic::Add { value - &offset } else { value + &offset }))
+            Some(Value::Number(if op == Arithmetic::Add {
+                value - &offset
+            } else {
+                value + &offset
+            }))
         })
     }
 }

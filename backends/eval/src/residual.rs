@@ -20,7 +20,12 @@ struct Reducer<'a> {
 impl<W: World> Evaluator<'_, W> {
     /// The term with a value in place of each part that has one, and without the parts that no
     /// longer matter.
-    pub fn residual(&mut self, node: NodeId, program: &Program, namer: &Namer<'_>) -> Option<String> {
+    pub fn residual(
+        &mut self,
+        node: NodeId,
+        program: &Program,
+        namer: &Namer<'_>,
+    ) -> Option<String> {
         Some(Reducer { program, namer }.text(self, node)?.0)
     }
 }
@@ -63,8 +68,12 @@ impl Reducer<'_> {
             Node::Or(ref parts) => return self.undecided(evaluator, parts, " or ", Level::Or),
             Node::Implies(a, b) if evaluator.holds(a).is_ok() => return self.text(evaluator, b),
             Node::Implies(a, b) => (a, " -> ", b, [Level::Implies, Level::Or, Level::Implies]),
-            Node::Compare(Comparison::Iff, a, b) => (a, " <-> ", b, [Level::Iff, Level::Or, Level::Or]),
-            Node::Compare(op, a, b) => (a, operator(op), b, [Level::Comparison, Level::Sum, Level::Sum]),
+            Node::Compare(Comparison::Iff, a, b) => {
+                (a, " <-> ", b, [Level::Iff, Level::Or, Level::Or])
+            }
+            Node::Compare(op, a, b) => {
+                (a, operator(op), b, [Level::Comparison, Level::Sum, Level::Sum])
+            }
             Node::Arithmetic(Arithmetic::Add, a, b) | Node::Concat(a, b) => {
                 (a, " + ", b, [Level::Sum, Level::Sum, Level::Product])
             }
@@ -90,7 +99,9 @@ impl Reducer<'_> {
                 let taken = evaluator.arm_taken(arms).ok()??;
                 return self.text(evaluator, taken);
             }
-            Node::Fold { kind, ref binders, body } => return self.fold(evaluator, kind, binders, body),
+            Node::Fold { kind, ref binders, body } => {
+                return self.fold(evaluator, kind, binders, body);
+            }
             Node::Let { ref bindings, body } => {
                 let (vars, values) = evaluator.let_values(bindings).ok()?;
                 return evaluator.with(&vars, &values, |evaluator| self.text(evaluator, body));
@@ -103,11 +114,22 @@ impl Reducer<'_> {
             | Node::InRange(..)
             | Node::Unsupported(_) => return None,
         };
-        Some(([self.operand(evaluator, a, left)?, self.operand(evaluator, b, right)?].join(sign), level))
+        Some((
+            [self.operand(evaluator, a, left)?, self.operand(evaluator, b, right)?].join(sign),
+            level,
+        ))
     }
 
-    fn prefixed<W: World>(&self, evaluator: &mut Evaluator<'_, W>, sign: char, node: NodeId) -> Option<Text> {
-        Some((format!("{sign}{}", self.operand(evaluator, node, Level::Application)?), Level::Product))
+    fn prefixed<W: World>(
+        &self,
+        evaluator: &mut Evaluator<'_, W>,
+        sign: char,
+        node: NodeId,
+    ) -> Option<Text> {
+        Some((
+            format!("{sign}{}", self.operand(evaluator, node, Level::Application)?),
+            Level::Product,
+        ))
     }
 
     /// The operands that have a value are neutral, or the whole would have one too.
@@ -123,7 +145,12 @@ impl Reducer<'_> {
         joined(texts.collect::<Option<_>>()?, sign, level)
     }
 
-    fn call<W: World>(&self, evaluator: &mut Evaluator<'_, W>, rule: RuleId, args: &[NodeId]) -> Option<Text> {
+    fn call<W: World>(
+        &self,
+        evaluator: &mut Evaluator<'_, W>,
+        rule: RuleId,
+        args: &[NodeId],
+    ) -> Option<Text> {
         let mut words = vec![evaluator.model.rules[rule].name.clone()];
         for &arg in args {
             words.push(self.operand(evaluator, arg, Level::Atom)?);

@@ -29,7 +29,8 @@ impl Model {
             .chain(imported.iter().map(|fact| program[fact.prop].expr))
             .chain(imported_guards)
             .collect();
-        let mut lowerer = Lowerer::new(program, Classes::infer(program, exprs.iter().copied().chain(term)));
+        let mut lowerer =
+            Lowerer::new(program, Classes::infer(program, exprs.iter().copied().chain(term)));
         let modules = program.with_imports(module).into_iter();
         for decl in modules.flat_map(|each| program[each].declarations()) {
             match program[decl].kind {

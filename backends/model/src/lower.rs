@@ -75,7 +75,7 @@ impl<'p> Lowerer<'p> {
             self.model.sorts.domains.push(Domain {
                 name: self.program[name].into(),
                 size: 0,
- least: 0,
+                least: 0,
                 symmetric: false,
             })
         })

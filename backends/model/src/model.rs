@@ -187,7 +187,8 @@ impl Model {
 
     /// How many cells a rule has, saturating; `None` for infinitely many.
     pub fn cell_count(&self, rule: RuleId) -> Option<u64> {
-        self.param_sorts(rule).try_fold(1u64, |all, sort| Some(all.saturating_mul(self.sorts.count(sort)?)))
+        self.param_sorts(rule)
+            .try_fold(1u64, |all, sort| Some(all.saturating_mul(self.sorts.count(sort)?)))
     }
 
     /// The arguments of each cell of a rule in ascending order, if there are no more than `limit`.

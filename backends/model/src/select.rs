@@ -50,7 +50,11 @@ pub(crate) fn mentions(program: &Program, root: ExprId) -> Vec<DeclId> {
 
 /// The imported facts that share a rule with the root or `term`, directly or through each other, and the
 /// guards of the imported rules that all of them reach.
-pub(crate) fn contributed(program: &Program, root: ModuleId, term: Option<ExprId>) -> (Vec<Placed<'_>>, Vec<ExprId>) {
+pub(crate) fn contributed(
+    program: &Program,
+    root: ModuleId,
+    term: Option<ExprId>,
+) -> (Vec<Placed<'_>>, Vec<ExprId>) {
     let imports = program.with_imports(root).into_iter().filter(|&module| module != root);
     let candidates: Vec<_> = imports.flat_map(|module| facts(program, module)).collect();
     // A fact about a closure is a fact about its target.

@@ -57,7 +57,9 @@ impl Breach {
         match self {
             Breach::False(role, _) => !matches!(role, Role::Guard | Role::Postcondition),
             Breach::Derived(..) | Breach::OutOfRange(..) => true,
-            Breach::Argument(..) | Breach::Frame(..) | Breach::Cell(..) | Breach::Impossible => false,
+            Breach::Argument(..) | Breach::Frame(..) | Breach::Cell(..) | Breach::Impossible => {
+                false
+            }
         }
     }
 }
@@ -81,7 +83,9 @@ impl Explainer<'_, '_> {
                 let headline = match role {
                     Role::Initial => format!("Initial condition '{text}' does not hold"),
                     Role::Guard => format!("Precondition '{text}' of {of_action} does not hold"),
-                    Role::Postcondition => format!("Postcondition '{text}' of {of_action} does not hold"),
+                    Role::Postcondition => {
+                        format!("Postcondition '{text}' of {of_action} does not hold")
+                    }
                     Role::Invariant => format!("Invariant '{text}' does not hold"),
                     Role::Definition => format!("Definition '{text}' does not hold"),
                     Role::Range(rule) => out_of_range(model, *rule),
@@ -90,31 +94,53 @@ impl Explainer<'_, '_> {
             }
             Breach::Argument(param, value) => {
                 let sort = model.sorts.text(model.nodes.vars[*param].sort);
-                (format!("Argument {} of {of_action} is outside {sort}", namer.binding(*param, value)), at_action)
+                (
+                    format!(
+                        "Argument {} of {of_action} is outside {sort}",
+                        namer.binding(*param, value)
+                    ),
+                    at_action,
+                )
             }
             Breach::Frame(rule, args) => {
-                reads = [NOW, NEXT].into_iter().filter_map(|state| self.stored(*rule, state, args)).collect();
+                reads = [NOW, NEXT]
+                    .into_iter()
+                    .filter_map(|state| self.stored(*rule, state, args))
+                    .collect();
                 let cell = namer.cell(*rule, false, args);
                 (format!("{cell} changed, but is outside the frame of {of_action}"), at_action)
             }
             Breach::Cell(rule, args) => {
                 let value = self.stored(*rule, NEXT, args);
-                let cell = value.map(|(_, it)| namer.equation(*rule, false, args, &it)).unwrap_or_default();
-                (format!("No run that fits the log so far has {cell} here"), at_action.or(of_rule(*rule)))
+                let cell = value
+                    .map(|(_, it)| namer.equation(*rule, false, args, &it))
+                    .unwrap_or_default();
+                (
+                    format!("No run that fits the log so far has {cell} here"),
+                    at_action.or(of_rule(*rule)),
+                )
             }
             Breach::Derived(rule, args) => {
                 let computed;
-                (computed, reads) = self.evaluator.at(NEXT).recording(|it| it.cell(*rule, NEXT, args));
+                (computed, reads) =
+                    self.evaluator.at(NEXT).recording(|it| it.cell(*rule, NEXT, args));
                 reads.retain(|(cell, _)| cell.rule != *rule);
-                let logged = self.stored(*rule, NEXT, args).map(|(_, value)| self.shown(*rule, &value));
+                let logged =
+                    self.stored(*rule, NEXT, args).map(|(_, value)| self.shown(*rule, &value));
                 conclusion = computed.ok().zip(logged).map(|(own, logged)| {
-                    format!("Fails as it is logged as {logged}, and defined as {}", self.shown(*rule, &own))
+                    format!(
+                        "Fails as it is logged as {logged}, and defined as {}",
+                        self.shown(*rule, &own)
+                    )
                 });
-                (format!("{} differs from its definition", namer.cell(*rule, false, args)), of_rule(*rule))
+                (
+                    format!("{} differs from its definition", namer.cell(*rule, false, args)),
+                    of_rule(*rule),
+                )
             }
             Breach::OutOfRange(rule, args) => {
                 reads.extend(args.as_ref().and_then(|args| self.stored(*rule, NEXT, args)));
-(out_of_range(model, *rule), of_rule(*rule))
+                (out_of_range(model, *rule), of_rule(*rule))
             }
             Breach::Impossible => ("No run of the specification has such a step".into(), at_action),
         };
@@ -127,11 +153,14 @@ impl Explainer<'_, '_> {
                 is_computed
                     || self.evaluator.world.is_logged(cell.rule, cell.state, &cell.args)
             });
-        let mut details = Vec::from_iter(span.map(|span| format!("Stated at {}", program.locate(span))));
-        for (state, heading) in [(NOW, "Before:"), (NEXT, if is_step { "After:" } else { "State:" })] {
+        let mut details =
+            Vec::from_iter(span.map(|span| format!("Stated at {}", program.locate(span))));
+        for (state, heading) in
+            [(NOW, "Before:"), (NEXT, if is_step { "After:" } else { "State:" })]
+        {
             let cells = reads.iter().filter(|(cell, _)| cell.state == state).sorted().dedup();
             let lines = cells.map(|(cell, value)| {
-namer.equation(cell.rule, is_step && state == NEXT, &cell.args, value)
+                namer.equation(cell.rule, is_step && state == NEXT, &cell.args, value)
             });
             details.extend(pant_eval::section(heading, lines.collect()));
         }

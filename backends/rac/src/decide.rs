@@ -75,7 +75,9 @@ pub fn decide(
         Some(Ok(truth)) => return Ok(answer(truth, Step::Compute)),
         computed => computed.and_then(Result::err),
     };
-    let Some(prover) = &mut means.prover else { return Ok(Answer::Incomplete(means.excuse(stuck))) };
+    let Some(prover) = &mut means.prover else {
+        return Ok(Answer::Incomplete(means.excuse(stuck)));
+    };
 
     let (model, store) = (evaluator.model, &evaluator.world);
     let mut premises = store.facts(NEXT, 0, false);
@@ -87,7 +89,9 @@ pub fn decide(
     };
     let (is_determined, mut why) = (is_determined(model, store, node), None);
     let claim = facts::holds(node, 0);
-    for (step, denial, truth) in [(Step::Prove, !claim.clone(), true), (Step::ProveNegation, claim, false)] {
+    for (step, denial, truth) in
+        [(Step::Prove, !claim.clone(), true), (Step::ProveNegation, claim, false)]
+    {
         match is_possible(Some(denial)) {
             // From premises that contradict each other, anything would follow.
             Ok(false) if matches!(is_possible(None), Ok(false)) => {
@@ -97,7 +101,7 @@ pub fn decide(
             Ok(false) => return Ok(answer(truth, step)),
             Ok(true) if is_determined => return Ok(answer(!truth, step)),
             Ok(true) => {}
-            Err(doubt) => why = Some(reason(doubt)?),
+            Err(doubt) => why = why.or(Some(reason(doubt)?)),
         }
     }
     Ok(Answer::Incomplete(why.unwrap_or_else(|| pant_eval::Stuck::Unknown.to_string())))
@@ -106,15 +110,16 @@ pub fn decide(
 /// Whether the node plainly depends on no unknown cell and no unspecified value.
 fn is_determined(model: &Model, store: &Store<'_>, node: NodeId) -> bool {
     let mut roots = vec![node];
-    let mut is_determined = model.reads([node]).into_iter().all(|rule| match &model.rules[rule].kind {
-        RuleKind::Free => store.is_all_known(rule) && model.cell_count(rule).is_some(),
-        RuleKind::Closure { .. } => true,
-        RuleKind::Defined { case, .. } => {
-            roots.push(case.value);
-            model.nodes.is_true(case.when)
-        }
-        RuleKind::Unspecified | RuleKind::Constrained => false,
-    });
+    let mut is_determined =
+        model.reads([node]).into_iter().all(|rule| match &model.rules[rule].kind {
+            RuleKind::Free => store.is_all_known(rule) && model.cell_count(rule).is_some(),
+            RuleKind::Closure { .. } => true,
+            RuleKind::Defined { case, .. } => {
+                roots.push(case.value);
+                model.nodes.is_true(case.when)
+            }
+            RuleKind::Unspecified | RuleKind::Constrained => false,
+        });
     for root in roots {
         model.nodes.walk(root, |node| is_determined &= node.unspecified().is_none());
     }

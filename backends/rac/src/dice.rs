@@ -31,7 +31,11 @@ impl<'m> Dice<'m> {
         Self {
             rng: Rng::with_seed(seed),
             model,
-            numbers: constants.iter().filter_map(|value| value.as_number()).map(Number::floor).collect(),
+            numbers: constants
+                .iter()
+                .filter_map(|value| value.as_number())
+                .map(Number::floor)
+                .collect(),
             texts: texts.cloned().chain(WORDS.map(Value::text)).collect(),
         }
     }
@@ -57,7 +61,9 @@ impl<'m> Dice<'m> {
                 Value::Number(self.integer(None, None)?.divide(&self.rng.i64(1..=4).into())?)
             }
             Sort::String => self.rng.choice(&self.texts)?.clone(),
-            &Sort::Domain(domain) => Value::Element(self.rng.choice(0..sorts.domains[domain].size)?),
+            &Sort::Domain(domain) => {
+                Value::Element(self.rng.choice(0..sorts.domains[domain].size)?)
+            }
             Sort::Tuple(parts) => {
                 Value::Tuple(parts.iter().map(|&part| self.value(part)).collect::<Option<_>>()?)
             }
@@ -92,7 +98,8 @@ impl<'m> Dice<'m> {
     /// Faults gather at the ends of a range, so those are favoured.
     fn integer(&mut self, least: Option<Number>, most: Option<Number>) -> Option<Number> {
         let fits = |number: &Number| {
-            least.as_ref().is_none_or(|least| least <= number) && most.as_ref().is_none_or(|most| number <= most)
+            least.as_ref().is_none_or(|least| least <= number)
+                && most.as_ref().is_none_or(|most| number <= most)
         };
         let distance: Number = match self.rng.u8(..8) {
             0 if let Some(literal) = self.rng.choice(&self.numbers) => {
@@ -109,7 +116,9 @@ impl<'m> Dice<'m> {
         .into();
         let upwards = self.rng.bool();
         let number = match (&least, &most) {
-            (Some(least), Some(most)) if upwards && let Some(width @ 0..) = (most - least).to_i64() => {
+            (Some(least), Some(most))
+                if upwards && let Some(width @ 0..) = (most - least).to_i64() =>
+            {
                 least + &self.rng.i64(0..=width).into()
             }
             (Some(least), Some(most)) if self.rng.bool() => (most - &distance).max(least.clone()),

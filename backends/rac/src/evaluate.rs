@@ -8,7 +8,11 @@ use crate::fitting::{Lets, fit, instance_line};
 use crate::log::{Log, last_state};
 use crate::{Answer, Checked, Computed, Job, Setting, check_term, compute_term};
 
-pub fn evaluate(job: &Job<'_>, term: &OpenTerm, state: Option<&dyn Log>) -> Result<Status, Diagnostic> {
+pub fn evaluate(
+    job: &Job<'_>,
+    term: &OpenTerm,
+    state: Option<&dyn Log>,
+) -> Result<Status, Diagnostic> {
     let mut model = job.model.clone();
     let (mut state, mut elements) = match state {
         Some(log) => last_state(log, &model)?,
@@ -22,7 +26,8 @@ pub fn evaluate(job: &Job<'_>, term: &OpenTerm, state: Option<&dyn Log>) -> Resu
     let oracle = &mut |var: &Var| lets.value(var);
     let (status, result, notes) = if sort == SortId::BOOL {
         let Checked { answer, instance, detail } =
-            check_term(setting, term, oracle, &job.settings.procedure).map_err(pant_check::solver_failure)?;
+            check_term(setting, term, oracle, &job.settings.procedure)
+                .map_err(pant_check::solver_failure)?;
         let status = match answer {
             Answer::Valid(_) => Status::Success,
             Answer::Invalid(_) => Status::Failure,
@@ -31,7 +36,9 @@ pub fn evaluate(job: &Job<'_>, term: &OpenTerm, state: Option<&dyn Log>) -> Resu
         (status, answer.to_string(), [instance_line(&namer, &instance), detail])
     } else {
         match compute_term(setting, term, oracle) {
-            Computed { value: Ok(value), .. } => (Status::Success, namer.value(&value, sort), [None, None]),
+            Computed { value: Ok(value), .. } => {
+                (Status::Success, namer.value(&value, sort), [None, None])
+            }
             Computed { value: Err(residual), .. } => (Status::Incomplete, residual, [None, None]),
         }
     };

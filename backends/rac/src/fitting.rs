@@ -13,21 +13,25 @@ use crate::oracle::{Instance, instantiate};
 /// its usual size if it has no names at all.
 pub fn fit(model: &mut Model, elements: &mut Elements, first: &mut Entry) {
     let pinned = std::mem::take(&mut model.pinned);
-    let constants = model.rules.keys().filter(|&rule| model.is_free(rule) && model.is_constant(rule));
+    let constants =
+        model.rules.keys().filter(|&rule| model.is_free(rule) && model.is_constant(rule));
     let constants = constants.filter(|&rule| first.cells.iter().all(|cell| cell.0 != rule));
     let mut constants = constants.into_group_map_by(|&rule| model.constant_of(rule));
     for domain in model.sorts.domains.keys() {
         let constants = constants.remove(&Some(domain)).unwrap_or_default();
         let name = |rule: &RuleId| &*model.rules[*rule].name;
         // While a log calls elements only by the names of distinct constants, it is an enumeration.
-        let distinct = constants.iter().filter(|rule| pinned.contains_key(rule)).map(name).collect_vec();
-        if !elements.is_declared(domain) && elements.names(domain).all(|it| distinct.contains(&it)) {
+        let distinct =
+            constants.iter().filter(|rule| pinned.contains_key(rule)).map(name).collect_vec();
+        if !elements.is_declared(domain) && elements.names(domain).all(|it| distinct.contains(&it))
+        {
             distinct.iter().for_each(|name| elements.expect(domain, name));
         }
         first.cells.extend(constants.iter().filter_map(|rule| {
             Some((*rule, Args::new(), Some(Value::Element(elements.get(domain, name(rule))?))))
         }));
-        let (named, sized) = (elements.names(domain).len() as u32, &mut model.sorts.domains[domain]);
+        let (named, sized) =
+            (elements.names(domain).len() as u32, &mut model.sorts.domains[domain]);
         sized.size = match named {
             _ if elements.is_declared(domain) => named,
             _ if elements.is_only_expected(domain) => sized.size.max(named),
@@ -59,11 +63,20 @@ impl Lets {
         let mut lets = Vec::new();
         for (name, text) in given {
             let refusal = |cause: String| {
-                Diagnostic::error("bad-option", format!("cannot apply --let {name}={text}: {cause}"))
+                Diagnostic::error(
+                    "bad-option",
+                    format!("cannot apply --let {name}={text}: {cause}"),
+                )
             };
-            let sorts = vars.iter().filter(|var| var.name == *name).map(|var| var.sort).unique().collect_vec();
+            let sorts = vars
+                .iter()
+                .filter(|var| var.name == *name)
+                .map(|var| var.sort)
+                .unique()
+                .collect_vec();
             if sorts.is_empty() {
-                let help = Speller::default().suggest(name, vars.iter().map(|var| Some(&*var.name)));
+                let help =
+                    Speller::default().suggest(name, vars.iter().map(|var| Some(&*var.name)));
                 let cause = format!("no top-level `all` binds `{name}`");
                 return Err(Diagnostic { help, ..refusal(cause) });
             }
@@ -80,7 +93,8 @@ impl Lets {
 
     pub fn value(&self, var: &Var) -> Option<Value> {
         let mut lets = self.0.iter().rev();
-        lets.find(|(name, sort, _)| *name == var.name && *sort == var.sort).map(|(.., value)| value.clone())
+        lets.find(|(name, sort, _)| *name == var.name && *sort == var.sort)
+            .map(|(.., value)| value.clone())
     }
 
     /// Narrows each invariant that is checked, rather than assumed, to the chosen instance.
@@ -91,10 +105,13 @@ impl Lets {
     ) -> Result<Instance, Diagnostic> {
         let checked = model.invariants.iter().filter(|each| !each.assumed);
         let terms = checked.map(|each| OpenTerm { statement: each.statement, free: Vec::new() });
-        let (lets, mut instance) = (Self::new(given, model, &terms.collect_vec(), elements)?, Instance::new());
-        for Invariant { statement, .. } in model.invariants.iter_mut().filter(|each| !each.assumed) {
+        let (lets, mut instance) =
+            (Self::new(given, model, &terms.collect_vec(), elements)?, Instance::new());
+        for Invariant { statement, .. } in model.invariants.iter_mut().filter(|each| !each.assumed)
+        {
             let oracle = &mut |var: &Var| lets.value(var);
-            statement.node = instantiate(&mut model.nodes, statement.node, &[], oracle, &mut instance);
+            statement.node =
+                instantiate(&mut model.nodes, statement.node, &[], oracle, &mut instance);
         }
         Ok(instance)
     }

@@ -40,7 +40,10 @@ mod term;
 
 use std::time::Instant;
 
-use pant_ir::{Backend, Console, Diagnostic, Info, Outcome, Request, Response, Span, Stage, Status, Verdict, counted};
+use pant_ir::{
+    Backend, Console, Diagnostic, Info, Outcome, Request, Response, Span, Stage, Status, Verdict,
+    counted,
+};
 use pant_model::Model;
 
 pub use decide::{Answer, Step};
@@ -69,7 +72,12 @@ impl<F: Fn(&str) -> Box<dyn Log> + Sync> Backend for Rac<F> {
 impl<F: Fn(&str) -> Box<dyn Log>> Rac<F> {
     fn check(&self, request: &Request<'_>, console: &dyn Console) -> Result<Status, Diagnostic> {
         let (started, settings) = (Instant::now(), Settings::parse(request.options)?);
-        let job = Job { request, console, model: pant_check::model(request, &settings.bounds)?, settings };
+        let job = Job {
+            request,
+            console,
+            model: pant_check::model(request, &settings.bounds)?,
+            settings,
+        };
         let (obligation, findings) = match (&job.settings.command, &job.model.term) {
             (Command::Trace(name), _) => ("trace", log::check(&job, &*self.0(name))?),
             (Command::Simulate { runs }, _) => ("simulation", simulate::simulate(&job, *runs)?),

@@ -41,7 +41,8 @@ impl<'a> Reading<'a> {
         let input = log.open().map_err(|error| {
             Diagnostic::error("unreadable-input", format!("cannot read {}: {error}", log.name()))
         })?;
-        let mut reading = Self { log, reader: Reader::new(model, elements, input), entry: Entry::default() };
+        let mut reading =
+            Self { log, reader: Reader::new(model, elements, input), entry: Entry::default() };
         reading.advance().map(|_| reading)
     }
 
@@ -56,7 +57,8 @@ impl<'a> Reading<'a> {
 /// The last state of a log, as one whole entry.
 pub fn last_state(log: &dyn Log, model: &Model) -> Result<(Entry, Elements), Diagnostic> {
     log.release();
-    let (mut reading, mut state) = (Reading::start(log, model, Elements::default())?, pant_trace::State::default());
+    let (mut reading, mut state) =
+        (Reading::start(log, model, Elements::default())?, pant_trace::State::default());
     state.enter(&reading.entry);
     while reading.advance()? {
         state.enter(&reading.entry);
@@ -68,7 +70,13 @@ pub fn check(job: &Job<'_>, log: &dyn Log) -> Result<Vec<Finding>, Diagnostic> {
     let mut elements = Elements::default();
     loop {
         let mut reading = Reading::start(log, &job.model, elements)?;
-        if job.model.sorts.domains.keys().all(|domain| reading.reader.elements().is_declared(domain)) {
+        if job
+            .model
+            .sorts
+            .domains
+            .keys()
+            .all(|domain| reading.reader.elements().is_declared(domain))
+        {
             log.release();
         }
         if let Some(findings) = follow(job, &mut reading)? {
@@ -82,12 +90,14 @@ pub fn check(job: &Job<'_>, log: &dyn Log) -> Result<Vec<Finding>, Diagnostic> {
 /// `None` if the log has names that the domains were too small for. All are then known.
 fn follow(job: &Job<'_>, reading: &mut Reading<'_>) -> Result<Option<Vec<Finding>>, Diagnostic> {
     let (mut model, program) = (job.model.clone(), job.request.program);
-    let instance = Lets::narrow_invariants(&job.settings.lets, &mut model, reading.reader.elements())?;
+    let instance =
+        Lets::narrow_invariants(&job.settings.lets, &mut model, reading.reader.elements())?;
     fit(&mut model, reading.reader.elements(), &mut reading.entry);
-    let (namer, names) = (reading.reader.elements().namer(&model), reading.reader.elements().total());
-    let plan = Plan::new(&model);
+    let (namer, names) =
+        (reading.reader.elements().namer(&model), reading.reader.elements().total());
 
-    let (findings, reads_on) = job.settings.procedure.with(program, &model, |means| {
+    let (findings, reads_on) = job.settings.procedure.with(program, &model, |mut means| {
+        let plan = Plan::new(&model, &mut means);
         let mut monitor = Monitor::new(program, &namer, Machine::new(&plan, None), means);
         let (mut findings, mut undecided) = (Vec::new(), 0);
         for step in 0usize.. {
@@ -103,7 +113,10 @@ fn follow(job: &Job<'_>, reading: &mut Reading<'_>) -> Result<Option<Vec<Finding
                 Fit::Incomplete(reason) => {
                     undecided += 1;
                     let text = format!("Trace is incomplete at {} (reason: {reason})", place());
-                    findings.extend((undecided <= MAX_LISTED).then(|| Finding::new(Verdict::Unknown, text, vec![])));
+                    findings.extend(
+                        (undecided <= MAX_LISTED)
+                            .then(|| Finding::new(Verdict::Unknown, text, vec![])),
+                    );
                 }
             }
             if !reading.advance()? {
@@ -119,7 +132,8 @@ fn follow(job: &Job<'_>, reading: &mut Reading<'_>) -> Result<Option<Vec<Finding
 
     // A step that breaks the specification with these elements might not with more. What is
     // malformed further on is met again, if it is reached.
-    let is_closed = model.sorts.domains.keys().all(|domain| reading.reader.elements().is_declared(domain));
+    let is_closed =
+        model.sorts.domains.keys().all(|domain| reading.reader.elements().is_declared(domain));
     while reads_on && !(is_closed && reading.log.is_live()) && reading.advance().unwrap_or(false) {}
     let note = instance_line(&namer, &instance);
     let findings = findings.into_iter().map(|finding| finding.about(&model, note.clone()));
@@ -129,8 +143,12 @@ fn follow(job: &Job<'_>, reading: &mut Reading<'_>) -> Result<Option<Vec<Finding
 fn conclusion(steps: usize, undecided: usize, questions: usize) -> Finding {
     let (verdict, text) = match undecided {
         0 => (Verdict::Ok, format!("Trace is valid for all {}", counted(steps, "step"))),
-        _ => (Verdict::Unknown, format!("Trace is incomplete at {undecided} of {}", counted(steps + 1, "state"))),
+        _ => (
+            Verdict::Unknown,
+            format!("Trace is incomplete at {undecided} of {}", counted(steps + 1, "state")),
+        ),
     };
-    let asked = (questions > 0).then(|| format!("The prover was asked {}.", counted(questions, "question")));
+    let asked = (questions > 0)
+        .then(|| format!("The prover was asked {}.", counted(questions, "question")));
     Finding::new(verdict, text, asked.into_iter().collect())
 }

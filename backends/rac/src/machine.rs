@@ -11,6 +11,7 @@ use pant_model::*;
 use pant_trace::Args;
 
 use crate::breach::{Breach, Role};
+use crate::decide::Means;
 use crate::dice::Dice;
 use crate::store::{Content, NEXT, NOW, Store};
 
@@ -70,11 +71,17 @@ pub struct Plan<'m> {
 }
 
 impl<'m> Plan<'m> {
-    pub fn new(model: &'m Model) -> Self {
+    pub fn new(model: &'m Model, means: &mut Means<'_, '_>) -> Self {
+        // The range of a definition on endless arguments cannot be computed in any state.
+        let mut is_settled = |rule| {
+            model.cell_count(rule).is_none()
+                && means.prover.as_mut().is_some_and(|prover| prover.is_always_in_range(rule))
+        };
         let invariants = model.invariants.iter().map(|each| (Role::Invariant, each.statement));
         let recursive = facts::recursive_definitions(model).map(|each| (Role::Definition, each));
         let ranges = model.definitions.iter().filter_map(|each| {
-            Some((Role::Range(each.rule), Statement { node: model.rules[each.rule].range?, ..each.statement }))
+            let node = model.rules[each.rule].range.filter(|_| !is_settled(each.rule))?;
+            Some((Role::Range(each.rule), Statement { node, ..each.statement }))
         });
         let watched = invariants.chain(recursive).chain(ranges).map(|(role, statement)| Watched {
             role,
@@ -83,10 +90,12 @@ impl<'m> Plan<'m> {
         });
         let watched = watched.collect_vec();
 
-        let bodies = model.actions.values().flat_map(|action| action.pre.iter().chain(&action.post));
+        let bodies =
+            model.actions.values().flat_map(|action| action.pre.iter().chain(&action.post));
         let definitions = model.definitions.iter().map(|each| &each.statement);
         let always = watched.iter().map(|each| &each.statement).chain(definitions);
-        let read = model.reads(always.clone().chain(bodies).chain(&model.init).map(|each| each.node));
+        let read =
+            model.reads(always.clone().chain(bodies).chain(&model.init).map(|each| each.node));
         let stored = read.into_iter().filter(|&rule| is_stored(model, rule)).sorted().collect_vec();
         let actions = model.actions.values().map(|action| {
             let written = stored.iter().copied().filter(|rule| action.changes.contains(rule));
@@ -107,9 +116,13 @@ impl<'m> Plan<'m> {
     /// Each demand on a state, as a fact about state `at` of a run.
     pub fn demands(&self, at: usize) -> impl Iterator<Item = (Breach, Fact)> {
         let model = self.model;
-        let statements = self.watched.iter().map(|each| (Breach::False(each.role, each.statement), each.statement.node));
+        let statements = self
+            .watched
+            .iter()
+            .map(|each| (Breach::False(each.role, each.statement), each.statement.node));
         let ranges = facts::assigned_rules(model).into_iter().filter(|&rule| model.is_free(rule));
-        let ranges = ranges.filter_map(|rule| Some((Breach::OutOfRange(rule, None), model.rules[rule].range?)));
+        let ranges = ranges
+            .filter_map(|rule| Some((Breach::OutOfRange(rule, None), model.rules[rule].range?)));
         statements.chain(ranges).map(move |(breach, node)| (breach, facts::holds(node, at)))
     }
 }
@@ -149,7 +162,13 @@ impl<'m> Machine<'m> {
         let (plan, mut judgement) = (self.plan, Judgement::default());
         let init = plan.model.init.iter().map(|&each| (Role::Initial, each));
         let assumptions = plan.model.assumptions().map(|each| (Role::Invariant, each.statement));
-        self.satisfy(&plan.initial, &plan.model.solved_init, init.chain(assumptions), NEXT, &mut judgement);
+        self.satisfy(
+            &plan.initial,
+            &plan.model.solved_init,
+            init.chain(assumptions),
+            NEXT,
+            &mut judgement,
+        );
         judgement
     }
 
@@ -164,7 +183,8 @@ impl<'m> Machine<'m> {
         }
         for &guard in pre {
             if judgement.breach.is_none() {
-                judgement.note(self.evaluator.holds(guard.node), || Breach::False(Role::Guard, guard));
+                judgement
+                    .note(self.evaluator.holds(guard.node), || Breach::False(Role::Guard, guard));
             }
         }
         judgement
@@ -174,7 +194,8 @@ impl<'m> Machine<'m> {
     pub fn take(&mut self, action: ActionId, judgement: &mut Judgement) {
         let (plan, store) = (self.plan, self.store());
         let declared = &plan.model.actions[action];
-        let is_framed = |&&rule: &&RuleId| plan.model.is_free(rule) && !declared.changes.contains(&rule);
+        let is_framed =
+            |&&rule: &&RuleId| plan.model.is_free(rule) && !declared.changes.contains(&rule);
         for &rule in store.touched_rules().iter().filter(is_framed) {
             for (args, [now, _]) in store.changed(rule) {
                 let is_kept = now.value.as_ref().map(|_| false).ok_or(Stuck::Unknown);
@@ -216,16 +237,25 @@ impl<'m> Machine<'m> {
         let changed: smallvec::SmallVec<[_; 8]> =
             store.touched_rules().iter().copied().filter(|&rule| store.has_changed(rule)).collect();
         let is_stale = |reads: &RuleSet| afresh || changed.iter().any(|rule| reads.contains(rule));
-        for Watched { role, statement, .. } in plan.watched.iter().filter(|each| is_stale(&each.reads)) {
+        for Watched { role, statement, .. } in
+            plan.watched.iter().filter(|each| is_stale(&each.reads))
+        {
             let truth = self.evaluator.at(NEXT).holds(statement.node);
             judgement.note(truth, || Breach::False(*role, *statement));
         }
         for &rule in changed.iter().filter(|&&rule| plan.model.rules[rule].range.is_some()) {
             let sorts = &plan.model.sorts;
             for (args, [_, next]) in self.store().changed(rule) {
-                let counts = || args.iter().zip(plan.model.param_sorts(rule)).all(|(arg, sort)| sorts.in_range(arg, sort));
-                let strays = next.value.iter().any(|it| !sorts.in_range(it, plan.model.rules[rule].result));
-                judgement.note(Ok(!(strays && counts())), || Breach::OutOfRange(rule, Some(args.clone())));
+                let counts = || {
+                    args.iter()
+                        .zip(plan.model.param_sorts(rule))
+                        .all(|(arg, sort)| sorts.in_range(arg, sort))
+                };
+                let strays =
+                    next.value.iter().any(|it| !sorts.in_range(it, plan.model.rules[rule].result));
+                judgement.note(Ok(!(strays && counts())), || {
+                    Breach::OutOfRange(rule, Some(args.clone()))
+                });
             }
         }
         for (rule, _) in plan.derived.iter().filter(|(_, sources)| is_stale(sources)) {
@@ -235,9 +265,12 @@ impl<'m> Machine<'m> {
 
     fn compare_with_log(&mut self, rule: RuleId, judgement: &mut Judgement) {
         for slot in 0..self.store().slot_count(rule) {
-            if let (args, [_, Content { value: Some(logged), is_logged: true }]) = self.store().slot(rule, slot) {
+            if let (args, [_, Content { value: Some(logged), is_logged: true }]) =
+                self.store().slot(rule, slot)
+            {
                 let (args, logged) = (args.clone(), logged.clone());
-                let agrees = self.evaluator.at(NEXT).cell(rule, NEXT, &args).map(|own| own == logged);
+                let agrees =
+                    self.evaluator.at(NEXT).cell(rule, NEXT, &args).map(|own| own == logged);
                 judgement.note(agrees, || Breach::Derived(rule, args));
             }
         }
@@ -268,11 +301,19 @@ impl<'m> Machine<'m> {
 
     /// Gives the hidden cells of the next state their values in state `at` of a solver's run, and
     /// says whether any is new. The defaults that are `kept` must be true of that run.
-    pub fn adopt(&mut self, run: &mut Replay<'_, '_>, at: usize, kept: impl Fn(RuleId) -> bool) -> bool {
+    pub fn adopt(
+        &mut self,
+        run: &mut Replay<'_, '_>,
+        at: usize,
+        kept: impl Fn(RuleId) -> bool,
+    ) -> bool {
         let (model, mut read, mut is_new) = (self.plan.model, run.world.cells_read(), false);
         let (stored, store) = (&self.plan.stored, &mut self.evaluator.world);
         for rule in model.rules.keys() {
-            let all = stored.binary_search(&rule).ok().filter(|_| !kept(rule) || !store.is_all_known(rule));
+            let all = stored
+                .binary_search(&rule)
+                .ok()
+                .filter(|_| !kept(rule) || !store.is_all_known(rule));
             let all = all.and_then(|_| model.cells_of(rule, MAX_CELLS));
             for args in all.into_iter().flatten().chain(read.remove(&rule).into_iter().flatten()) {
                 store.touch(rule, &args);

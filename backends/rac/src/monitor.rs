@@ -44,7 +44,12 @@ pub struct Monitor<'a, 'm, 'p> {
 }
 
 impl<'a, 'm, 'p> Monitor<'a, 'm, 'p> {
-    pub fn new(program: &'a Program, namer: &'a Namer<'a>, machine: Machine<'m>, means: Means<'a, 'p>) -> Self {
+    pub fn new(
+        program: &'a Program,
+        namer: &'a Namer<'a>,
+        machine: Machine<'m>,
+        means: Means<'a, 'p>,
+    ) -> Self {
         Self { program, namer, machine, means, history: None, has_guessed: false }
     }
 
@@ -61,7 +66,11 @@ impl<'a, 'm, 'p> Monitor<'a, 'm, 'p> {
     pub fn follow(&mut self, entry: &Entry) -> Result<Fit, Fault> {
         let is_explicit = self.history.is_none()
             || matches!(&entry.calls[..], [call] if call.args.iter().all(Option::is_some));
-        let mut judgement = if is_explicit { self.attempt(entry, self.explicit(entry)) } else { self.search(entry) };
+        let mut judgement = if is_explicit {
+            self.attempt(entry, self.explicit(entry))
+        } else {
+            self.search(entry)
+        };
         if self.means.computes && judgement.passes() {
             self.has_guessed |= judgement.chose || !is_explicit;
             self.move_on(entry);
@@ -70,8 +79,11 @@ impl<'a, 'm, 'p> Monitor<'a, 'm, 'p> {
         let mut example = None;
         if let Some(breach) = &judgement.breach {
             let explanation = self.explain(entry, breach);
-            let is_forced = !self.has_guessed && !judgement.chose && (is_explicit || judgement.stuck.is_none());
-            if self.means.computes && (is_forced || explanation.rests_on_log && (is_explicit || breach.is_of_state())) {
+            let is_forced =
+                !self.has_guessed && !judgement.chose && (is_explicit || judgement.stuck.is_none());
+            if self.means.computes
+                && (is_forced || explanation.rests_on_log && (is_explicit || breach.is_of_state()))
+            {
                 return Ok(Fit::Invalid(explanation));
             }
             example = Some(explanation);
@@ -131,10 +143,12 @@ impl<'a, 'm, 'p> Monitor<'a, 'm, 'p> {
 
     fn completions(&mut self, call: &Call) -> Option<Vec<Arguments>> {
         let model = self.namer.model;
-        let options = model.actions[call.action].params.iter().zip(&call.args).map(|(&param, arg)| match arg {
-            Some(arg) => Some(vec![arg.clone()]),
-            None => model.sorts.values(model.nodes.vars[param].sort, MAX_COMPLETIONS as u64),
-        });
+        let options = model.actions[call.action].params.iter().zip(&call.args).map(
+            |(&param, arg)| match arg {
+                Some(arg) => Some(vec![arg.clone()]),
+                None => model.sorts.values(model.nodes.vars[param].sort, MAX_COMPLETIONS as u64),
+            },
+        );
         let options: Vec<_> = options.collect::<Option<_>>()?;
         let count = options.iter().map(Vec::len).fold(1, usize::saturating_mul);
         (count <= MAX_COMPLETIONS)

@@ -29,7 +29,12 @@ pub fn instantiate(
 }
 
 /// Each binder whose variable gets a value becomes a test of that value.
-fn without_chosen(nodes: &mut Nodes, node: NodeId, oracle: Oracle<'_>, instance: &mut Instance) -> NodeId {
+fn without_chosen(
+    nodes: &mut Nodes,
+    node: NodeId,
+    oracle: Oracle<'_>,
+    instance: &mut Instance,
+) -> NodeId {
     let Node::Fold { kind: Fold::All, binders, body } = nodes[node].clone() else { return node };
     let binders = binders.into_iter().map(|binder| {
         let chosen = binder.var().and_then(|var| Some((var, oracle(&nodes.vars[var])?)));

@@ -55,12 +55,22 @@ impl Settings {
         let misuse = |message: String| Err(Diagnostic::error("bad-option", message));
         let command = match ["trace", "eval", "simulate"].map(|name| options.get(name)) {
             [Some(log), None, None] => Command::Trace(log.into()),
-            [None, Some(_), None] => Command::Eval { state: options.get("state").map(String::from) },
-            [None, None, Some(runs)] => Command::Simulate { runs: whole("simulate", runs, 1..=MAX_RUNS)? },
-            _ => return misuse("a runtime check takes one of --trace, --eval and --simulate".into()),
+            [None, Some(_), None] => {
+                Command::Eval { state: options.get("state").map(String::from) }
+            }
+            [None, None, Some(runs)] => {
+                Command::Simulate { runs: whole("simulate", runs, 1..=MAX_RUNS)? }
+            }
+            _ => {
+                return misuse(
+                    "a runtime check takes one of --trace, --eval and --simulate".into(),
+                );
+            }
         };
         for (name, _, owner) in OPTIONS {
-            if let Some(owner) = owner.filter(|owner| options.get(name).is_some() && options.get(owner).is_none()) {
+            if let Some(owner) =
+                owner.filter(|owner| options.get(name).is_some() && options.get(owner).is_none())
+            {
                 return misuse(format!("`--{name}` goes with `--{owner}`"));
             }
         }
@@ -70,19 +80,24 @@ impl Settings {
             Some(other) => return Err(bad("rac-trans", other, "compute or none")),
         };
         let lets = options.all("let").map(|text| {
-            let (name, value) = text.split_once('=').ok_or_else(|| bad("let", text, "NAME=VALUE"))?;
+            let (name, value) =
+                text.split_once('=').ok_or_else(|| bad("let", text, "NAME=VALUE"))?;
             Ok((name.trim().into(), value.into()))
         });
         let lets: Vec<_> = lets.collect::<Result<_, Diagnostic>>()?;
         if !computes && !lets.is_empty() {
-            return misuse("`--let` is part of computing, which `--rac-trans none` leaves out".into());
+            return misuse(
+                "`--let` is part of computing, which `--rac-trans none` leaves out".into(),
+            );
         }
         Ok(Self {
             command,
             procedure: Procedure { computes, prover: prover(options)? },
             bounds: bounds(options)?,
             lets,
-            steps: options.get("steps").map_or(Ok(DEFAULT_STEPS), |text| whole("steps", text, 0..=MAX_STEPS))?,
+            steps: options
+                .get("steps")
+                .map_or(Ok(DEFAULT_STEPS), |text| whole("steps", text, 0..=MAX_STEPS))?,
             seed: options.get("seed").map_or(Ok(0), |text| whole("seed", text, 0..=u64::MAX))?,
             keeps_traces: options.get("trace-out").is_some(),
         })
@@ -101,7 +116,10 @@ fn prover(options: &Options) -> Result<Option<ProverSetup>, Diagnostic> {
     }
     let tuning = Tuning {
         timeout: limits.first().map_or(Ok(DEFAULT_TIMEOUT), |text| seconds("rac-prover", text))?,
-        megabytes: limits.get(1).map(|text| whole("rac-prover", text, 1..=MAX_MEGABYTES)).transpose()?,
+        megabytes: limits
+            .get(1)
+            .map(|text| whole("rac-prover", text, 1..=MAX_MEGABYTES))
+            .transpose()?,
         options: solver_options(options)?,
         task_folder: std::env::var_os(TASK_FOLDER).filter(|path| !path.is_empty()).map(Into::into),
     };

@@ -32,8 +32,9 @@ pub fn simulate(job: &Job<'_>, runs: usize) -> Result<Vec<Finding>, Diagnostic> 
         let message = "in a simulation, --let takes elements such as `Account_0`";
         return Err(Diagnostic::error("bad-option", message));
     }
-    let (plan, namer) = (Plan::new(&model), Namer::new(&model));
-    let findings = job.settings.procedure.with(program, &model, |means| {
+    let namer = Namer::new(&model);
+    let findings = job.settings.procedure.with(program, &model, |mut means| {
+        let plan = Plan::new(&model, &mut means);
         let machine = Machine::new(&plan, Some(Dice::new(&model, job.settings.seed)));
         let mut simulation = Simulation {
             job,
@@ -82,12 +83,17 @@ impl Simulation<'_, '_, '_> {
             false => (Verdict::Ok, "The invariants hold"),
         };
         let steps = counted(self.fired.values().sum(), "step");
-        let text = format!("{claim} in {}, {steps} in all (seed {})", counted(runs, "random run"), settings.seed);
+        let text = format!(
+            "{claim} in {}, {steps} in all (seed {})",
+            counted(runs, "random run"),
+            settings.seed
+        );
         let coverage = model.actions.iter().map(|(id, action)| {
             format!("{} fired {}", action.label, counted(self.fired[id], "time"))
         });
         let idle = model.actions.iter().filter(|&(id, _)| self.fired[id] == 0);
-        let idle = idle.map(|(_, action)| (Verdict::Warn, format!("Action '{}' never fired", action.label)));
+        let idle = idle
+            .map(|(_, action)| (Verdict::Warn, format!("Action '{}' never fired", action.label)));
         let remarks = idle.chain(std::mem::take(&mut self.remarks));
         let remarks = remarks.map(|(verdict, text)| Finding::new(verdict, text, Vec::new()));
         Ok([Finding::new(verdict, text, coverage.collect())].into_iter().chain(remarks).collect())
@@ -97,29 +103,47 @@ impl Simulation<'_, '_, '_> {
     fn one(&mut self, number: usize) -> Result<Option<Finding>, Fault> {
         self.run.clear();
         for step in 0..=self.job.settings.steps {
-            let (verdict, remark) = match if step == 0 { self.stepper.start()? } else { self.stepper.step()? } {
-                Move::Made(call) => match self.inspect(step == 0)? {
-                    Some(Breach::OutOfRange(rule, _) | Breach::False(Role::Range(rule), _)) if let Some(call) = &call => {
-                        let (model, rule) = (self.namer.model, &self.namer.model.rules[rule]);
-                        let (label, sort) = (&model.actions[call.action].label, model.sorts.text(rule.result));
-                        (Verdict::Warn, format!("Action '{label}' took '{}' out of {sort}, which ended a run", rule.name))
-                    }
-                    breach => {
-                        self.record(call);
-                        if let Some(breach) = breach {
-                            return Ok(Some(self.failure(number, &breach)));
+            let (verdict, remark) =
+                match if step == 0 { self.stepper.start()? } else { self.stepper.step()? } {
+                    Move::Made(call) => match self.inspect(step == 0)? {
+                        Some(Breach::OutOfRange(rule, _) | Breach::False(Role::Range(rule), _))
+                            if let Some(call) = &call =>
+                        {
+                            let (model, rule) = (self.namer.model, &self.namer.model.rules[rule]);
+                            let (label, sort) =
+                                (&model.actions[call.action].label, model.sorts.text(rule.result));
+                            (
+                                Verdict::Warn,
+                                format!(
+                                    "Action '{label}' took '{}' out of {sort}, which ended a run",
+                                    rule.name
+                                ),
+                            )
                         }
-                        self.stepper.machine.store_mut().commit();
-                        continue;
+                        breach => {
+                            self.record(call);
+                            if let Some(breach) = breach {
+                                return Ok(Some(self.failure(number, &breach)));
+                            }
+                            self.stepper.machine.store_mut().commit();
+                            continue;
+                        }
+                    },
+                    Move::Impossible if step == 0 => {
+                        return Ok(Some(Finding::new(
+                            Verdict::Fail,
+                            "Initial state is impossible".into(),
+                            vec![],
+                        )));
                     }
-                },
-                Move::Impossible if step == 0 => {
-                    return Ok(Some(Finding::new(Verdict::Fail, "Initial state is impossible".into(), vec![])));
-                }
-                Move::Impossible if self.namer.model.actions.is_empty() => break,
-                Move::Impossible => (Verdict::Warn, "A run ended in a state where no action is enabled".into()),
-                Move::Unknown(reason) => (Verdict::Unknown, format!("A run could not go on (reason: {reason})")),
-            };
+                    Move::Impossible if self.namer.model.actions.is_empty() => break,
+                    Move::Impossible => {
+                        (Verdict::Warn, "A run ended in a state where no action is enabled".into())
+                    }
+                    Move::Unknown(reason) => {
+                        (Verdict::Unknown, format!("A run could not go on (reason: {reason})"))
+                    }
+                };
             self.remarks.insert((verdict, remark));
             break;
         }
@@ -128,7 +152,8 @@ impl Simulation<'_, '_, '_> {
 
     /// What computing leaves open is put to the prover, statement by statement.
     fn inspect(&mut self, afresh: bool) -> Result<Option<Breach>, Fault> {
-        let (Stepper { machine, means, .. }, mut judgement) = (&mut self.stepper, Judgement::default());
+        let (Stepper { machine, means, .. }, mut judgement) =
+            (&mut self.stepper, Judgement::default());
         machine.inspect(afresh, &mut judgement);
         if means.computes && (judgement.breach.is_some() || judgement.stuck.is_none()) {
             return Ok(judgement.breach);
@@ -137,10 +162,15 @@ impl Simulation<'_, '_, '_> {
         for watched in &machine.plan.watched {
             match decide(&mut machine.evaluator, watched.statement.node, means)? {
                 Answer::Valid(_) => {}
-                Answer::Invalid(_) => return Ok(Some(Breach::False(watched.role, watched.statement))),
+                Answer::Invalid(_) => {
+                    return Ok(Some(Breach::False(watched.role, watched.statement)));
+                }
                 Answer::Incomplete(reason) => {
-                    let text = pant_ir::print::source(self.job.request.program, watched.statement.expr);
-                    let remark = format!("Invariant '{text}' is incomplete in some state (reason: {reason})");
+                    let text =
+                        pant_ir::print::source(self.job.request.program, watched.statement.expr);
+                    let remark = format!(
+                        "Invariant '{text}' is incomplete in some state (reason: {reason})"
+                    );
                     self.remarks.insert((Verdict::Unknown, remark));
                     is_proved = false;
                 }
@@ -156,18 +186,28 @@ impl Simulation<'_, '_, '_> {
         let (model, store) = (self.namer.model, self.stepper.machine.store());
         let rules = store.touched_rules().iter().filter(|&&rule| model.is_free(rule));
         let cells = rules.flat_map(|&rule| {
-            store.changed(rule).map(move |(args, [_, next])| (rule, args.clone(), next.value.clone()))
+            store
+                .changed(rule)
+                .map(move |(args, [_, next])| (rule, args.clone(), next.value.clone()))
         });
         call.iter().for_each(|call| self.fired[call.action] += 1);
-        self.run.push(Entry { calls: call.into_iter().collect(), cells: cells.collect(), ..Entry::default() });
+        self.run.push(Entry {
+            calls: call.into_iter().collect(),
+            cells: cells.collect(),
+            ..Entry::default()
+        });
     }
 
     fn failure(&mut self, number: usize, breach: &Breach) -> Finding {
         let (namer, steps) = (self.namer, self.run.len() - 1);
         let evaluator = &mut self.stepper.machine.evaluator;
-        let mut explanation = Explainer { program: self.job.request.program, namer, evaluator, action: None }.explain(breach);
+        let mut explanation =
+            Explainer { program: self.job.request.program, namer, evaluator, action: None }
+                .explain(breach);
         let skipped = self.run.len().saturating_sub(SHOWN_STEPS + 1);
-        let mut lines = Vec::from_iter((skipped > 0).then(|| format!("... {} before these", counted(skipped, "state"))));
+        let mut lines = Vec::from_iter(
+            (skipped > 0).then(|| format!("... {} before these", counted(skipped, "state"))),
+        );
         for (step, entry) in self.run.iter().enumerate().skip(skipped) {
             let heading = match entry.calls.first() {
                 Some(call) => format!("Step {step}: {}", call.describe(namer)),
@@ -181,7 +221,10 @@ impl Simulation<'_, '_, '_> {
         }
         let after_place = usize::from(explanation.span.is_some());
         explanation.details.splice(after_place..after_place, lines);
-        let text = format!("Run {number} (seed {}) is invalid at step {steps}: {}", self.job.settings.seed, explanation.headline);
+        let text = format!(
+            "Run {number} (seed {}) is invalid at step {steps}: {}",
+            self.job.settings.seed, explanation.headline
+        );
         Finding { span: explanation.span, ..Finding::new(Verdict::Fail, text, explanation.details) }
     }
 }

@@ -101,7 +101,8 @@ impl<'m> Store<'m> {
     /// Notes that a cell may differ in the next state, and returns its slot.
     pub fn touch(&mut self, rule: RuleId, args: &[Value]) -> usize {
         let slot = self.table(rule).slots.get_index_of(args).unwrap_or_else(|| {
-            let contents = [NOW, NEXT].map(|state| Content::hidden(self.default(rule, state, args)));
+            let contents =
+                [NOW, NEXT].map(|state| Content::hidden(self.default(rule, state, args)));
             let table = self.touch_table(rule);
             table.known += u64::from(contents[NEXT].value.is_some());
             table.slots.insert_full(args.into(), Slot { contents, is_touched: false }).0
@@ -261,7 +262,8 @@ impl<'m> Store<'m> {
 
     pub fn set_total(&mut self, node: NodeId, kind: Fold, number: Option<Number>) {
         self.touched_totals.push(node);
-        self.totals[node].get_or_insert(Total { kind, numbers: [None, None] }).numbers[NEXT] = number;
+        self.totals[node].get_or_insert(Total { kind, numbers: [None, None] }).numbers[NEXT] =
+            number;
     }
 }
 
@@ -276,9 +278,10 @@ impl World for Store<'_> {
 
     /// What a step breaks, it breaks at the cells that it touches.
     fn candidates(&mut self, _: VarId) -> Vec<Value> {
-        let cells = self.touched_rules.iter().flat_map(|&rule| {
-            self.touched(rule).iter().map(move |&slot| (rule, slot))
-        });
+        let cells = self
+            .touched_rules
+            .iter()
+            .flat_map(|&rule| self.touched(rule).iter().map(move |&slot| (rule, slot)));
         let args = cells.flat_map(|(rule, slot)| self.slot(rule, slot).0.iter());
         args.filter(|arg| matches!(arg, Value::Number(_) | Value::Text(_))).cloned().collect()
     }

@@ -45,10 +45,17 @@ pub struct Checked {
 }
 
 impl Procedure {
-    pub(crate) fn with<T>(&self, program: &Program, model: &Model, work: impl FnOnce(Means<'_, '_>) -> T) -> T {
+    pub(crate) fn with<T>(
+        &self,
+        program: &Program,
+        model: &Model,
+        work: impl FnOnce(Means<'_, '_>) -> T,
+    ) -> T {
         let computes = self.computes;
         match &self.prover {
-            Some(setup) => setup.with(program, model, |it| work(Means { computes, prover: Some(it) })),
+            Some(setup) => {
+                setup.with(program, model, |it| work(Means { computes, prover: Some(it) }))
+            }
             None => work(Means { computes, prover: None }),
         }
     }
@@ -73,9 +80,12 @@ pub fn check_term(
     let mut silent = |_: &Var| None;
     let oracle = if procedure.computes { oracle } else { &mut silent };
     let (checked, instance) = setting.on_instance(term, oracle, |evaluator, node| {
-        let answer = procedure.with(program, evaluator.model, |mut means| decide(evaluator, node, &mut means))?;
+        let answer = procedure
+            .with(program, evaluator.model, |mut means| decide(evaluator, node, &mut means))?;
         let detail = match (&answer, evaluator.at(NEXT).holds(node)) {
-            (Answer::Invalid(_), Ok(false)) => Some(evaluator.blame(node, program, namer).conclusion(namer)),
+            (Answer::Invalid(_), Ok(false)) => {
+                Some(evaluator.blame(node, program, namer).conclusion(namer))
+            }
             (Answer::Incomplete(_), Err(_)) if procedure.computes => {
                 Some(format!("Residual: {}", setting.residual(evaluator, term, node)))
             }
@@ -94,13 +104,19 @@ impl Setting<'_> {
         work: impl for<'m> FnOnce(&mut Evaluator<'m, Store<'m>>, NodeId) -> T,
     ) -> (T, Instance) {
         let (mut model, mut instance) = (self.namer.model.clone(), Instance::new());
-        let node = instantiate(&mut model.nodes, term.statement.node, &term.free, oracle, &mut instance);
+        let node =
+            instantiate(&mut model.nodes, term.statement.node, &term.free, oracle, &mut instance);
         let mut store = Store::new(&model);
         store.enter(self.state);
         (work(Evaluator::new(&model, store).at(NEXT), node), instance)
     }
 
-    fn residual(self, evaluator: &mut Evaluator<'_, Store<'_>>, term: &OpenTerm, node: NodeId) -> String {
+    fn residual(
+        self,
+        evaluator: &mut Evaluator<'_, Store<'_>>,
+        term: &OpenTerm,
+        node: NodeId,
+    ) -> String {
         let residual = evaluator.at(NEXT).residual(node, self.program, self.namer);
         residual.unwrap_or_else(|| print::source(self.program, term.statement.expr))
     }

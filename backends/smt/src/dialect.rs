@@ -45,8 +45,10 @@ impl Dialect {
             options.extend(features.contains(Features::STRING).then_some(("strings-exp", "true")));
             options.extend(features.contains(Features::QUANTIFIER).then_some(("mbqi", "true")));
         }
-        let options =
-            options.into_iter().chain(users).map(|(name, value)| format!("(set-option :{name} {value})\n"));
+        let options = options
+            .into_iter()
+            .chain(users)
+            .map(|(name, value)| format!("(set-option :{name} {value})\n"));
         options.chain([format!("(set-logic {})\n", self.logic(features))]).collect()
     }
 

@@ -67,11 +67,17 @@ impl fmt::Display for Engine {
     }
 }
 
-fn command(External { path, dialect }: &External, patience: Duration, megabytes: Option<u32>) -> Command {
+fn command(
+    External { path, dialect }: &External,
+    patience: Duration,
+    megabytes: Option<u32>,
+) -> Command {
     let milliseconds = patience.as_millis().min(u32::MAX.into());
     let mut command = Command::new(path);
     match dialect {
-        Dialect::Z3 => command.args(["-smt2", "-in", &format!("-t:{milliseconds}")]).args(megabytes.map(|limit| format!("-memory:{limit}"))),
+        Dialect::Z3 => command
+            .args(["-smt2", "-in", &format!("-t:{milliseconds}")])
+            .args(megabytes.map(|limit| format!("-memory:{limit}"))),
         Dialect::Cvc5 => {
             command.args(["--lang=smt2", "--incremental", &format!("--tlimit-per={milliseconds}")])
         }

@@ -66,7 +66,9 @@ impl<'c> Solvers<'c> {
         self.used.insert(first.name());
         let mut answer = first.check(terms, &query)?;
         for other in others {
-            let Some(limit) = fallback::limit(&answer, query.limit, self.tuning.timeout) else { break };
+            let Some(limit) = fallback::limit(&answer, query.limit, self.tuning.timeout) else {
+                break;
+            };
             self.used.insert(other.name());
             // Nobody asked for this solver, so its faults should not fail the check.
             if let Ok(second) = other.check(terms, &Query { limit, ..query }) {

@@ -64,7 +64,8 @@ impl Tuning {
         let Some(folder) = &self.task_folder else { return Ok(()) };
         let mut emitter = Emitter::default();
         asserted.for_each(|term| emitter.assert(terms, term));
-        let script = format!("{}{}(check-sat)\n", self.preamble(dialect(), features), emitter.script);
+        let script =
+            format!("{}{}(check-sat)\n", self.preamble(dialect(), features), emitter.script);
         let create = || loop {
             let name = format!("task-{:06}.smt2", NEXT.fetch_add(1, Ordering::Relaxed));
             match File::create_new(folder.join(name)) {

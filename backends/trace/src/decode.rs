@@ -51,11 +51,13 @@ impl Decoder<'_> {
             Sort::Tuple(parts) => {
                 let items = json.items_under("#tup").filter(|items| items.len() == parts.len());
                 let values = items.ok_or_else(mismatch)?.into_iter().zip(parts);
-                Some(Value::Tuple(values.map(|(item, &part)| self.value(item, part)).try_collect()?))
+                Some(Value::Tuple(
+                    values.map(|(item, &part)| self.value(item, part)).try_collect()?,
+                ))
             }
-            &Sort::Set(element) => {
-                Some(Value::set(self.each(json.items_under("#set").ok_or_else(mismatch)?, element)?))
-            }
+            &Sort::Set(element) => Some(Value::set(
+                self.each(json.items_under("#set").ok_or_else(mismatch)?, element)?,
+            )),
             &Sort::Sequence(element) => {
                 Some(Value::List(self.each(json.items().ok_or_else(mismatch)?, element)?.into()))
             }
@@ -102,7 +104,10 @@ impl Decoder<'_> {
             Ok(None) => Err(json.is_not(&format!("a value of type `{}`", model.sorts.text(sum)))),
             Err(_) => Err(json.problem(
                 format!("this could be on several sides of `{}`", model.sorts.text(sum)),
-                Some(format!(r#"write {{"tag": TAG, "value": ...}} with `{}`"#, tags().join("` or `"))),
+                Some(format!(
+                    r#"write {{"tag": TAG, "value": ...}} with `{}`"#,
+                    tags().join("` or `")
+                )),
             )),
         }
     }
@@ -129,7 +134,8 @@ impl Decoder<'_> {
         {
             for pair in pairs.items().ok_or_else(wanted)? {
                 let pair = pair.items().and_then(|pair| pair.into_iter().collect_tuple());
-                let (key, value) = pair.ok_or_else(|| pairs.is_not("pairs of a key and a value"))?;
+                let (key, value) =
+                    pair.ok_or_else(|| pairs.is_not("pairs of a key and a value"))?;
                 self.map_key(key, rule, args)?;
                 self.cells(value, rule, args, entry)?;
                 args.truncate(depth);

@@ -45,7 +45,12 @@ impl<'m> Entries<'m> {
         }
     }
 
-    pub fn line<'t>(&mut self, members: &Members<'t>, is_first: bool, entry: &mut Entry) -> Read<'t, ()> {
+    pub fn line<'t>(
+        &mut self,
+        members: &Members<'t>,
+        is_first: bool,
+        entry: &mut Entry,
+    ) -> Read<'t, ()> {
         let (mut action, mut args, mut given) = (None, None, None);
         let keys = if is_first { FIRST_KEYS } else { LATER_KEYS };
         for &(key, value) in members {
@@ -76,7 +81,12 @@ impl<'m> Entries<'m> {
         self.calls(action, &args.map(object).transpose()?.unwrap_or_default(), Format::Lines, entry)
     }
 
-    pub fn itf_state<'t>(&mut self, state: Json<'t>, is_first: bool, entry: &mut Entry) -> Read<'t, ()> {
+    pub fn itf_state<'t>(
+        &mut self,
+        state: Json<'t>,
+        is_first: bool,
+        entry: &mut Entry,
+    ) -> Read<'t, ()> {
         let (mut action, mut args) = (None, Members::new());
         entry.is_whole = true;
         for (key, value) in object(state)? {
@@ -93,7 +103,9 @@ impl<'m> Entries<'m> {
     /// Reads the declaration that we add to the `#meta` of an ITF trace.
     pub fn itf_header<'t>(&mut self, document: &Members<'t>) -> Read<'t, ()> {
         let meta = member(document, "#meta").and_then(Json::members);
-        meta.and_then(|meta| member(&meta, "domains")).map_or(Ok(()), |domains| self.declare(domains))
+        let Some(quoted) = meta.and_then(|meta| member(&meta, "domains")) else { return Ok(()) };
+        let text = quoted.name();
+        self.declare(Json(&text)).map_err(|problem| quoted.problem(problem.message, problem.help))
     }
 
     fn declare<'t>(&mut self, domains: Json<'t>) -> Read<'t, ()> {
@@ -107,7 +119,13 @@ impl<'m> Entries<'m> {
         Ok(())
     }
 
-    fn rule<'t>(&mut self, name: Json<'t>, value: Json<'t>, format: Format, entry: &mut Entry) -> Read<'t, ()> {
+    fn rule<'t>(
+        &mut self,
+        name: Json<'t>,
+        value: Json<'t>,
+        format: Format,
+        entry: &mut Entry,
+    ) -> Read<'t, ()> {
         let &[rule] = self.rules.find(name, format == Format::Itf)? else {
             return Err(name.problem(format!("`{}` could be several rules", name.name()), None));
         };
@@ -160,7 +178,8 @@ fn call<'t>(
         // Quint also lists what it picked for other actions.
         if format == Format::Lines || index.get(&name.name(), true).is_some() {
             let position = index.find(name, format == Format::Itf)?[0];
-            call.args[position] = decoder.nullable(value, model.nodes.vars[params[position]].sort)?;
+            call.args[position] =
+                decoder.nullable(value, model.nodes.vars[params[position]].sort)?;
         }
     }
     Ok(call)

@@ -39,7 +39,8 @@ impl<'t> Json<'t> {
     }
 
     pub fn items(self) -> Option<Vec<Json<'t>>> {
-        let items: Vec<&RawValue> = self.0.starts_with('[').then(|| serde_json::from_str(self.0).ok())??;
+        let items: Vec<&RawValue> =
+            self.0.starts_with('[').then(|| serde_json::from_str(self.0).ok())??;
         Some(items.into_iter().map(|item| Json(item.get())).collect())
     }
 

@@ -59,7 +59,8 @@ impl Call {
     pub fn describe(&self, namer: &Namer<'_>) -> String {
         let action = &namer.model.actions[self.action];
         let args = action.params.iter().zip(&self.args);
-        let args = args.filter_map(|(&param, arg)| Some(namer.binding(param, arg.as_ref()?))).join(", ");
+        let args =
+            args.filter_map(|(&param, arg)| Some(namer.binding(param, arg.as_ref()?))).join(", ");
         format!("{}{}{args}", action.label, if args.is_empty() { "" } else { " @ " })
     }
 }

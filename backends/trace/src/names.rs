@@ -11,10 +11,10 @@ use crate::json::{Json, Problem, Read};
 pub fn rule_names(model: &Model) -> Vec<(RuleId, String)> {
     let declared = model.rules.iter().filter(|(_, rule)| rule.decl.is_some());
     let mut names = declared.map(|(id, rule)| (id, rule.name.clone())).collect_vec();
-    let suffixes: [&dyn Fn(RuleId) -> String; 2] = [
-        &|rule| format!("/{}", model.rules[rule].params.len()),
-        &|rule| format!("#{}", rule.as_u32() + 1),
-    ];
+    let suffixes: [&dyn Fn(RuleId) -> String; 2] =
+        [&|rule| format!("/{}", model.rules[rule].params.len()), &|rule| {
+            format!("#{}", rule.as_u32() + 1)
+        }];
     for suffix in suffixes {
         let counts = names.iter().map(|(_, name)| name.clone()).counts();
         let alike = names.iter_mut().filter(|(_, name)| counts[name] > 1);
@@ -50,7 +50,8 @@ impl<T: Copy> Index<T> {
 
     /// With `loosely`, a name may be written as another language would: `placeHold`.
     pub fn get(&self, name: &str, loosely: bool) -> Option<&[T]> {
-        let found = self.exact.get(name).or_else(|| loosely.then(|| self.loose.get(&letters(name)))?);
+        let found =
+            self.exact.get(name).or_else(|| loosely.then(|| self.loose.get(&letters(name)))?);
         found.map(Vec::as_slice)
     }
 

@@ -164,7 +164,11 @@ impl<'t> Place<'t> {
     fn error(self, offset: usize, message: String) -> Malformed {
         let before = &self.text[..self.text.floor_char_boundary(offset)];
         let own = Source::new("", before).position(before.len() as u32);
-        Malformed { position: Position { line: self.line + own.line - 1, ..own }, message, help: None }
+        Malformed {
+            position: Position { line: self.line + own.line - 1, ..own },
+            message,
+            help: None,
+        }
     }
 
     fn problem(self, Problem { at, message, help }: Problem<'_>) -> Malformed {

@@ -20,7 +20,8 @@ pub fn to_itf(namer: &Namer<'_>, entries: &[Entry]) -> Vec<u8> {
     let written: RuleSet = cells.map(|&(rule, ..)| rule).collect();
     let rules = rule_names(model).into_iter().filter(|(rule, _)| written.contains(rule)).collect();
     let params = model.actions.values().flat_map(|action| &action.params).rev();
-    let picks = params.map(|&param| &model.nodes.vars[param]).map(|it| (&*it.name, it.sort)).collect();
+    let picks =
+        params.map(|&param| &model.nodes.vars[param]).map(|it| (&*it.name, it.sort)).collect();
     let writer = Writer { namer, model, rules, picks };
 
     let vars = writer.rules.iter().map(|(_, name)| &**name).chain([ACTION_TAKEN, NONDET_PICKS]);
@@ -43,11 +44,15 @@ struct Writer<'a> {
 
 impl Writer<'_> {
     fn meta(&self) -> Json {
-        let mut types: Map<_, _> =
-            self.rules.iter().map(|(rule, name)| (name.clone(), self.rule_type(*rule).into())).collect();
-        let mut picks = self.picks.iter().map(|(name, &sort)| {
-            format!("{name}: None(UNIT) | Some({})", self.type_of(sort))
-        });
+        let mut types: Map<_, _> = self
+            .rules
+            .iter()
+            .map(|(rule, name)| (name.clone(), self.rule_type(*rule).into()))
+            .collect();
+        let mut picks = self
+            .picks
+            .iter()
+            .map(|(name, &sort)| format!("{name}: None(UNIT) | Some({})", self.type_of(sort)));
         types.insert(ACTION_TAKEN.into(), "Str".into());
         types.insert(NONDET_PICKS.into(), format!("{{ {} }}", picks.join(", ")).into());
         let domains = self.model.sorts.domains.iter().map(|(id, domain)| {
@@ -57,7 +62,8 @@ impl Writer<'_> {
             "format": "ITF",
             "format-description": "https://apalache-mc.org/docs/adr/015adr-trace.html",
             "description": "Created by pant",
-            "domains": Json::from_iter(domains),
+            // Other readers take only strings for the entries that they do not know.
+            "domains": Json::from_iter(domains).to_string(),
             "varTypes": types,
         })
     }
@@ -65,17 +71,20 @@ impl Writer<'_> {
     fn state(&self, index: usize, cells: &State, entry: &Entry) -> Json {
         let mut state = Map::from_iter([("#meta".into(), json!({ "index": index }))]);
         for (rule, name) in &self.rules {
-state.insert(name.clone(), self.rule(*rule, cells.cells(*rule)));
+            state.insert(name.clone(), self.rule(*rule, cells.cells(*rule)));
         }
         let none = variant("None", json!({ "#tup": [] }));
-        let mut picks: Map<_, _> = self.picks.keys().map(|&name| (name.into(), none.clone())).collect();
+        let mut picks: Map<_, _> =
+            self.picks.keys().map(|&name| (name.into(), none.clone())).collect();
         let mut label = "init";
         if let Some(call) = entry.calls.first() {
             let action = &self.model.actions[call.action];
             label = &action.label;
             for (&param, arg) in action.params.iter().zip(&call.args) {
                 let Var { name, sort } = &self.model.nodes.vars[param];
-                picks.extend(arg.iter().map(|arg| (name.clone(), variant("Some", self.value(arg, *sort)))));
+                picks.extend(
+                    arg.iter().map(|arg| (name.clone(), variant("Some", self.value(arg, *sort)))),
+                );
             }
         }
         state.insert(ACTION_TAKEN.into(), label.into());
@@ -83,7 +92,11 @@ state.insert(name.clone(), self.rule(*rule, cells.cells(*rule)));
         state.into()
     }
 
-    fn rule<'v>(&self, rule: RuleId, mut cells: impl Iterator<Item = (&'v [Value], &'v Value)>) -> Json {
+    fn rule<'v>(
+        &self,
+        rule: RuleId,
+        mut cells: impl Iterator<Item = (&'v [Value], &'v Value)>,
+    ) -> Json {
         let Rule { params, result, .. } = &self.model.rules[rule];
         if params.is_empty() {
             return cells.next().map_or(Json::Null, |(_, value)| self.value(value, *result));
@@ -144,7 +157,9 @@ state.insert(name.clone(), self.rule(*rule, cells.cells(*rule)));
             Sort::Empty | Sort::Absent => "UNIT".into(),
             Sort::Tuple(_) => format!("<<{}>>", parts.join(", ")),
             Sort::Sum(_) => {
-                let sides = parts.enumerate().map(|(side, held)| format!("{}({held})", tag(sorts, sort, side)));
+                let sides = parts
+                    .enumerate()
+                    .map(|(side, held)| format!("{}({held})", tag(sorts, sort, side)));
                 format!("({})", sides.format(" | "))
             }
             Sort::Set(_) => format!("Set({})", parts.join("")),

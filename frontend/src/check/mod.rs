@@ -19,8 +19,8 @@ use std::mem;
 
 use la_arena::{Arena, ArenaMap};
 use pant_ir::{
-    counted, Chapter, ContextId, Decl, DeclId, Diagnostic, Expr, ExprId, ModuleId, Program, Speller, Symbol, Type, TypeExpr,
-    TypeId,
+    Chapter, ContextId, Decl, DeclId, Diagnostic, Expr, ExprId, ModuleId, Program, Speller, Symbol,
+    Type, TypeExpr, TypeId, counted,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 

@@ -9,7 +9,20 @@ use pant_model::{Bounds, Model};
 use crate::generator::Specification;
 
 #[derive(Default)]
-struct Collector(Mutex<Vec<Outcome>>);
+pub struct Collector {
+    outcomes: Mutex<Vec<Outcome>>,
+    traces: Mutex<Vec<Vec<u8>>>,
+}
+
+impl Collector {
+    pub fn into_outcomes(self) -> Vec<Outcome> {
+        self.outcomes.into_inner().unwrap()
+    }
+
+    pub fn traces(&self) -> Vec<Vec<u8>> {
+        self.traces.lock().unwrap().clone()
+    }
+}
 
 impl Console for Collector {
     fn print(&self, _: &str) -> bool {
@@ -17,7 +30,12 @@ impl Console for Collector {
     }
 
     fn report(&self, outcomes: &[Outcome]) -> bool {
-        self.0.lock().unwrap().extend_from_slice(outcomes);
+        self.outcomes.lock().unwrap().extend_from_slice(outcomes);
+        true
+    }
+
+    fn keep_trace(&self, _: &str, itf: &[u8]) -> bool {
+        self.traces.lock().unwrap().push(itf.into());
         true
     }
 
@@ -71,7 +89,7 @@ pub fn check(analysis: &Analysis, specification: &Specification, solver: &str) -
         ("no-ground-quantifiers", keep),
     ];
     run(&pant_check::Check, analysis, &options, &collector);
-    collector.0.into_inner().unwrap()
+    collector.into_outcomes()
 }
 
 pub fn is_undecided(outcome: &Outcome) -> bool {

@@ -97,7 +97,8 @@ impl Writer {
     }
 
     pub fn integer(&mut self, depth: u32) -> Bounded {
-        let (below, size) = (depth.saturating_sub(1), self.size);
+        // With `first` and `second`, a third constant raises the size to three.
+        let (below, size) = (depth.saturating_sub(1), if self.has("at") { 3 } else { self.size });
         match self.rng.u8(if depth == 0 { 9 } else { 0 }..17) {
             0 | 1 => self.arithmetic("+", |a, b| a + b, below),
             2 => self.arithmetic("-", |a, b| a - b, below),

@@ -6,6 +6,7 @@ use itertools::Itertools;
 use pant_ir::{Expr, Program, print};
 use pant_model::*;
 
+use crate::graph::Graph;
 use crate::space::{Space, State};
 
 #[derive(Default)]
@@ -17,47 +18,19 @@ pub struct Truth {
     pub weaker: Vec<String>,
 }
 
-struct Transition {
-    action: ActionId,
-    args: Vec<Value>,
-    next: State,
-    /// The invariants that it breaks, and the rules that it takes out of range.
-    broken: Vec<usize>,
-    strays: Vec<RuleId>,
-}
-
 struct Oracle<'m> {
     program: &'m Program,
     model: &'m Model,
     space: Space<'m>,
-    /// The transitions from each state that satisfies the invariants.
-    graph: BTreeMap<State, Vec<Transition>>,
-    /// Each of those states with an action and arguments that its guards permit.
-    permitted: Vec<(State, ActionId, Vec<Value>)>,
-    initial: Vec<State>,
+    graph: Graph,
     truth: Truth,
 }
 
 pub fn truth(program: &Program, model: &Model, steps: usize) -> Truth {
-    let mut space = Space::new(model);
-    let init = model.init.iter().chain(model.assumptions().map(|each| &each.statement));
-    let initial = if model.init.is_empty() {
-        Vec::new()
-    } else {
-        space.states(&init.map(|each| each.node).collect_vec())
-    };
-    let mut oracle = Oracle {
-        program,
-        model,
-        space,
-        graph: BTreeMap::new(),
-        permitted: Vec::new(),
-        initial,
-        truth: Truth::default(),
-    };
-    oracle.explore();
+    let (space, graph) = (Space::new(model), Graph::explore(model));
+    let mut oracle = Oracle { program, model, space, graph, truth: Truth::default() };
     let initially_broken = oracle.states();
-    let searches = !oracle.initial.is_empty() && steps > 0;
+    let searches = !oracle.graph.initial.is_empty() && steps > 0;
     let unpreserved = oracle.actions(searches);
     if searches {
         oracle.paths(steps, &unpreserved, initially_broken);
@@ -75,48 +48,8 @@ impl Oracle<'_> {
         self.truth.required.push(line);
     }
 
-    fn explore(&mut self) {
-        let (model, space) = (self.model, &mut self.space);
-        let invariants = model.invariants.iter().map(|each| each.statement.node).collect_vec();
-        let steppers = model
-            .actions
-            .iter()
-            .map(|(id, action)| (id, action, space.stepper(action)))
-            .collect_vec();
-        for state in space.states(&invariants) {
-            let mut transitions = Vec::new();
-            space.enter(&state, None);
-            for (id, action, successors) in &steppers {
-                for args in space.arguments(action) {
-                    space.bind(action, &args);
-                    for next in successors(space) {
-                        space.enter(&state, Some(&next));
-                        let broken = (0..invariants.len())
-                            .filter(|&index| !space.holds(invariants[index], 1))
-                            .collect();
-                        let strays = action
-                            .assigns
-                            .iter()
-                            .copied()
-                            .filter(|&rule| !space.all(model.rules[rule].range, 1))
-                            .collect();
-                        transitions.push(Transition {
-                            action: *id,
-                            args: args.clone(),
-                            next,
-                            broken,
-                            strays,
-                        });
-                    }
-                    self.permitted.push((state.clone(), *id, args));
-                }
-            }
-            self.graph.insert(state, transitions);
-        }
-    }
-
     fn holds_initially(&mut self, node: NodeId) -> bool {
-        self.initial.iter().all(|state| {
+        self.graph.initial.iter().all(|state| {
             self.space.enter(state, None);
             self.space.holds(node, 0)
         })
@@ -132,7 +65,7 @@ impl Oracle<'_> {
             ));
         }
         self.say(
-            if self.graph.is_empty() {
+            if self.graph.steps.is_empty() {
                 "FAIL: Invariants are contradictory"
             } else {
                 "OK: Invariants are jointly satisfiable"
@@ -142,7 +75,7 @@ impl Oracle<'_> {
         if model.init.is_empty() {
             return false;
         }
-        let possible = !self.initial.is_empty();
+        let possible = !self.graph.initial.is_empty();
         self.say(
             if possible {
                 "OK: Initial state is satisfiable"
@@ -171,12 +104,12 @@ impl Oracle<'_> {
         let (model, mut unpreserved, mut lines) = (self.model, Vec::new(), Vec::new());
         for (id, Action { label, assigns, .. }) in model.actions.iter() {
             let transitions =
-                self.graph.values().flatten().filter(|each| each.action == id).collect_vec();
+                self.graph.steps.values().flatten().filter(|each| each.action == id).collect_vec();
             let outcomes = [
                 format!("OK: Action '{label}' postconditions are satisfiable"),
                 format!("FAIL: Action '{label}' is contradictory"),
             ];
-            if self.permitted.iter().any(|&(_, own, _)| own == id) {
+            if self.graph.permitted.iter().any(|&(_, own, _)| own == id) {
                 lines.push(format!("OK: Action '{label}' preconditions are satisfiable"));
                 lines.push(
                     outcomes[usize::from(transitions.iter().all(|each| !each.strays.is_empty()))]
@@ -218,15 +151,19 @@ impl Oracle<'_> {
 
     fn paths(&mut self, steps: usize, unpreserved: &[(usize, ActionId)], initially_broken: bool) {
         let model = self.model;
-        let mut layer: BTreeSet<_> =
-            self.initial.iter().filter(|state| self.graph.contains_key(*state)).collect();
+        let mut layer: BTreeSet<_> = self
+            .graph
+            .initial
+            .iter()
+            .filter(|state| self.graph.steps.contains_key(*state))
+            .collect();
         let (mut shortest, mut deadlock) = (BTreeMap::new(), None);
         for depth in 0..=steps {
             deadlock = deadlock
-                .or(layer.iter().any(|state| self.graph[*state].is_empty()).then_some(depth));
+                .or(layer.iter().any(|state| self.graph.steps[*state].is_empty()).then_some(depth));
             let transitions = layer
                 .iter()
-                .flat_map(|state| &self.graph[*state])
+                .flat_map(|state| &self.graph.steps[*state])
                 .filter(|_| depth < steps)
                 .collect_vec();
             for transition in &transitions {
@@ -237,14 +174,15 @@ impl Oracle<'_> {
             layer = transitions
                 .iter()
                 .map(|each| &each.next)
-                .filter(|next| self.graph.contains_key(*next))
+                .filter(|next| self.graph.steps.contains_key(*next))
                 .collect();
         }
 
         let no_deadlock =
             format!("OK: No reachable deadlock within {steps} steps from initial state");
-        let always_enabled =
-            |action| self.graph.values().all(|all| all.iter().any(|each| each.action == action));
+        let always_enabled = |action| {
+            self.graph.steps.values().all(|all| all.iter().any(|each| each.action == action))
+        };
         match deadlock {
             Some(depth) => {
                 self.say(format!("FAIL: Reachable deadlock - no action is enabled [{depth} steps]"))
@@ -304,11 +242,14 @@ impl Oracle<'_> {
             space.holds(node, 0)
         };
         match scope {
-            Scope::Plain => self.graph.keys().map(|state| judge(state, None, None)).collect(),
-            Scope::Initial => self.initial.iter().map(|state| judge(state, None, None)).collect(),
+            Scope::Plain => self.graph.steps.keys().map(|state| judge(state, None, None)).collect(),
+            Scope::Initial => {
+                self.graph.initial.iter().map(|state| judge(state, None, None)).collect()
+            }
             Scope::Action(id) if after_body => {
                 let steps = self
                     .graph
+                    .steps
                     .iter()
                     .flat_map(|(state, all)| all.iter().map(move |each| (state, each)));
                 steps
@@ -317,6 +258,7 @@ impl Oracle<'_> {
                     .collect()
             }
             Scope::Action(id) => self
+                .graph
                 .permitted
                 .iter()
                 .filter(|each| each.1 == id)

@@ -10,7 +10,12 @@ const STIRRED: usize = 4;
 
 impl Machine<'_> {
     /// The cases are read in `state`: the current one for an action, the next for Init.
-    pub(super) fn derive(&mut self, footprint: &Footprint<'_>, state: usize, judgement: &mut Judgement) {
+    pub(super) fn derive(
+        &mut self,
+        footprint: &Footprint<'_>,
+        state: usize,
+        judgement: &mut Judgement,
+    ) {
         let rule = footprint.rule;
         if let Err(stuck) = self.touch_candidates(footprint, state, judgement) {
             self.store_mut().blank(rule);
@@ -20,7 +25,8 @@ impl Machine<'_> {
             let slot = self.store().touched(rule)[index];
             let args = self.store().slot(rule, slot).0.clone();
             let evaluator = self.evaluator.at(state);
-            let given = footprint.cases.iter().find_map(|case| evaluator.case(case, &args).transpose());
+            let given =
+                footprint.cases.iter().find_map(|case| evaluator.case(case, &args).transpose());
             let next = &self.store().slot(rule, slot).1[NEXT];
             let value = match given {
                 None if next.is_logged => continue,
@@ -37,7 +43,10 @@ impl Machine<'_> {
                 None => {
                     let (old, sort) = (next.value.clone(), self.plan.model.rules[rule].result);
                     judgement.chose |= old.is_some() || self.dice.is_some();
-                    self.dice.as_mut().and_then(|dice| dice.perhaps_other(old.as_ref(), sort)).or(old)
+                    self.dice
+                        .as_mut()
+                        .and_then(|dice| dice.perhaps_other(old.as_ref(), sort))
+                        .or(old)
                 }
             };
             self.store_mut().set(rule, slot, Content::hidden(value));
@@ -61,7 +70,9 @@ impl Machine<'_> {
                 self.store_mut().set_default(rule, Some(value));
                 is_proper.then_some(()).ok_or(Stuck::Unknown)?;
             }
-            Usually::Uniform(_) | Usually::Varies => return self.touch_each(rule, &Vec::new(), state),
+            Usually::Uniform(_) | Usually::Varies => {
+                return self.touch_each(rule, &Vec::new(), state);
+            }
             Usually::Free if state == NOW => {
                 judgement.chose |= !self.store().is_all_logged(rule);
                 for _ in 0..STIRRED {
@@ -80,10 +91,18 @@ impl Machine<'_> {
                 }
             },
         }
-        footprint.exceptions.iter().try_for_each(|exception| self.touch_each(rule, exception, state))
+        footprint
+            .exceptions
+            .iter()
+            .try_for_each(|exception| self.touch_each(rule, exception, state))
     }
 
-    fn touch_each(&mut self, rule: RuleId, exception: &Exception, state: usize) -> Result<(), Stuck> {
+    fn touch_each(
+        &mut self,
+        rule: RuleId,
+        exception: &Exception,
+        state: usize,
+    ) -> Result<(), Stuck> {
         let model = self.plan.model;
         let (mut args, mut open) = (Args::new(), Vec::new());
         for (position, sort) in model.param_sorts(rule).enumerate() {

@@ -45,7 +45,9 @@ pub fn footprints<'m>(
             pending.extend(model.derived_from(rule).into_iter().map(|source| (source, false)));
             for root in cases(rule).iter().flat_map(|case| [case.when, case.value]) {
                 model.nodes.walk(root, |node| match *node {
-                    Node::Apply { rule, next: own, .. } if own == next => pending.push((rule, false)),
+                    Node::Apply { rule, next: own, .. } if own == next => {
+                        pending.push((rule, false))
+                    }
                     _ => {}
                 });
             }
@@ -60,7 +62,13 @@ impl<'m> Footprint<'m> {
     fn new(model: &'m Model, rule: RuleId, cases: &'m [Case], next: bool) -> Self {
         let (mut usually, mut exceptions) = (Usually::Free, Vec::new());
         for case in cases {
-            let mut reader = Reader { nodes: &model.nodes, rule, case, member: None, exceptions: &mut exceptions };
+            let mut reader = Reader {
+                nodes: &model.nodes,
+                rule,
+                case,
+                member: None,
+                exceptions: &mut exceptions,
+            };
             let applies = reader.truth(case.when);
             if applies == Some(false) {
                 continue;
@@ -68,7 +76,9 @@ impl<'m> Footprint<'m> {
             usually = match (next && reader.is_old_value(case.value), applies) {
                 (true, None) => continue,
                 (true, Some(_)) => Usually::Kept,
-                (false, Some(_)) if !next && reader.is_fixed(case.value) => Usually::Uniform(case.value),
+                (false, Some(_)) if !next && reader.is_fixed(case.value) => {
+                    Usually::Uniform(case.value)
+                }
                 (false, _) => Usually::Varies,
             };
             break;
@@ -93,13 +103,16 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn is_fixed(&self, node: NodeId) -> bool {
-        !self.nodes.mentions(node, |var| self.case.params.contains(&var) || self.member == Some(var))
+        !self
+            .nodes
+            .mentions(node, |var| self.case.params.contains(&var) || self.member == Some(var))
     }
 
     /// Recognises a parameter and something fixed, either way round.
     fn pin(&self, a: NodeId, b: NodeId) -> Option<(usize, NodeId)> {
         [(a, b), (b, a)].into_iter().find_map(|(own, other)| {
-            let position = self.case.params.iter().position(|&param| self.nodes.is_var(own, param))?;
+            let position =
+                self.case.params.iter().position(|&param| self.nodes.is_var(own, param))?;
             self.is_fixed(other).then_some((position, other))
         })
     }
@@ -120,7 +133,9 @@ impl Reader<'_> {
             // Cells on arguments out of range are not part of a state.
             Node::InRange(value, sort) => {
                 let mut params = self.case.params.iter();
-                params.any(|&it| nodes.is_var(value, it) && nodes.vars[it].sort == sort).then_some(true)
+                params
+                    .any(|&it| nodes.is_var(value, it) && nodes.vars[it].sort == sort)
+                    .then_some(true)
             }
             Node::Compare(Comparison::NotEqual, a, b) => {
                 self.exceptions.push(vec![self.pin(a, b)?]);
@@ -185,7 +200,8 @@ impl Reader<'_> {
     }
 
     fn is_old_value_among(&mut self, parts: &[NodeId], neutral: bool) -> bool {
-        let others: Vec<_> = parts.iter().filter(|&&part| self.truth(part) != Some(neutral)).collect();
+        let others: Vec<_> =
+            parts.iter().filter(|&&part| self.truth(part) != Some(neutral)).collect();
         !others.is_empty() && others.into_iter().all(|&part| self.is_old_value(part))
     }
 }

@@ -36,7 +36,8 @@ impl<'m> Tally<'m> {
                 model.nodes[node].for_each_child(|child| pending.push(child));
             }
         }
-        let mut tallies: Vec<_> = seen.into_iter().filter_map(|node| Self::new(model, node)).collect();
+        let mut tallies: Vec<_> =
+            seen.into_iter().filter_map(|node| Self::new(model, node)).collect();
         tallies.sort_by_key(|tally| tally.node);
         tallies
     }
@@ -50,7 +51,9 @@ impl<'m> Tally<'m> {
             Fold::All | Fold::Some | Fold::Sum => true,
             // Otherwise two bindings could give the same member.
             Fold::Each => {
-                fold != node && vars.next().is_some_and(|var| nodes.is_var(body, var)) && vars.next().is_none()
+                fold != node
+                    && vars.next().is_some_and(|var| nodes.is_var(body, var))
+                    && vars.next().is_none()
             }
             Fold::Product | Fold::Extremum { .. } => false,
         };
@@ -73,7 +76,9 @@ impl<'m> Tally<'m> {
     /// The total in the next state.
     pub fn recount(&self, evaluator: &mut Evaluator<'_, Store<'_>>) -> Result<Number, Stuck> {
         let store = &evaluator.world;
-        let Some((mut total, slices)) = store.total(self.node, NOW).cloned().zip(self.slices(evaluator)) else {
+        let Some((mut total, slices)) =
+            store.total(self.node, NOW).cloned().zip(self.slices(evaluator))
+        else {
             return self.weigh(evaluator.at(NEXT), &[], &[]);
         };
         let weighed_nothing = total.is_zero() && self.kind != Fold::Sum;
@@ -94,7 +99,8 @@ impl<'m> Tally<'m> {
                 return None;
             }
             for (args, _) in evaluator.world.changed(*rule) {
-                let pins = vars.iter().zip(args).filter_map(|(var, arg)| Some(((*var)?, arg.clone())));
+                let pins =
+                    vars.iter().zip(args).filter_map(|(var, arg)| Some(((*var)?, arg.clone())));
                 let slice: Slice = pins.collect();
                 if slice.is_empty() || slices.len() == MAX_SLICES {
                     return None;
@@ -120,11 +126,14 @@ impl<'m> Tally<'m> {
     ) -> Result<Number, Stuck> {
         let (vars, values): (SmallVec<[_; 2]>, SmallVec<[_; 2]>) = slice.iter().cloned().unzip();
         let is_pinned = |binder: &&Binder| binder.var().is_some_and(|var| vars.contains(&var));
-        let binders: SmallVec<[_; 4]> = self.binders.iter().filter(|it| !is_pinned(it)).copied().collect();
+        let binders: SmallVec<[_; 4]> =
+            self.binders.iter().filter(|it| !is_pinned(it)).copied().collect();
         let mut total = Number::ZERO;
         evaluator.with(&vars, &values, |evaluator| {
             evaluator.each_binding((self.kind, self.body), &binders, |evaluator| {
-                let is_in = |slice: &Slice| slice.iter().all(|(var, value)| evaluator.bound(*var) == Some(value));
+                let is_in = |slice: &Slice| {
+                    slice.iter().all(|(var, value)| evaluator.bound(*var) == Some(value))
+                };
                 if !earlier.iter().any(is_in) {
                     total = &total + &self.weight(evaluator)?;
                 }
@@ -148,7 +157,9 @@ impl<'m> Tally<'m> {
 fn is_closed(nodes: &Nodes, root: NodeId) -> bool {
     let mut bound = FxHashSet::default();
     nodes.walk(root, |node| match node {
-        Node::Fold { binders, .. } => bound.extend(binders.iter().filter_map(|binder| binder.var())),
+        Node::Fold { binders, .. } => {
+            bound.extend(binders.iter().filter_map(|binder| binder.var()))
+        }
         Node::Let { bindings, .. } => bound.extend(bindings.iter().map(|&(var, _)| var)),
         _ => {}
     });
@@ -168,8 +179,11 @@ fn find_uses(model: &Model, root: NodeId, aliases: &[(VarId, VarId)], found: &mu
         match &model.rules[rule].kind {
             RuleKind::Defined { case, .. } => {
                 let passed = case.params.iter().zip(own.1);
-                let aliases: Vec<_> = passed.filter_map(|(&param, var)| Some((param, var?))).collect();
-                [case.when, case.value].into_iter().for_each(|root| find_uses(model, root, &aliases, found));
+                let aliases: Vec<_> =
+                    passed.filter_map(|(&param, var)| Some((param, var?))).collect();
+                [case.when, case.value]
+                    .into_iter()
+                    .for_each(|root| find_uses(model, root, &aliases, found));
             }
             RuleKind::Closure { .. } => {
                 found.extend(model.sources([rule]).into_iter().map(|source| (source, Vec::new())));

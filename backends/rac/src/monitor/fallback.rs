@@ -19,7 +19,9 @@ impl Monitor<'_, '_, '_> {
         }
         let fit = match self.means.prover {
             Some(_) => self.prove(entry, judgement, example)?,
-            None => Fit::Incomplete(self.means.excuse(judgement.stuck.or(Some(pant_eval::Stuck::Unknown)))),
+            None => Fit::Incomplete(
+                self.means.excuse(judgement.stuck.or(Some(pant_eval::Stuck::Unknown))),
+            ),
         };
         if let Fit::Incomplete(_) = fit {
             self.inspect_log_alone(entry);
@@ -30,7 +32,12 @@ impl Monitor<'_, '_, '_> {
         Ok(fit)
     }
 
-    fn prove(&mut self, entry: &Entry, judgement: &Judgement, example: Option<Explanation>) -> Result<Fit, Fault> {
+    fn prove(
+        &mut self,
+        entry: &Entry,
+        judgement: &Judgement,
+        example: Option<Explanation>,
+    ) -> Result<Fit, Fault> {
         self.machine.store_mut().roll_back();
         // The kept run can be extended by one step, if all of its last state is known.
         let can_extend = self.history.is_some() && self.has_guessed && self.machine.is_complete();
@@ -64,13 +71,22 @@ impl Monitor<'_, '_, '_> {
     }
 
     /// Whether some run with this past fits the entry. If so, it becomes the one that is kept.
-    fn extend(&mut self, past: &Past, entry: &Entry, is_determined: bool) -> Result<bool, pant_check::Doubt> {
+    fn extend(
+        &mut self,
+        past: &Past,
+        entry: &Entry,
+        is_determined: bool,
+    ) -> Result<bool, pant_check::Doubt> {
         let demands = past.demands(&self.machine, entry).into_iter().map(|(_, fact)| fact);
         let facts = past.facts.iter().cloned().chain(demands).collect();
         let (model, machine) = (self.namer.model, &mut self.machine);
         let Some(prover) = &mut self.means.prover else { return Ok(false) };
         let is_left_alone = |rule| {
-            past.states == 1 && entry.calls.iter().all(|call| !model.actions[call.action].changes.contains(&rule))
+            past.states == 1
+                && entry
+                    .calls
+                    .iter()
+                    .all(|call| !model.actions[call.action].changes.contains(&rule))
         };
         let found = prover.find(past.scene(entry), facts, |run| {
             machine.adopt(run, past.states, |rule| is_determined || is_left_alone(rule))
@@ -84,18 +100,23 @@ impl Monitor<'_, '_, '_> {
 
     /// Finds the first demand of the entry that no run can meet along with those before it.
     fn locate(&mut self, past: &Past, entry: &Entry, example: Option<Explanation>) -> Explanation {
-        let (mut breaches, demands): (Vec<_>, Vec<Fact>) = past.demands(&self.machine, entry).into_iter().unzip();
+        let (mut breaches, demands): (Vec<_>, Vec<Fact>) =
+            past.demands(&self.machine, entry).into_iter().unzip();
         let counts = (0..demands.len()).collect_vec();
         let met = counts.partition_point(|&count| {
             let facts = [&past.facts[..], &demands[..count]].concat();
-            let found = self.means.prover.as_mut().map(|it| it.find(past.scene(entry), facts, |_| ()));
+            let found =
+                self.means.prover.as_mut().map(|it| it.find(past.scene(entry), facts, |_| ()));
             !matches!(found, Some(Ok(None)))
         });
-        let breach = met.checked_sub(1).map_or(Breach::Impossible, |index| breaches.swap_remove(index));
+        let breach =
+            met.checked_sub(1).map_or(Breach::Impossible, |index| breaches.swap_remove(index));
         self.inspect_log_alone(entry);
         let mut explanation = self.explain(entry, &breach);
         match example.filter(|example| example.span.is_some()) {
-            Some(example) if !self.has_guessed || example.headline == explanation.headline => explanation = example,
+            Some(example) if !self.has_guessed || example.headline == explanation.headline => {
+                explanation = example
+            }
             Some(Explanation { headline, details, .. }) => {
                 explanation.details.push(format!("In one run that fits until here: {headline}"));
                 explanation.details.extend(details.iter().map(|line| format!("  {line}")));

@@ -68,9 +68,14 @@ impl Past {
             (Some(at), [call]) => {
                 let action = &model.actions[call.action];
                 demands.push((Breach::Impossible, is_call(call, at)));
-                for (role, statements) in [(Role::Guard, &action.pre), (Role::Postcondition, &action.post)] {
+                for (role, statements) in
+                    [(Role::Guard, &action.pre), (Role::Postcondition, &action.post)]
+                {
                     demands.extend(statements.iter().map(|&statement| {
-                        (Breach::False(role, statement), facts::during(call.action, statement.node, at))
+                        (
+                            Breach::False(role, statement),
+                            facts::during(call.action, statement.node, at),
+                        )
                     }));
                 }
             }
@@ -81,9 +86,11 @@ impl Past {
                 demands.push((Breach::Impossible, Fact::Any(each.collect())));
             }
         }
-        demands.extend(machine.store().facts(NEXT, self.states, true).into_iter().map(|fact| match &fact {
-            Fact::Cell { rule, args, .. } => (Breach::Cell(*rule, args[..].into()), fact),
-            _ => (Breach::Impossible, fact),
+        demands.extend(machine.store().facts(NEXT, self.states, true).into_iter().map(|fact| {
+            match &fact {
+                Fact::Cell { rule, args, .. } => (Breach::Cell(*rule, args[..].into()), fact),
+                _ => (Breach::Impossible, fact),
+            }
         }));
         demands.extend(machine.plan.demands(self.states));
         demands
@@ -91,8 +98,9 @@ impl Past {
 }
 
 pub fn is_call(&Call { action, ref args }: &Call, at: usize) -> Fact {
-    let args = args.iter().enumerate().filter_map(|(index, arg)| {
-        Some(Fact::Argument { at, action, index, value: arg.clone()? })
-    });
+    let args = args
+        .iter()
+        .enumerate()
+        .filter_map(|(index, arg)| Some(Fact::Argument { at, action, index, value: arg.clone()? }));
     Fact::All(args.chain([Fact::Taken { at, action }]).collect())
 }

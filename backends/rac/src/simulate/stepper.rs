@@ -47,7 +47,11 @@ impl<'a, 'm, 'p> Stepper<'a, 'm, 'p> {
                 unreachable!("`permitted` is a quantifier");
             };
             let params = action.params.iter().enumerate();
-            params.map(|(at, &param)| Narrowing::new(&model.nodes, param, (Fold::Some, body), &binders[at..])).collect()
+            params
+                .map(|(at, &param)| {
+                    Narrowing::new(&model.nodes, param, (Fold::Some, body), &binders[at..])
+                })
+                .collect()
         });
         let (order, misses) = (model.actions.keys().collect(), SecondaryMap::with_default(Some(0)));
         Self { machine, means, narrowings: narrowings.collect(), order, misses }
@@ -86,7 +90,11 @@ impl<'a, 'm, 'p> Stepper<'a, 'm, 'p> {
     pub fn step(&mut self) -> Result<Move, Fault> {
         for _ in 0..if self.means.computes { ROUNDS } else { 0 } {
             for tried in 0..self.order.len() {
-                let pick = self.machine.dice.as_mut().map_or(tried, |dice| dice.rng.usize(tried..self.order.len()));
+                let pick = self
+                    .machine
+                    .dice
+                    .as_mut()
+                    .map_or(tried, |dice| dice.rng.usize(tried..self.order.len()));
                 self.order.swap(tried, pick);
                 let action = self.order[tried];
                 if let Some(call) = self.attempt(action) {
@@ -121,7 +129,8 @@ impl<'a, 'm, 'p> Stepper<'a, 'm, 'p> {
             *misses += 1;
             *misses
         });
-        let is_overdue = misses.is_some_and(|misses| misses >= PATIENCE && misses.is_power_of_two());
+        let is_overdue =
+            misses.is_some_and(|misses| misses >= PATIENCE && misses.is_power_of_two());
         let facts = match promising {
             Some(call) => vec![crate::monitor::is_call(&call, 0)],
             None => is_overdue.then(Vec::new)?,
@@ -138,7 +147,8 @@ impl<'a, 'm, 'p> Stepper<'a, 'm, 'p> {
         let (model, dice) = (evaluator.model, dice.as_mut()?);
         let params = model.actions[action].params.iter().zip(&self.narrowings[action]);
         let args = params.map(|(&param, narrowing)| {
-            let value = dice.within(evaluator.at(NOW).limits(narrowing)?, model.nodes.vars[param].sort)?;
+            let value =
+                dice.within(evaluator.at(NOW).limits(narrowing)?, model.nodes.vars[param].sort)?;
             evaluator.bind(&[param], std::slice::from_ref(&value));
             Some(value)
         });
@@ -154,13 +164,18 @@ impl<'a, 'm, 'p> Stepper<'a, 'm, 'p> {
         if !self.machine.is_complete() {
             return Ok(Move::Unknown("a rule with endless cells is known only in part".into()));
         }
-        let actions = model.actions.keys().filter(|&action| steps == Steps::Any || steps == Steps::Of(action)).collect::<Vec<_>>();
+        let actions = model
+            .actions
+            .keys()
+            .filter(|&action| steps == Steps::Any || steps == Steps::Of(action))
+            .collect::<Vec<_>>();
         let each = actions.iter().map(|&action| {
             Fact::All(vec![Fact::Taken { at: 0, action }, facts::transition(model, action, 0)])
         });
         facts.push(Fact::Any(each.collect()));
         facts.extend(self.machine.store().facts(NOW, 0, false));
-        let is_kept = |rule| actions.iter().all(|&action| !model.actions[action].changes.contains(&rule));
+        let is_kept =
+            |rule| actions.iter().all(|&action| !model.actions[action].changes.contains(&rule));
         self.ask(Scene { start: Start::Any, steps }, 1, facts, is_kept, Some(Stuck::Unknown))
     }
 
@@ -174,7 +189,9 @@ impl<'a, 'm, 'p> Stepper<'a, 'm, 'p> {
         is_kept: impl Fn(RuleId) -> bool,
         stuck: Option<Stuck>,
     ) -> Result<Move, Doubt> {
-        let Some(prover) = &mut self.means.prover else { return Ok(Move::Unknown(self.means.excuse(stuck))) };
+        let Some(prover) = &mut self.means.prover else {
+            return Ok(Move::Unknown(self.means.excuse(stuck)));
+        };
         let (machine, mut made) = (&mut self.machine, Move::Impossible);
         for _ in 0..=MAX_REFUSALS {
             let found = prover.find(scene, facts.clone(), |run| {
@@ -182,7 +199,9 @@ impl<'a, 'm, 'p> Stepper<'a, 'm, 'p> {
                 machine.adopt(run, at, &is_kept);
                 match step {
                     Some(None) => Move::Unknown("the solver's arguments could not be read".into()),
-                    step => Move::Made(step.flatten().map(|(action, args)| Call::complete(action, &args))),
+                    step => Move::Made(
+                        step.flatten().map(|(action, args)| Call::complete(action, &args)),
+                    ),
                 }
             });
             made = match (found, made) {
