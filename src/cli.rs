@@ -154,9 +154,14 @@ pub struct Checking {
     #[arg(long, value_name = "[DOMAIN=]N", allow_negative_numbers = true)]
     bound: Vec<String>,
 
-    /// Search runs of up to N actions; 0 turns the search off [default: 5]
+    /// Search runs of up to N actions and no more; 0 turns the search off [default: 5, and then a
+    /// short attempt to find a longer run or a proof]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     steps: Option<String>,
+
+    /// Go on looking for a longer run or a proof, for up to twice the timeout
+    #[arg(long)]
+    prove: bool,
 
     /// Time allowed for each obligation [default: 30]
     #[arg(long, value_name = "SECONDS", allow_negative_numbers = true)]
@@ -285,6 +290,7 @@ impl Cli {
         let valued =
             valued.into_iter().flat_map(|(key, all)| all.iter().map(move |it| (key, &**it)));
         let switches = [
+            ("prove", checking.prove),
             ("strict", checking.strict),
             ("no-deadlock", checking.no_deadlock),
             ("no-ground-quantifiers", checking.no_ground_quantifiers),

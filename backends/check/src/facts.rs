@@ -62,12 +62,17 @@ pub fn after_step(model: &Model, action: ActionId, at: usize) -> Fact {
 }
 
 /// That the step from `at` is a transition of whichever action it takes.
-pub fn any_transition(model: &Model, at: usize) -> Fact {
+pub fn some_transition(model: &Model, at: usize) -> Fact {
     let each = model
         .actions
         .keys()
         .map(|action| Fact::Any(vec![!Fact::Taken { at, action }, transition(model, action, at)]));
-    Fact::All(each.chain([Fact::Canonical { at }]).collect())
+    Fact::All(each.collect())
+}
+
+/// Likewise, in a run that stands for all its renamings.
+pub fn any_transition(model: &Model, at: usize) -> Fact {
+    Fact::All(vec![some_transition(model, at), Fact::Canonical { at }])
 }
 
 /// That the cells which the action assigns are in range in state `at`.

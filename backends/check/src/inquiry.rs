@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use pant_logic::*;
 use pant_solvers::{Answer, Limit, Session};
 
+use crate::budget::Budget;
 use crate::finding::Doubt;
 use crate::obligations::states::Standing;
 use crate::replay::{Replay, Run, Witness, judge};
@@ -41,6 +42,8 @@ pub enum Purpose {
     Screen,
     /// Only a proof is of use, and one brief attempt will do.
     Dismiss,
+    /// A witness will be shown, and the one attempt has the limit that comes with it.
+    Probe,
 }
 
 /// Questions that share a scene and a growing list of premises.
@@ -97,13 +100,35 @@ impl<'w, 'a> Inquiry<'w, 'a> {
     /// Looks for a run that satisfies the premises and `goal`.
     pub fn find(&mut self, goal: &Fact, purpose: Purpose) -> Outcome {
         let deadline = Instant::now() + self.worker.job.settings.tuning.timeout;
-        let mut first = self.first.take().unwrap_or_else(|| Attempt::new(self.encoding, 2, None));
+        let mut first = self.take_first();
         let outcome = self.pursue(
             &mut first,
             Question { goal, purpose, limit: Limit { deadline, effort: None } },
         );
         self.first = Some(first);
         outcome
+    }
+
+    fn take_first(&mut self) -> Attempt {
+        self.first.take().unwrap_or_else(|| Attempt::new(self.encoding, 2, None))
+    }
+
+    /// Like [`Self::find`], but with the first encoding alone, and only while the budget lasts.
+    pub fn find_within(&mut self, goal: &Fact, budget: &Budget<'_>) -> Outcome {
+        let mut first = self.take_first();
+        let bulk = self.worker.bulk(first.encoding, &first.session);
+        let outcome = budget.ask(bulk, |limit| {
+            match self.attempt(
+                &mut first,
+                Question { goal, purpose: Purpose::Probe, limit },
+                u32::MAX,
+            ) {
+                Err(Miss::Tired(_)) => None,
+                outcome => Some(outcome.map_err(Doubt::from)),
+            }
+        });
+        self.first = Some(first);
+        outcome.unwrap_or_else(|| Err(Doubt::Unknown("effort limit".into())))
     }
 
     /// Whether a quick look proves that no run satisfies `goal`. This looks for no witness.

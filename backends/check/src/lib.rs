@@ -3,6 +3,7 @@
 //! `OK` and `FAIL` are never guesses. A proof comes from an encoding that admits at least every
 //! real state, and a counterexample is replayed in the evaluator before it counts.
 
+mod budget;
 mod claims;
 mod conflict;
 mod explain;
@@ -13,6 +14,7 @@ mod obligations;
 pub mod options;
 mod plan;
 mod pool;
+mod proof;
 mod prover;
 mod replay;
 mod report;

@@ -19,6 +19,7 @@ use crate::report::{Report, Stop};
 use crate::worker::{Cost, Job, Worker};
 
 mod paths;
+mod settling;
 
 /// Goals and conds are dealt out in batches of this many, which share their premises.
 const BATCH: usize = 64;
@@ -86,13 +87,8 @@ impl<'a> Plan<'_, '_, 'a> {
             entries.push(Entry { action, span, examined, cost });
         }
 
-        let suspects = suspects(&entries);
-        let mut search = initially.is_some().then(|| {
-            let suspects = suspects.clone();
-            self.pool.submit("paths", move |worker| {
-                reachability::search(worker, &suspects, settings.steps)
-            })
-        });
+        let mut started =
+            initially.as_ref().map(|initially| self.start_settling(&entries, initially));
         let conds = batches(&model.conds, |site| site.scope).map(|(scope, sites)| {
             (
                 "cond",
@@ -112,10 +108,11 @@ impl<'a> Plan<'_, '_, 'a> {
         });
         let goals = goals.collect_vec();
 
-        self.preservation(&entries, search.is_none())?;
+        self.preservation(&entries, started.is_none())?;
         // A trace may show the very cell that a range warning would.
-        let early = self.collect_if(search.take_if(|_| !suspects.ranges.is_empty()))?;
-        for ((_, action), trace) in early.iter().flat_map(|(search, _)| &search.traces) {
+        let early = started.take_if(|_| !suspects(&entries).ranges.is_empty());
+        let early = early.map(|started| self.settle(started, &entries)).transpose()?;
+        for ((_, action), trace) in early.iter().flat_map(|settled| &settled.search.traces) {
             self.note_strays(*action, trace);
         }
         self.ranges(&entries)?;
@@ -126,8 +123,9 @@ impl<'a> Plan<'_, '_, 'a> {
             if let Some((finding, cost)) = self.collect_if(deadlock)? {
                 self.report.add("deadlock", &cost, finding)?;
             }
-            if let Some((search, cost)) = early.or(self.collect_if(search)?) {
-                self.paths(&initially, &entries, search, &cost.shared_by(model.invariants.len()))?;
+            let late = started.map(|started| self.settle(started, &entries)).transpose()?;
+            if let Some(settled) = early.or(late) {
+                self.paths(&initially, &entries, settled)?;
             }
         }
         for (obligation, pending) in conds.into_iter().chain(goals) {

@@ -20,6 +20,7 @@ pub struct Pool<'scope, 'a> {
     job: &'a Job<'a>,
     cores: usize,
     workers: Vec<Sender<Task<'a>>>,
+    dealt: usize,
     submitted: usize,
     collected: usize,
 }
@@ -33,7 +34,7 @@ pub struct Pending<T> {
 impl<'scope, 'a> Pool<'scope, 'a> {
     pub fn new(scope: &'scope Scope<'scope, 'a>, job: &'a Job<'a>) -> Self {
         let cores = thread::available_parallelism().map_or(1, usize::from);
-        Self { scope, job, cores, workers: Vec::new(), submitted: 0, collected: 0 }
+        Self { scope, job, cores, workers: Vec::new(), dealt: 0, submitted: 0, collected: 0 }
     }
 
     pub fn submit<T: Send + 'a>(
@@ -41,13 +42,33 @@ impl<'scope, 'a> Pool<'scope, 'a> {
         activity: &str,
         task: impl FnOnce(&mut Worker<'a>) -> T + Send + 'a,
     ) -> Pending<T> {
-        let turn = self.submitted % self.cores;
-        self.submitted += 1;
+        let turn = self.dealt % self.cores;
         if turn == self.workers.len() {
             self.workers.push(self.hire());
         }
+        self.dealt += 1;
+        self.send(self.workers[turn].clone(), activity, task)
+    }
+
+    /// Gives a task a worker of its own. It then delays no other, and when it is stopped makes no
+    /// difference to what any other solver has seen.
+    pub fn apart<T: Send + 'a>(
+        &mut self,
+        activity: &str,
+        task: impl FnOnce(&mut Worker<'a>) -> T + Send + 'a,
+    ) -> Pending<T> {
+        self.send(self.hire(), activity, task)
+    }
+
+    fn send<T: Send + 'a>(
+        &mut self,
+        worker: Sender<Task<'a>>,
+        activity: &str,
+        task: impl FnOnce(&mut Worker<'a>) -> T + Send + 'a,
+    ) -> Pending<T> {
+        self.submitted += 1;
         let (sender, result) = mpsc::channel();
-        let _ = self.workers[turn].send(Box::new(move |worker| {
+        let _ = worker.send(Box::new(move |worker| {
             let (started, result) = (Instant::now(), task(worker));
             let _ = sender.send((
                 result,

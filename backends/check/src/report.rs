@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use itertools::Itertools;
 use pant_ir::{Console, Outcome, Response, Status, Verdict};
+use pant_model::Model;
 use pant_solvers::Fault;
 
 use crate::finding::{Doubt, Finding};
@@ -97,11 +98,15 @@ impl<'a> Report<'a> {
         } else {
             let counts =
                 self.counts.iter().map(|(verdict, count)| format!("{count} {verdict}")).join(", ");
-            let sizes =
-                self.bounds.iter().map(|(domain, size)| format!("#{domain} = {size}")).join(", ");
-            let sizes = if sizes.is_empty() { sizes } else { format!(" with {sizes}") };
+            let sizes = with_sizes(self.job.model);
             self.console.summary(&format!("{counts}{sizes}, in {elapsed:.1?}"));
         }
         Response { status: self.status(), ..Response::default() }
     }
+}
+
+/// ` with #User = 3, #Room = 2`, or nothing if there are no domains.
+pub fn with_sizes(model: &Model) -> String {
+    let sizes = model.sorts.sizes().map(|(domain, size)| format!("#{domain} = {size}")).join(", ");
+    if sizes.is_empty() { sizes } else { format!(" with {sizes}") }
 }

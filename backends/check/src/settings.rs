@@ -9,9 +9,33 @@ use crate::options::*;
 
 const DEFAULT_STEPS: usize = 5;
 
+/// How far the checker goes when the invariants are not inductive.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Reach {
+    /// It searches paths of `steps` steps, and no more.
+    Steps,
+    /// It searches further and tries to prove, with a fixed effort.
+    Effort,
+    /// Likewise, until time runs out.
+    Timeout,
+}
+
+impl Reach {
+    /// The work allowed for something that usually gets this much.
+    pub fn work(self, usual: u64) -> u64 {
+        if self == Reach::Timeout { u64::MAX / 2 } else { usual }
+    }
+
+    /// The longest path that is searched beyond `steps`.
+    pub fn deepest(self) -> usize {
+        if self == Reach::Timeout { 10_000 } else { 1_000 }
+    }
+}
+
 pub struct Settings {
     pub bounds: Bounds,
     pub steps: usize,
+    pub reach: Reach,
     pub tuning: Tuning,
     pub solver: String,
     pub strict: bool,
@@ -44,7 +68,8 @@ impl Settings {
     pub fn options() -> Vec<OptionInfo> {
         let options = [
             ("bound", "The size of every domain, as N, or of one, as Domain=N (default 3)"),
-            ("steps", "How many steps to search from the initial state (default 5)"),
+            ("steps", "How many steps to search from the initial state (default 5, then on)"),
+            ("prove", "Search deeper and try to prove for up to twice the timeout"),
             ("timeout", "Seconds for each obligation (default 30)"),
             ("solver", "auto, z3, cvc5, the path of either, or cvc5-lib (default auto)"),
             ("solver-option", "An option of the SMT solver, as KEY=VALUE"),
@@ -61,6 +86,7 @@ impl Settings {
         Self {
             bounds: Bounds::default(),
             steps: DEFAULT_STEPS,
+            reach: Reach::Effort,
             tuning,
             solver: solver.into(),
             strict: false,
@@ -79,6 +105,11 @@ impl Settings {
         Ok(Self {
             bounds: bounds(options)?,
             steps: steps(options)?.unwrap_or(DEFAULT_STEPS),
+            reach: match (switch(options, "prove")?, options.get("steps")) {
+                (true, _) => Reach::Timeout,
+                (false, Some(_)) => Reach::Steps,
+                (false, None) => Reach::Effort,
+            },
             strict: switch(options, "strict")?,
             deadlock: !switch(options, "no-deadlock")?,
             keeps_traces: options.get("trace-out").is_some(),

@@ -7,9 +7,10 @@ use std::time::Duration;
 use pant_ir::Program;
 use pant_logic::{Encoding, Features, Grounder};
 use pant_model::{Model, Node, NodeId, Sort, Statement};
-use pant_solvers::{Choice, Solvers};
+use pant_solvers::{Choice, Session, Solvers};
 use rustc_hash::FxHashMap;
 
+use crate::budget::Bulk;
 use crate::settings::Settings;
 
 pub struct Job<'a> {
@@ -121,6 +122,12 @@ impl<'a> Worker<'a> {
             .entry(encoding)
             .or_insert_with(|| Grounder::new(self.job.model, encoding));
         (grounder, &mut self.solvers)
+    }
+
+    /// What a question to the session would weigh.
+    pub fn bulk(&mut self, encoding: Encoding, session: &Session) -> Bulk {
+        let (grounder, solvers) = self.tools(encoding);
+        Bulk { terms: grounder.terms.size(), is_smt: !session.fits_sat(solvers) }
     }
 
     /// Frees the terms of an encoding that will not be used again.

@@ -172,6 +172,7 @@ impl<'m, W: World> Evaluator<'m, W> {
             Node::Tuple(parts) => {
                 Value::Tuple(parts.iter().map(|&part| self.value(part)).collect::<Result<_, _>>()?)
             }
+            Node::Inject(side, held) => Value::Variant(*side, Arc::new(self.value(*held)?)),
             Node::Project(tuple, index) => {
                 self.value(*tuple)?.parts().get(*index).cloned().ok_or(Stuck::Unknown)?
             }

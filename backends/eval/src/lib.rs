@@ -15,3 +15,4 @@ pub use blame::Blame;
 pub use display::{Namer, section};
 pub use evaluator::{Cell, Evaluator, Stuck, World};
 pub use limits::{Limits, Narrowing};
+pub use notation::operator;

@@ -107,6 +107,7 @@ impl Reducer<'_> {
                 return evaluator.with(&vars, &values, |evaluator| self.text(evaluator, body));
             }
             Node::Constant(_)
+            | Node::Inject(..)
             | Node::Project(..)
             | Node::Elements(_)
             | Node::Union { .. }

@@ -48,6 +48,8 @@ pub enum Node {
     },
     Concat(NodeId, NodeId),
     Tuple(Box<[NodeId]>),
+    /// A value on one side of a sum. No specification can write this, but a lemma may need it.
+    Inject(u32, NodeId),
     /// Counts from 0.
     Project(NodeId, usize),
     /// The list of all values of a sort.
@@ -165,7 +167,11 @@ impl Node {
     pub fn for_each_child(&self, mut visit: impl FnMut(NodeId)) {
         match self {
             Node::Constant(_) | Node::Var(_) | Node::Elements(_) | Node::Unsupported(_) => {}
-            Node::Not(a) | Node::Project(a, _) | Node::Count(a) | Node::InRange(a, _) => visit(*a),
+            Node::Not(a)
+            | Node::Inject(_, a)
+            | Node::Project(a, _)
+            | Node::Count(a)
+            | Node::InRange(a, _) => visit(*a),
             Node::Implies(a, b)
             | Node::Compare(_, a, b)
             | Node::Arithmetic(_, a, b)

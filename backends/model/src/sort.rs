@@ -92,7 +92,7 @@ impl Index<SortId> for Sorts {
 }
 
 impl Sorts {
-    pub(crate) fn intern(&mut self, sort: Sort) -> SortId {
+    pub fn intern(&mut self, sort: Sort) -> SortId {
         if let Some(index) = self.sorts.get_index_of(&sort) {
             return SortId::new(index);
         }

@@ -2,24 +2,24 @@
 //!
 //! A step is tried in the store's next state, and then committed or rolled back.
 
-use cranelift_entity::PrimaryMap;
-use itertools::Itertools;
-use pant_check::{Replay, facts};
+use pant_check::Replay;
 use pant_eval::{Evaluator, Stuck};
-use pant_logic::Fact;
 use pant_model::*;
 use pant_trace::Args;
 
 use crate::breach::{Breach, Role};
-use crate::decide::Means;
 use crate::dice::Dice;
 use crate::store::{Content, NEXT, NOW, Store};
 
 mod derive;
 mod footprint;
+mod plan;
+mod slice;
 mod tally;
 
-use footprint::{Footprint, footprints};
+use footprint::Footprint;
+pub use plan::Plan;
+use plan::{Block, Watched};
 use tally::Tally;
 
 /// The most cells of one rule that are ever listed.
@@ -50,87 +50,6 @@ impl Judgement {
     }
 }
 
-/// A statement that every state must satisfy.
-pub struct Watched {
-    pub role: Role,
-    pub statement: Statement,
-    reads: RuleSet,
-}
-
-/// What depends on the model alone.
-pub struct Plan<'m> {
-    model: &'m Model,
-    /// The rules that some statement reads and no definition computes.
-    stored: Vec<RuleId>,
-    initial: Vec<Footprint<'m>>,
-    actions: PrimaryMap<ActionId, Vec<Footprint<'m>>>,
-    pub watched: Vec<Watched>,
-    tallies: Vec<Tally<'m>>,
-    /// Each rule that is computed, with what from.
-    derived: Vec<(RuleId, RuleSet)>,
-}
-
-impl<'m> Plan<'m> {
-    pub fn new(model: &'m Model, means: &mut Means<'_, '_>) -> Self {
-        // The range of a definition on endless arguments cannot be computed in any state.
-        let mut is_settled = |rule| {
-            model.cell_count(rule).is_none()
-                && means.prover.as_mut().is_some_and(|prover| prover.is_always_in_range(rule))
-        };
-        let invariants = model.invariants.iter().map(|each| (Role::Invariant, each.statement));
-        let recursive = facts::recursive_definitions(model).map(|each| (Role::Definition, each));
-        let ranges = model.definitions.iter().filter_map(|each| {
-            let node = model.rules[each.rule].range.filter(|_| !is_settled(each.rule))?;
-            Some((Role::Range(each.rule), Statement { node, ..each.statement }))
-        });
-        let watched = invariants.chain(recursive).chain(ranges).map(|(role, statement)| Watched {
-            role,
-            statement,
-            reads: model.reads([statement.node]),
-        });
-        let watched = watched.collect_vec();
-
-        let bodies =
-            model.actions.values().flat_map(|action| action.pre.iter().chain(&action.post));
-        let definitions = model.definitions.iter().map(|each| &each.statement);
-        let always = watched.iter().map(|each| &each.statement).chain(definitions);
-        let read =
-            model.reads(always.clone().chain(bodies).chain(&model.init).map(|each| each.node));
-        let stored = read.into_iter().filter(|&rule| is_stored(model, rule)).sorted().collect_vec();
-        let actions = model.actions.values().map(|action| {
-            let written = stored.iter().copied().filter(|rule| action.changes.contains(rule));
-            footprints(model, &action.solved, &written.collect_vec(), true)
-        });
-        let derived = model.rules.keys().filter(|&rule| !is_stored(model, rule));
-        Self {
-            model,
-            initial: footprints(model, &model.solved_init, &stored, false),
-            actions: actions.collect(),
-            tallies: Tally::under(model, always.map(|each| each.node)),
-            derived: derived.map(|rule| (rule, model.sources([rule]))).collect(),
-            stored,
-            watched,
-        }
-    }
-
-    /// Each demand on a state, as a fact about state `at` of a run.
-    pub fn demands(&self, at: usize) -> impl Iterator<Item = (Breach, Fact)> {
-        let model = self.model;
-        let statements = self
-            .watched
-            .iter()
-            .map(|each| (Breach::False(each.role, each.statement), each.statement.node));
-        let ranges = facts::assigned_rules(model).into_iter().filter(|&rule| model.is_free(rule));
-        let ranges = ranges
-            .filter_map(|rule| Some((Breach::OutOfRange(rule, None), model.rules[rule].range?)));
-        statements.chain(ranges).map(move |(breach, node)| (breach, facts::holds(node, at)))
-    }
-}
-
-pub fn is_stored(model: &Model, rule: RuleId) -> bool {
-    matches!(model.rules[rule].kind, RuleKind::Free | RuleKind::Constrained)
-}
-
 pub struct Machine<'m> {
     pub plan: &'m Plan<'m>,
     pub evaluator: Evaluator<'m, Store<'m>>,
@@ -159,16 +78,8 @@ impl<'m> Machine<'m> {
 
     /// Makes the next state a first one, and checks Init.
     pub fn start(&mut self) -> Judgement {
-        let (plan, mut judgement) = (self.plan, Judgement::default());
-        let init = plan.model.init.iter().map(|&each| (Role::Initial, each));
-        let assumptions = plan.model.assumptions().map(|each| (Role::Invariant, each.statement));
-        self.satisfy(
-            &plan.initial,
-            &plan.model.solved_init,
-            init.chain(assumptions),
-            NEXT,
-            &mut judgement,
-        );
+        let mut judgement = Judgement::default();
+        self.satisfy(&self.plan.initial, NEXT, &mut judgement);
         judgement
     }
 
@@ -202,25 +113,21 @@ impl<'m> Machine<'m> {
                 judgement.note(is_kept, || Breach::Frame(rule, args.clone()));
             }
         }
-        let post = declared.post.iter().map(|&each| (Role::Postcondition, each));
-        self.satisfy(&plan.actions[action], &declared.solved, post, NOW, judgement);
+        self.satisfy(&plan.actions[action], NOW, judgement);
     }
 
     /// Where every cell follows its cases, a statement holds if its residual does. Only when
     /// something is wrong are the statements evaluated as written, to find the one to blame.
-    fn satisfy(
-        &mut self,
-        footprints: &[Footprint<'_>],
-        solved: &Solved,
-        statements: impl Iterator<Item = (Role, Statement)>,
-        state: usize,
-        judgement: &mut Judgement,
-    ) {
+    fn satisfy(&mut self, block: &Block<'_>, state: usize, judgement: &mut Judgement) {
         let mut cells = Judgement::default();
-        footprints.iter().for_each(|footprint| self.derive(footprint, state, &mut cells));
-        for (role, statement) in statements {
-            let residual = solved.residuals.get(&statement.node).filter(|_| cells.passes());
-            let truth = self.evaluator.at(state).holds(residual.copied().unwrap_or(statement.node));
+        block.footprints.iter().for_each(|footprint| self.derive(footprint, state, &mut cells));
+        for &(role, statement, ref remainder) in &block.statements {
+            let evaluator = self.evaluator.at(state);
+            let truth = if cells.passes() {
+                remainder.holds(evaluator)
+            } else {
+                evaluator.holds(statement.node)
+            };
             judgement.note(truth, || Breach::False(role, statement));
         }
         judgement.breach = judgement.breach.take().or(cells.breach);

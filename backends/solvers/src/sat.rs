@@ -77,6 +77,11 @@ impl Sat {
         })
     }
 
+    pub fn was_needed(&self, assumed: Term) -> bool {
+        let literal = self.literals.get(&assumed.positive());
+        literal.is_none_or(|&own| self.solver.failed(if assumed.is_negated() { -own } else { own }))
+    }
+
     fn assignment(&self) -> Assignment {
         let value = |&literal: &Literal| {
             Term::from(self.solver.value(literal.abs()) == Some(true)).negate_if(literal < 0)

@@ -50,6 +50,10 @@ impl<'c> Solvers<'c> {
         std::mem::swap(&mut self.features, &mut other.features);
     }
 
+    fn allow_sat(&self) -> bool {
+        matches!(self.choice, Choice::Auto(_)) && !self.tuning.needs_smt()
+    }
+
     fn find_engines(&mut self) {
         if self.running.is_empty() {
             let engines = self.choice.engines().into_iter();
@@ -86,13 +90,22 @@ pub struct Session {
     features: Features,
     /// CaDiCaL and how many assertions it holds, until one turns out not to fit.
     sat: Result<Option<(Sat, usize)>, NotFinite>,
+    /// Whether CaDiCaL answered the last check, and with no.
+    is_refuted_by_sat: bool,
 }
 
 impl Session {
     pub fn new(preparer: Preparer) -> Self {
         static SESSIONS: AtomicU64 = AtomicU64::new(0);
         let id = SESSIONS.fetch_add(1, Ordering::Relaxed);
-        Self { id, preparer, asserted: Vec::new(), features: Features::empty(), sat: Ok(None) }
+        Self {
+            id,
+            preparer,
+            asserted: Vec::new(),
+            features: Features::empty(),
+            sat: Ok(None),
+            is_refuted_by_sat: false,
+        }
     }
 
     /// The assertions, with what their symbols mean.
@@ -137,7 +150,8 @@ impl Session {
             .collect();
         let all = self.asserted.iter().chain(&assumed).copied();
         solvers.tuning.record(|| solvers.choice.dialect(), terms, all, self.features)?;
-        if matches!(solvers.choice, Choice::Auto(_)) && !solvers.tuning.needs_smt() {
+        self.is_refuted_by_sat = false;
+        if solvers.allow_sat() {
             if assumed.contains(&Term::FALSE) || self.asserted.contains(&Term::FALSE) {
                 return Ok(Answer::Unsatisfiable);
             }
@@ -147,7 +161,10 @@ impl Session {
             if self.features.is_finite() {
                 solvers.used.insert("cadical");
                 match self.check_finite(terms, &assumed, limit) {
-                    Ok(answer) => return Ok(answer),
+                    Ok(answer) => {
+                        self.is_refuted_by_sat = matches!(answer, Answer::Unsatisfiable);
+                        return Ok(answer);
+                    }
                     Err(NotFinite) => self.sat = Err(NotFinite),
                 }
             }
@@ -162,6 +179,20 @@ impl Session {
                 limit,
             },
         )
+    }
+
+    /// Whether all that it has been told so far would go to CaDiCaL.
+    pub fn fits_sat(&self, solvers: &Solvers<'_>) -> bool {
+        solvers.allow_sat() && self.features.is_finite() && self.sat.is_ok()
+    }
+
+    /// Whether an assumption of the last check may have had a part in refuting it. Only CaDiCaL is
+    /// asked; for any other solver, each may.
+    pub fn was_needed(&self, assumed: Term) -> bool {
+        match &self.sat {
+            Ok(Some((sat, _))) if self.is_refuted_by_sat => sat.was_needed(assumed),
+            _ => true,
+        }
     }
 
     fn check_finite(

@@ -133,7 +133,7 @@ impl Inquiry<'_, '_> {
         let exact =
             !features.intersects(Features::LOOSE | Features::PARTIAL) && !encoding.assume_recursion;
         let mut witness = Witness { scene, encoding, assignment };
-        if question.purpose == Purpose::Show {
+        if let Purpose::Show | Purpose::Probe = question.purpose {
             self.polish(&mut attempt.session, assumed, &mut witness, question.limit);
         }
         match self.confirm(&mut witness, question) {

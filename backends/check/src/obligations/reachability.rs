@@ -4,11 +4,13 @@ use itertools::Itertools;
 use pant_logic::{Fact, Start, Steps};
 use pant_model::{ActionId, Model, RuleId};
 
+use crate::budget::Budget;
 use crate::explain::{self, Explanation};
 use crate::facts::{self, holds, implied};
 use crate::finding::Doubt;
 use crate::inquiry::{Inquiry, Purpose};
 use crate::replay::judge;
+use crate::settings::Settings;
 use crate::worker::Worker;
 
 /// An invariant, by its index, and an action that may not preserve it.
@@ -21,6 +23,7 @@ pub struct Suspects {
     pub ranges: Vec<RuleId>,
 }
 
+#[derive(Default)]
 pub struct Search {
     /// The pairs that a path breaks, each with a shortest one.
     pub traces: Vec<(Pair, Explanation)>,
@@ -56,22 +59,34 @@ pub fn goes_on(
     Fact::All(invariants.chain(ranges).collect())
 }
 
-pub fn search(worker: &mut Worker<'_>, suspects: &Suspects, steps: usize) -> Search {
-    let model = worker.job.model;
+/// A budget for going beyond `--steps`, and what to do when a path is found.
+pub type Beyond<'b> = (&'b Budget<'b>, &'b dyn Fn());
+
+pub fn search(worker: &mut Worker<'_>, suspects: &Suspects, beyond: Option<Beyond<'_>>) -> Search {
+    let (model, Settings { steps, reach, .. }) = (worker.job.model, worker.job.settings);
+    let steps = *steps;
     let mut inquiry = paths(worker);
-    let (mut open, mut search) =
-        (suspects.pairs.clone(), Search { traces: Vec::new(), depth: 0, doubt: None });
-    while search.depth < steps && !open.is_empty() {
+    let (mut open, mut search) = (suspects.pairs.clone(), Search::default());
+    let last = if beyond.is_some() { steps.max(reach.deepest()) } else { steps };
+    while search.depth < last && !open.is_empty() {
+        let budget = beyond.map(|(budget, _)| budget).filter(|_| search.depth >= steps);
         inquiry.assume(facts::any_transition(model, search.depth));
         inquiry.steps = search.depth + 1;
-        if let Err(doubt) = breaks_at_last_step(&mut inquiry, &mut open, &mut search.traces) {
-            return Search { doubt: Some(doubt), ..search };
+        match breaks_at_last_step(&mut inquiry, &mut open, &mut search.traces, budget) {
+            Ok(()) => {}
+            // Nothing was promised about these steps.
+            Err(Doubt::Unknown(_)) if budget.is_some() => return search,
+            Err(doubt) => return Search { doubt: Some(doubt), ..search },
         }
+        beyond
+            .filter(|_| !search.traces.is_empty())
+            .into_iter()
+            .for_each(|(_, on_break)| on_break());
         search.depth += 1;
         let broken = |index| search.traces.iter().any(|&((own, _), _)| own == index);
         inquiry.assume(goes_on(model, search.depth, &suspects.ranges, broken));
     }
-    Search { depth: steps, ..search }
+    Search { depth: search.depth.max(steps), ..search }
 }
 
 /// Moves each pair that the last step can break from `open` to `traces`.
@@ -79,6 +94,7 @@ fn breaks_at_last_step(
     inquiry: &mut Inquiry<'_, '_>,
     open: &mut Vec<Pair>,
     traces: &mut Vec<(Pair, Explanation)>,
+    budget: Option<&Budget<'_>>,
 ) -> Result<(), Doubt> {
     let (model, at) = (inquiry.worker.job.model, inquiry.steps - 1);
     let breaks = |&(invariant, action): &Pair| {
@@ -89,11 +105,12 @@ fn breaks_at_last_step(
     };
     let mut batches = vec![open.clone()];
     while let Some(mut batch) = batches.pop().filter(|batch| !batch.is_empty()) {
-        let Some(mut witness) =
-            inquiry.find(&Fact::Any(batch.iter().map(breaks).collect()), Purpose::Show)?
-        else {
-            continue;
+        let goal = Fact::Any(batch.iter().map(breaks).collect());
+        let found = match budget {
+            Some(budget) => inquiry.find_within(&goal, budget)?,
+            None => inquiry.find(&goal, Purpose::Show)?,
         };
+        let Some(mut witness) = found else { continue };
         let (mut replay, alone) = (inquiry.replay(&mut witness), batch.len() == 1);
         let broken = batch
             .extract_if(.., |pair| alone || judge(&mut replay, &breaks(pair)) == Ok(true))

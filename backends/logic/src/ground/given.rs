@@ -1,8 +1,39 @@
-//! Facts that give cells concrete values.
+//! Terms about cells at concrete arguments.
 
 use super::*;
 
+/// A rule, a state of a run, and arguments.
+type Cell<'a> = (RuleId, usize, &'a [Value]);
+
 impl Grounder<'_> {
+    /// A cell's number, the size of its list, or 1 if it is true.
+    pub fn measure(&mut self, scene: Scene, cell: Cell<'_>) -> Result<Term, Unencodable> {
+        match self.given_cell(scene, cell)? {
+            Sym::Scalar(test) if self.terms.kind(test) == Kind::Bool => {
+                Ok(self.terms.indicator(test))
+            }
+            Sym::List(list) => self.count(&list),
+            number => number.term(),
+        }
+    }
+
+    pub fn has_member(
+        &mut self,
+        scene: Scene,
+        cell: Cell<'_>,
+        member: &Value,
+    ) -> Result<Term, Unencodable> {
+        let (list, sort) = (self.given_cell(scene, cell)?, self.model.rules[cell.0].result);
+        let member = self.constant(member, self.model.sorts.element(sort))?;
+        self.member(&member, list.list()?)
+    }
+
+    fn given_cell(&mut self, scene: Scene, (rule, at, args): Cell<'_>) -> Grounded {
+        self.renew_budget();
+        let (state, mut args) = (self.state(scene, at)?, self.constant_args(rule, args)?);
+        self.apply(rule, state, &mut args)
+    }
+
     pub(super) fn constant_args(&mut self, rule: RuleId, args: &[Value]) -> Grounded<Vec<Sym>> {
         let sorts = self.model.param_sorts(rule);
         args.iter().zip(sorts).map(|(arg, sort)| self.constant(arg, sort)).collect()

@@ -61,6 +61,9 @@ impl Grounder<'_> {
             Node::Tuple(ref parts) => {
                 return Ok(Sym::Tuple(self.values_of(parts.iter().copied())?.into()));
             }
+            Node::Inject(side, held) => {
+                return Ok(Sym::on_side(model.sorts[sort].parts().len(), side, self.value(held)?));
+            }
             Node::Project(tuple, index) => {
                 let Sym::Tuple(parts) = self.value(tuple)? else { return Err(sym::MISSHAPEN) };
                 return Ok(parts[index].clone());

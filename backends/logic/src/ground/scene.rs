@@ -253,7 +253,7 @@ impl Grounder<'_> {
         Ok(term)
     }
 
-    fn state(&mut self, scene: Scene, at: usize) -> Grounded<StateId> {
+    pub(super) fn state(&mut self, scene: Scene, at: usize) -> Grounded<StateId> {
         let start = *self.starts.entry(scene.start).or_insert_with(|| {
             let initial = scene.start == Start::Initial;
             self.states.push(State::start(Some(if initial {

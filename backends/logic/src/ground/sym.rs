@@ -42,6 +42,13 @@ impl Sym {
         known.map_or_else(|| Sym::Choice(tests.into()), |index| Sym::Element(index as u32))
     }
 
+    /// A value of a sum with so many sides.
+    pub fn on_side(sides: usize, side: u32, held: Sym) -> Sym {
+        let mut sides = vec![(Term::FALSE, Sym::Absent); sides];
+        sides[side as usize] = (Term::TRUE, held);
+        Sym::Sum(sides.into())
+    }
+
     /// The same shape around other terms.
     pub fn map(&self, map: &mut dyn FnMut(Term) -> Term) -> Sym {
         match self {

@@ -105,9 +105,7 @@ impl Grounder<'_> {
                 Sym::Tuple(values.collect::<Grounded<_>>()?)
             }
             Value::Variant(side, held) => {
-                let mut sides = vec![(Term::FALSE, Sym::Absent); parts.len()];
-                sides[*side as usize] = (Term::TRUE, self.constant(held, part(*side as usize)?)?);
-                Sym::Sum(sides.into())
+                Sym::on_side(parts.len(), *side, self.constant(held, part(*side as usize)?)?)
             }
             Value::List(values) => {
                 let pieces = values

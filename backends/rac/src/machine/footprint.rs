@@ -62,18 +62,12 @@ impl<'m> Footprint<'m> {
     fn new(model: &'m Model, rule: RuleId, cases: &'m [Case], next: bool) -> Self {
         let (mut usually, mut exceptions) = (Usually::Free, Vec::new());
         for case in cases {
-            let mut reader = Reader {
-                nodes: &model.nodes,
-                rule,
-                case,
-                member: None,
-                exceptions: &mut exceptions,
-            };
+            let mut reader = Reader::new(&model.nodes, &case.params, &mut exceptions);
             let applies = reader.truth(case.when);
             if applies == Some(false) {
                 continue;
             }
-            usually = match (next && reader.is_old_value(case.value), applies) {
+            usually = match (next && reader.is_old_value(case.value, rule), applies) {
                 (true, None) => continue,
                 (true, Some(_)) => Usually::Kept,
                 (false, Some(_)) if !next && reader.is_fixed(case.value) => {
@@ -90,29 +84,52 @@ impl<'m> Footprint<'m> {
     }
 }
 
-/// Reads one case on the supposition that each of its parameters differs from whatever it is
+/// For `all vars, filters | body`, where some filter passes only at a few values of the variables:
+/// those values.
+pub fn passing_values(nodes: &Nodes, binders: &[Binder]) -> Option<Vec<Vec<(VarId, NodeId)>>> {
+    let vars: Vec<_> = binders.iter().filter_map(|binder| binder.var()).collect();
+    if binders.iter().any(|binder| matches!(binder, Binder::In(..))) {
+        return None;
+    }
+    let exceptions = binders.iter().filter_map(|binder| binder.node()).find_map(|filter| {
+        let mut exceptions = Vec::new();
+        let truth = Reader::new(nodes, &vars, &mut exceptions).truth(filter);
+        (truth == Some(false)).then_some(exceptions)
+    });
+    let named = |pins: Exception| pins.into_iter().map(|(at, node)| (vars[at], node)).collect();
+    Some(exceptions?.into_iter().map(named).collect())
+}
+
+/// Reads a case, or a filter, on the supposition that each of its parameters differs from whatever it is
 /// compared with, and notes each such comparison as an exception.
 struct Reader<'a> {
     nodes: &'a Nodes,
-    rule: RuleId,
-    case: &'a Case,
+    /// Each parameter, or a variable that stands for one, with its position.
+    params: Vec<(VarId, usize)>,
     /// Inside a set that is built member by member: the variable for a member.
     member: Option<VarId>,
     exceptions: &'a mut Vec<Exception>,
 }
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
+    fn new(nodes: &'a Nodes, params: &[VarId], exceptions: &'a mut Vec<Exception>) -> Self {
+        Self { nodes, params: params.iter().copied().zip(0..).collect(), member: None, exceptions }
+    }
+
+    fn position(&self, node: NodeId) -> Option<usize> {
+        self.params.iter().find(|(own, _)| self.nodes.is_var(node, *own)).map(|&(_, at)| at)
+    }
+
     fn is_fixed(&self, node: NodeId) -> bool {
-        !self
-            .nodes
-            .mentions(node, |var| self.case.params.contains(&var) || self.member == Some(var))
+        !self.nodes.mentions(node, |var| {
+            self.params.iter().any(|it| it.0 == var) || self.member == Some(var)
+        })
     }
 
     /// Recognises a parameter and something fixed, either way round.
     fn pin(&self, a: NodeId, b: NodeId) -> Option<(usize, NodeId)> {
         [(a, b), (b, a)].into_iter().find_map(|(own, other)| {
-            let position =
-                self.case.params.iter().position(|&param| self.nodes.is_var(own, param))?;
+            let position = self.position(own)?;
             self.is_fixed(other).then_some((position, other))
         })
     }
@@ -132,7 +149,7 @@ impl Reader<'_> {
             Node::Constant(Value::Bool(truth)) => Some(truth),
             // Cells on arguments out of range are not part of a state.
             Node::InRange(value, sort) => {
-                let mut params = self.case.params.iter();
+                let mut params = self.params.iter().map(|(param, _)| param);
                 params
                     .any(|&it| nodes.is_var(value, it) && nodes.vars[it].sort == sort)
                     .then_some(true)
@@ -140,6 +157,15 @@ impl Reader<'_> {
             Node::Compare(Comparison::NotEqual, a, b) => {
                 self.exceptions.push(vec![self.pin(a, b)?]);
                 Some(true)
+            }
+            Node::Let { ref bindings, body } => {
+                let aliases =
+                    bindings.iter().map(|&(var, value)| Some((var, self.position(value)?)));
+                let (aliases, depth) = (aliases.collect::<Option<Vec<_>>>()?, self.params.len());
+                self.params.splice(..0, aliases);
+                let truth = self.truth(body);
+                self.params.drain(..self.params.len() - depth);
+                truth
             }
             Node::Not(operand) => self.truth(operand).map(|truth| !truth),
             Node::And(ref parts) => self.any_is(parts, false).map(|found| !found),
@@ -160,26 +186,26 @@ impl Reader<'_> {
         otherwise
     }
 
-    fn is_own_cell(&self, node: NodeId) -> bool {
-        matches!(&self.nodes[node], Node::Apply { rule, next: false, args } if *rule == self.rule
-            && args.iter().zip(&self.case.params).all(|(&arg, &param)| self.nodes.is_var(arg, param)))
+    fn is_own_cell(&self, node: NodeId, own: RuleId) -> bool {
+        matches!(&self.nodes[node], Node::Apply { rule, next: false, args } if *rule == own
+            && args.iter().enumerate().all(|(at, &arg)| self.position(arg) == Some(at)))
     }
 
     /// Whether the node is the cell's value before the step or, for a member, whether it is in that.
-    fn is_old_value(&mut self, node: NodeId) -> bool {
+    fn is_old_value(&mut self, node: NodeId, rule: RuleId) -> bool {
         let nodes = self.nodes;
         match (&nodes[node], self.member) {
-            (Node::Apply { .. }, None) => self.is_own_cell(node),
+            (Node::Apply { .. }, None) => self.is_own_cell(node, rule),
             (&Node::Compare(Comparison::In, member, set), Some(var)) => {
-                nodes.is_var(member, var) && self.is_own_cell(set)
+                nodes.is_var(member, var) && self.is_own_cell(set, rule)
             }
-            (Node::And(parts), _) => self.is_old_value_among(parts, true),
-            (Node::Or(parts), _) => self.is_old_value_among(parts, false),
+            (Node::And(parts), _) => self.is_old_value_among(parts, true, rule),
+            (Node::Or(parts), _) => self.is_old_value_among(parts, false, rule),
             (Node::Cond { arms, .. }, _) => {
                 for &(test, consequence) in arms {
                     match self.truth(test) {
                         Some(false) => {}
-                        _ if !self.is_old_value(consequence) => return false,
+                        _ if !self.is_old_value(consequence, rule) => return false,
                         Some(true) => return true,
                         None => {}
                     }
@@ -191,7 +217,7 @@ impl Reader<'_> {
                     && nodes.is_var(body, var) =>
             {
                 self.member = Some(var);
-                let is_old = self.is_old_value(test);
+                let is_old = self.is_old_value(test, rule);
                 self.member = None;
                 is_old
             }
@@ -199,9 +225,9 @@ impl Reader<'_> {
         }
     }
 
-    fn is_old_value_among(&mut self, parts: &[NodeId], neutral: bool) -> bool {
+    fn is_old_value_among(&mut self, parts: &[NodeId], neutral: bool, rule: RuleId) -> bool {
         let others: Vec<_> =
             parts.iter().filter(|&&part| self.truth(part) != Some(neutral)).collect();
-        !others.is_empty() && others.into_iter().all(|&part| self.is_old_value(part))
+        !others.is_empty() && others.into_iter().all(|&part| self.is_old_value(part, rule))
     }
 }

@@ -8,13 +8,11 @@ use pant_model::*;
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
+use super::slice::{Slice, each_in_slice};
 use crate::store::{NEXT, NOW, Store};
 
 /// With more changed cells than this, starting afresh is as quick.
 const MAX_SLICES: usize = 64;
-
-/// The bindings in which some variables have these values.
-type Slice = SmallVec<[(VarId, Value); 2]>;
 
 /// An application of a rule. Each argument that is a variable of the fold is given as that.
 type Use = (RuleId, Vec<Option<VarId>>);
@@ -93,7 +91,7 @@ impl<'m> Tally<'m> {
 
     /// The bindings that may read a changed cell, unless that may be all of them.
     fn slices(&self, evaluator: &Evaluator<'_, Store<'_>>) -> Option<SmallVec<[Slice; 4]>> {
-        let (model, mut slices) = (evaluator.model, SmallVec::<[Slice; 4]>::new());
+        let mut slices = SmallVec::<[Slice; 4]>::new();
         for (rule, vars) in &self.uses {
             if evaluator.world.default_changed(*rule) {
                 return None;
@@ -105,11 +103,7 @@ impl<'m> Tally<'m> {
                 if slice.is_empty() || slices.len() == MAX_SLICES {
                     return None;
                 }
-                let is_possible = slice.iter().all(|(var, value)| {
-                    model.sorts.contains(model.nodes.vars[*var].sort, value)
-                        && slice.iter().all(|(other, own)| other != var || own == value)
-                });
-                if is_possible && !slices.contains(&slice) {
+                if !slices.contains(&slice) {
                     slices.push(slice);
                 }
             }
@@ -124,21 +118,15 @@ impl<'m> Tally<'m> {
         slice: &[(VarId, Value)],
         earlier: &[Slice],
     ) -> Result<Number, Stuck> {
-        let (vars, values): (SmallVec<[_; 2]>, SmallVec<[_; 2]>) = slice.iter().cloned().unzip();
-        let is_pinned = |binder: &&Binder| binder.var().is_some_and(|var| vars.contains(&var));
-        let binders: SmallVec<[_; 4]> =
-            self.binders.iter().filter(|it| !is_pinned(it)).copied().collect();
         let mut total = Number::ZERO;
-        evaluator.with(&vars, &values, |evaluator| {
-            evaluator.each_binding((self.kind, self.body), &binders, |evaluator| {
-                let is_in = |slice: &Slice| {
-                    slice.iter().all(|(var, value)| evaluator.bound(*var) == Some(value))
-                };
-                if !earlier.iter().any(is_in) {
-                    total = &total + &self.weight(evaluator)?;
-                }
-                Ok(())
-            })
+        each_in_slice(evaluator, (self.kind, self.body), self.binders, slice, |evaluator| {
+            let is_in = |slice: &Slice| {
+                slice.iter().all(|(var, value)| evaluator.bound(*var) == Some(value))
+            };
+            if !earlier.iter().any(is_in) {
+                total = &total + &self.weight(evaluator)?;
+            }
+            Ok(())
         })?;
         Ok(total)
     }

@@ -1,0 +1,78 @@
+//! A fixed amount of solving, counted so that it ends at the same point on every run.
+
+use std::cell::Cell;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Instant;
+
+use pant_solvers::Limit;
+
+/// The effort that a question is first asked with. It is asked again with more until it is answered,
+/// so what it is charged is within a small factor of what it took.
+const FIRST_EFFORT: u32 = 50;
+
+/// Work is counted in units of roughly a microsecond.
+pub const SECOND: u64 = 1_000_000;
+
+pub struct Budget<'a> {
+    left: Cell<u64>,
+    deadline: Instant,
+    /// Set once the answer is no longer wanted.
+    is_moot: &'a AtomicBool,
+}
+
+/// What the work of a question grows with.
+#[derive(Clone, Copy)]
+pub struct Bulk {
+    pub terms: usize,
+    /// Whether it goes to another process.
+    pub is_smt: bool,
+}
+
+impl<'a> Budget<'a> {
+    pub fn new(work: u64, deadline: Instant, is_moot: &'a AtomicBool) -> Self {
+        Self { left: Cell::new(work), deadline, is_moot }
+    }
+
+    /// Sets aside one of so many equal parts of what is left. What `work` does not use comes back.
+    pub fn part<T>(&self, parts: u32, work: impl FnOnce(&Budget<'_>) -> T) -> T {
+        let (now, share) = (Instant::now(), self.left.get() / u64::from(parts));
+        let deadline = now + self.deadline.saturating_duration_since(now) / parts;
+        let part = Budget::new(share, deadline, self.is_moot);
+        let result = work(&part);
+        self.left.set(self.left.get() - share + part.left.get());
+        result
+    }
+
+    pub fn cut_to(&self, work: u64) {
+        self.left.set(self.left.get().min(work));
+    }
+
+    /// Whether there was this much left.
+    pub fn spend(&self, work: u64) -> bool {
+        let left = self.left.get().checked_sub(work);
+        self.left.set(left.unwrap_or(0));
+        left.is_some() && !self.is_moot.load(Ordering::Relaxed) && Instant::now() < self.deadline
+    }
+
+    /// Asks with more and more effort until `ask` has an answer, or the budget is spent.
+    pub fn ask<T>(&self, bulk: Bulk, mut ask: impl FnMut(Limit) -> Option<T>) -> Option<T> {
+        let terms = bulk.terms as u64;
+        let (each_time, each_conflict) = match bulk.is_smt {
+            true => (300 + terms / 2, 60),
+            false => (20 + terms / 50, 15 + terms / 2_000),
+        };
+        let mut effort = FIRST_EFFORT;
+        while self.spend(each_time) {
+            let affordable = u32::try_from(self.left.get() / each_conflict).unwrap_or(u32::MAX);
+            let allowed = effort.min(affordable).max(1);
+            if let answer @ Some(_) = ask(Limit { deadline: self.deadline, effort: Some(allowed) })
+            {
+                self.spend(u64::from(allowed.saturating_sub(FIRST_EFFORT)) * each_conflict / 2);
+                return answer;
+            }
+            self.spend(u64::from(allowed) * each_conflict);
+            effort = effort.saturating_mul(3);
+        }
+        None
+    }
+}

@@ -1,0 +1,47 @@
+//! Guesses lemmas, and prunes them to the largest set that is inductive.
+
+use itertools::Itertools;
+use pant_logic::Term;
+use pant_model::Number;
+
+use super::atom::{Atom, Comparison};
+use super::symmetry::is_representative;
+use super::system::{Halt, Lemma, Moment, System};
+use super::vocabulary::Vocabulary;
+use crate::budget::Budget;
+
+/// The guesses are the other invariants, the conjuncts of Init, and the sign of each number.
+pub fn inductive(
+    system: &mut System<'_, '_>,
+    vocabulary: &Vocabulary,
+    known: &[Lemma],
+    budget: &Budget<'_>,
+) -> Result<Vec<Lemma>, Halt> {
+    let model = system.model;
+    let invariants =
+        model.invariants.iter().filter(|each| !each.assumed).map(|each| each.statement.node);
+    let init = model.init.iter().flat_map(|each| model.nodes.conjuncts(each.node));
+    let signs = vocabulary.numbers.iter().cartesian_product([-1i64, 1]).map(|(number, sign)| {
+        Atom::AtMost(Comparison::new([(number.clone(), sign.into())], Number::ZERO))
+    });
+    let (mut lemmas, mut broken) = (Vec::new(), Vec::new());
+    for cube in invariants.chain(init).map(Atom::Holds).chain(signs).map(Atom::denial) {
+        let before = system.cube(&cube, Moment::Before)?;
+        if !system.is_hard(before)
+            && is_representative(model, &cube)
+            && !system.is_initial(&cube, budget)?
+        {
+            broken.push(system.cube(&cube, Moment::After)?);
+            lemmas.push(system.lemma(cube, budget)?);
+        }
+    }
+    loop {
+        let assumed = known.iter().chain(&lemmas).map(|lemma| lemma.switch);
+        let assumed =
+            assumed.chain([system.steps, system.terms().any(broken.iter().copied())]).collect_vec();
+        let Some(mut step) = system.solve(&assumed, budget)? else { return Ok(lemmas) };
+        let pairs = lemmas.into_iter().zip(broken);
+        (lemmas, broken) =
+            pairs.filter(|&(_, own)| step.evaluate(system.terms(), own) == Term::FALSE).unzip();
+    }
+}

@@ -1,0 +1,122 @@
+//! What can be worked out about a model before any state is seen.
+
+use cranelift_entity::PrimaryMap;
+use itertools::Itertools;
+use pant_check::facts;
+use pant_logic::Fact;
+use pant_model::*;
+
+use super::footprint::{Footprint, footprints};
+use super::slice::Remainder;
+use super::tally::Tally;
+use crate::breach::{Breach, Role};
+use crate::decide::Means;
+
+/// A statement that every state must satisfy.
+pub struct Watched {
+    pub role: Role,
+    pub statement: Statement,
+    pub(super) reads: RuleSet,
+}
+
+/// Init, or an action's body.
+pub(super) struct Block<'m> {
+    pub(super) footprints: Vec<Footprint<'m>>,
+    pub(super) statements: Vec<(Role, Statement, Remainder)>,
+}
+
+impl<'m> Block<'m> {
+    fn new(
+        model: &'m Model,
+        solved: &'m Solved,
+        rules: &[RuleId],
+        next: bool,
+        statements: impl Iterator<Item = (Role, Statement)>,
+    ) -> Self {
+        let statements = statements.map(|(role, statement)| {
+            let residual = solved.residuals.get(&statement.node).unwrap_or(&statement.node);
+            (role, statement, Remainder::new(&model.nodes, *residual))
+        });
+        Self {
+            footprints: footprints(model, solved, rules, next),
+            statements: statements.collect(),
+        }
+    }
+}
+
+/// What depends on the model alone.
+pub struct Plan<'m> {
+    pub(super) model: &'m Model,
+    /// The rules that some statement reads and no definition computes.
+    pub(super) stored: Vec<RuleId>,
+    pub(super) initial: Block<'m>,
+    pub(super) actions: PrimaryMap<ActionId, Block<'m>>,
+    pub watched: Vec<Watched>,
+    pub(super) tallies: Vec<Tally<'m>>,
+    /// Each rule that is computed, with what from.
+    pub(super) derived: Vec<(RuleId, RuleSet)>,
+}
+
+impl<'m> Plan<'m> {
+    pub fn new(model: &'m Model, means: &mut Means<'_, '_>) -> Self {
+        // The range of a definition on endless arguments cannot be computed in any state.
+        let mut is_settled = |rule| {
+            model.cell_count(rule).is_none()
+                && means.prover.as_mut().is_some_and(|prover| prover.is_always_in_range(rule))
+        };
+        let invariants = model.invariants.iter().map(|each| (Role::Invariant, each.statement));
+        let recursive = facts::recursive_definitions(model).map(|each| (Role::Definition, each));
+        let ranges = model.definitions.iter().filter_map(|each| {
+            let node = model.rules[each.rule].range.filter(|_| !is_settled(each.rule))?;
+            Some((Role::Range(each.rule), Statement { node, ..each.statement }))
+        });
+        let watched = invariants.chain(recursive).chain(ranges).map(|(role, statement)| Watched {
+            role,
+            statement,
+            reads: model.reads([statement.node]),
+        });
+        let watched = watched.collect_vec();
+
+        let bodies =
+            model.actions.values().flat_map(|action| action.pre.iter().chain(&action.post));
+        let definitions = model.definitions.iter().map(|each| &each.statement);
+        let always = watched.iter().map(|each| &each.statement).chain(definitions);
+        let read =
+            model.reads(always.clone().chain(bodies).chain(&model.init).map(|each| each.node));
+        let stored = read.into_iter().filter(|&rule| is_stored(model, rule)).sorted().collect_vec();
+        let actions = model.actions.values().map(|action| {
+            let written = stored.iter().copied().filter(|rule| action.changes.contains(rule));
+            let post = action.post.iter().map(|&each| (Role::Postcondition, each));
+            Block::new(model, &action.solved, &written.collect_vec(), true, post)
+        });
+        let init = model.init.iter().map(|&each| (Role::Initial, each));
+        let assumptions = model.assumptions().map(|each| (Role::Invariant, each.statement));
+        let derived = model.rules.keys().filter(|&rule| !is_stored(model, rule));
+        Self {
+            model,
+            initial: Block::new(model, &model.solved_init, &stored, false, init.chain(assumptions)),
+            actions: actions.collect(),
+            tallies: Tally::under(model, always.map(|each| each.node)),
+            derived: derived.map(|rule| (rule, model.sources([rule]))).collect(),
+            stored,
+            watched,
+        }
+    }
+
+    /// Each demand on a state, as a fact about state `at` of a run.
+    pub fn demands(&self, at: usize) -> impl Iterator<Item = (Breach, Fact)> {
+        let model = self.model;
+        let statements = self
+            .watched
+            .iter()
+            .map(|each| (Breach::False(each.role, each.statement), each.statement.node));
+        let ranges = facts::assigned_rules(model).into_iter().filter(|&rule| model.is_free(rule));
+        let ranges = ranges
+            .filter_map(|rule| Some((Breach::OutOfRange(rule, None), model.rules[rule].range?)));
+        statements.chain(ranges).map(move |(breach, node)| (breach, facts::holds(node, at)))
+    }
+}
+
+fn is_stored(model: &Model, rule: RuleId) -> bool {
+    matches!(model.rules[rule].kind, RuleKind::Free | RuleKind::Constrained)
+}
