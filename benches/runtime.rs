@@ -29,7 +29,7 @@ fn main() -> io::Result<()> {
         bank::run(BufWriter::new(File::create(&log)?), accounts, steps, None)?;
         // A step that needed a prover would be incomplete, which fails the run.
         let (time, peak) =
-            measure(pant().args([&specification, "--rac-prover", "none", "--trace"]).arg(&log))?;
+            measure(pant().args([&specification, "--rac-prover", "none", "--trace"]).arg(&log), 0)?;
         println!(
             "{accounts:8} {steps:9} {:8.0} {:10.1}",
             steps as f64 / time.as_secs_f64(),
@@ -41,11 +41,12 @@ fn main() -> io::Result<()> {
     for &(runs, steps) in SIMULATIONS {
         let (runs, steps) = (runs.to_string(), steps.to_string());
         let (ours, _) =
-            measure(pant().args([&specification, "--simulate", &runs, "--steps", &steps]))?;
+            measure(pant().args([&specification, "--simulate", &runs, "--steps", &steps]), 0)?;
         let (theirs, _) = measure(
             Command::new(QUINT)
                 .args(["run", &format!("{BANK}.qnt"), "--backend=typescript", "--invariant=sound"])
                 .args(["--max-samples", &runs, "--max-steps", &steps, "--seed=1", "--verbosity=0"]),
+            0,
         )?;
         let [ours, theirs] = [ours, theirs].map(|time| time.as_secs_f64() * 1e3);
         println!("{runs:>6} {steps:>6} {ours:8.1} {theirs:9.1} {:6.1}", theirs / ours);

@@ -86,7 +86,7 @@ fn job_on(arguments: &[&str], path: &Path) -> io::Result<(Duration, u64)> {
     if !arguments.is_empty() {
         command.arg("--out-dir").arg(path.join("out"));
     }
-    measure(&mut command)
+    measure(&mut command, 0)
 }
 
 fn main() -> io::Result<()> {

@@ -12,15 +12,15 @@ pub fn pant() -> Command {
     Command::new(env!("CARGO_BIN_EXE_pant"))
 }
 
-/// The best time of several runs, and the highest peak of memory in bytes. Each must succeed.
-pub fn measure(command: &mut Command) -> io::Result<(Duration, u64)> {
+/// The best time of several runs, and the highest peak of memory in bytes. Each must end so.
+pub fn measure(command: &mut Command, status: i32) -> io::Result<(Duration, u64)> {
     let (mut best, mut peak) = (Duration::MAX, 0);
     for _ in 0..RUNS {
         let start = Instant::now();
         let usage = command.stdout(Stdio::null()).spawn()?.wait4()?;
         best = best.min(start.elapsed());
         peak = peak.max(usage.rusage.maxrss);
-        if !usage.status.success() {
+        if usage.status.code() != Some(status) {
             return Err(io::Error::other(format!("{command:?} ended with {}", usage.status)));
         }
     }

@@ -15,6 +15,7 @@ mod normal_form;
 mod pipelines;
 mod plugin_examples;
 mod plugins;
+mod proofs;
 mod reports;
 mod scripts;
 mod solvers;

@@ -1,7 +1,6 @@
 //! A fixed amount of solving, counted so that it ends at the same point on every run.
 
 use std::cell::Cell;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
 use pant_solvers::Limit;
@@ -13,11 +12,9 @@ const FIRST_EFFORT: u32 = 50;
 /// Work is counted in units of roughly a microsecond.
 pub const SECOND: u64 = 1_000_000;
 
-pub struct Budget<'a> {
+pub struct Budget {
     left: Cell<u64>,
     deadline: Instant,
-    /// Set once the answer is no longer wanted.
-    is_moot: &'a AtomicBool,
 }
 
 /// What the work of a question grows with.
@@ -28,16 +25,16 @@ pub struct Bulk {
     pub is_smt: bool,
 }
 
-impl<'a> Budget<'a> {
-    pub fn new(work: u64, deadline: Instant, is_moot: &'a AtomicBool) -> Self {
-        Self { left: Cell::new(work), deadline, is_moot }
+impl Budget {
+    pub fn new(work: u64, deadline: Instant) -> Self {
+        Self { left: Cell::new(work), deadline }
     }
 
     /// Sets aside one of so many equal parts of what is left. What `work` does not use comes back.
-    pub fn part<T>(&self, parts: u32, work: impl FnOnce(&Budget<'_>) -> T) -> T {
+    pub fn part<T>(&self, parts: u32, work: impl FnOnce(&Budget) -> T) -> T {
         let (now, share) = (Instant::now(), self.left.get() / u64::from(parts));
         let deadline = now + self.deadline.saturating_duration_since(now) / parts;
-        let part = Budget::new(share, deadline, self.is_moot);
+        let part = Budget::new(share, deadline);
         let result = work(&part);
         self.left.set(self.left.get() - share + part.left.get());
         result
@@ -51,7 +48,7 @@ impl<'a> Budget<'a> {
     pub fn spend(&self, work: u64) -> bool {
         let left = self.left.get().checked_sub(work);
         self.left.set(left.unwrap_or(0));
-        left.is_some() && !self.is_moot.load(Ordering::Relaxed) && Instant::now() < self.deadline
+        left.is_some() && Instant::now() < self.deadline
     }
 
     /// Asks with more and more effort until `ask` has an answer, or the budget is spent.

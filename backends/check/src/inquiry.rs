@@ -114,7 +114,7 @@ impl<'w, 'a> Inquiry<'w, 'a> {
     }
 
     /// Like [`Self::find`], but with the first encoding alone, and only while the budget lasts.
-    pub fn find_within(&mut self, goal: &Fact, budget: &Budget<'_>) -> Outcome {
+    pub fn find_within(&mut self, goal: &Fact, budget: &Budget) -> Outcome {
         let mut first = self.take_first();
         let bulk = self.worker.bulk(first.encoding, &first.session);
         let outcome = budget.ask(bulk, |limit| {

@@ -42,22 +42,41 @@ impl<'scope, 'a> Pool<'scope, 'a> {
         activity: &str,
         task: impl FnOnce(&mut Worker<'a>) -> T + Send + 'a,
     ) -> Pending<T> {
-        let turn = self.dealt % self.cores;
-        if turn == self.workers.len() {
-            self.workers.push(self.hire());
-        }
-        self.dealt += 1;
+        let turn = self.next_turn();
         self.send(self.workers[turn].clone(), activity, task)
     }
 
-    /// Gives a task a worker of its own. It then delays no other, and when it is stopped makes no
-    /// difference to what any other solver has seen.
+    /// Makes a task the last of its worker. It then delays no other, and may be interrupted at any
+    /// point without changing what the solver for another has seen.
+    pub fn submit_last<T: Send + 'a>(
+        &mut self,
+        activity: &str,
+        task: impl FnOnce(&mut Worker<'a>) -> T + Send + 'a,
+    ) -> Pending<T> {
+        let turn = self.next_turn();
+        let worker = self.workers.remove(turn);
+        self.cores = (self.cores - 1).max(1);
+        self.send(worker, activity, task)
+    }
+
+    /// Gives a task a worker of its own, which starts a solver only if it needs one.
     pub fn apart<T: Send + 'a>(
         &mut self,
         activity: &str,
         task: impl FnOnce(&mut Worker<'a>) -> T + Send + 'a,
     ) -> Pending<T> {
         self.send(self.hire(), activity, task)
+    }
+
+    fn next_turn(&mut self) -> usize {
+        let turn = (self.dealt % self.cores).min(self.workers.len());
+        self.dealt += 1;
+        if turn == self.workers.len() {
+            let worker = self.hire();
+            let _ = worker.send(Box::new(Worker::warm_up));
+            self.workers.push(worker);
+        }
+        turn
     }
 
     fn send<T: Send + 'a>(
@@ -82,7 +101,6 @@ impl<'scope, 'a> Pool<'scope, 'a> {
         let (job, (sender, tasks)) = (self.job, mpsc::channel::<Task<'a>>());
         let work = move || {
             let mut worker = Worker::new(job);
-            worker.warm_up();
             tasks
                 .into_iter()
                 .take_while(|_| !job.is_cancelled())

@@ -14,10 +14,39 @@ mod system;
 mod vocabulary;
 mod wording;
 
+use itertools::Itertools;
+use pant_logic::Fact;
+use pant_model::{ActionId, Model};
+
 use crate::budget::Budget;
+use crate::facts::holds;
+use crate::obligations::reachability::{self, Pair};
 use crate::worker::Worker;
 use system::{Halt, Lemma, System};
 use vocabulary::{Precision, Vocabulary};
+
+/// That some invariants are kept, on paths along which they have held so far.
+pub struct Claim {
+    /// By index. Nothing else is assumed but the assumptions.
+    invariants: Vec<usize>,
+    /// If present, only these actions are claimed to keep only these invariants.
+    pairs: Option<Vec<Pair>>,
+}
+
+impl Claim {
+    fn premise(&self, model: &Model, at: usize) -> Fact {
+        let each =
+            self.invariants.iter().map(|&index| holds(model.invariants[index].statement.node, at));
+        Fact::All(each.collect())
+    }
+
+    /// That the first step breaks the claim. It may be known to be by one action.
+    fn broken(&self, model: &Model, by: Option<ActionId>) -> Fact {
+        let Some(pairs) = &self.pairs else { return !self.premise(model, 1) };
+        let pairs = pairs.iter().filter(|pair| by.is_none_or(|action| action == pair.1));
+        Fact::Any(pairs.map(|&pair| reachability::breaks(model, pair, 0)).collect())
+    }
+}
 
 pub struct Proof {
     /// The invariants that it proves, by index.
@@ -26,19 +55,38 @@ pub struct Proof {
     pub strengthening: Option<Vec<String>>,
 }
 
-/// The proof rests on the assumptions and the goals alone, not on any other invariant.
-pub fn prove(worker: &mut Worker<'_>, goals: Vec<usize>, budget: &Budget<'_>) -> Option<Proof> {
-    let vocabulary = Vocabulary::new(worker.job.model, &goals);
-    let mut system = System::new(worker, &goals).ok()?;
-    let lemmas = strengthen(&mut system, &vocabulary, budget).ok()?;
-    let cubes: Vec<_> = fewest(&mut system, lemmas, budget).into_iter().map(|it| it.cube).collect();
-    certificate::confirm(worker, goals, &cubes)
+/// Proves that the goals hold in every reachable state, whether or not other invariants do.
+pub fn prove(worker: &mut Worker<'_>, goals: Vec<usize>, budget: &Budget) -> Option<Proof> {
+    let claim = Claim { invariants: goals, pairs: None };
+    let strengthening = establish(worker, &claim, budget)?;
+    Some(Proof { goals: claim.invariants, strengthening })
+}
+
+/// Whether it can be proved that no path, of any length, ends with one of the pairs.
+pub fn rules_out(worker: &mut Worker<'_>, pairs: Vec<Pair>, budget: &Budget) -> bool {
+    let invariants = worker.job.model.invariants.iter().positions(|each| !each.assumed).collect();
+    establish(worker, &Claim { invariants, pairs: Some(pairs) }, budget).is_some()
+}
+
+/// The text of the lemmas, where they have one, if the claim is proved.
+fn establish(
+    worker: &mut Worker<'_>,
+    claim: &Claim,
+    budget: &Budget,
+) -> Option<Option<Vec<String>>> {
+    let vocabulary = Vocabulary::new(worker.job.model, &claim.invariants);
+    let mut system = System::new(worker, claim).ok()?;
+    let mut lemmas = strengthen(&mut system, &vocabulary, budget).ok()?;
+    if claim.pairs.is_none() {
+        lemmas = fewest(&mut system, lemmas, budget);
+    }
+    certificate::confirm(worker, claim, &lemmas.into_iter().map(|it| it.cube).collect_vec())
 }
 
 fn strengthen(
     system: &mut System<'_, '_>,
     vocabulary: &Vocabulary,
-    budget: &Budget<'_>,
+    budget: &Budget,
 ) -> Result<Vec<Lemma>, Halt> {
     let mut lemmas = Vec::new();
     for guess in [guesses::inductive, hull::equations] {
@@ -62,7 +110,7 @@ fn strengthen(
 }
 
 /// Drops each lemma that the rest can do without, the longest first, while the budget lasts.
-fn fewest(system: &mut System<'_, '_>, mut lemmas: Vec<Lemma>, budget: &Budget<'_>) -> Vec<Lemma> {
+fn fewest(system: &mut System<'_, '_>, mut lemmas: Vec<Lemma>, budget: &Budget) -> Vec<Lemma> {
     lemmas.sort_by_key(|lemma| lemma.cube.len());
     loop {
         let before = lemmas.len();

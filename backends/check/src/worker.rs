@@ -124,6 +124,11 @@ impl<'a> Worker<'a> {
         (grounder, &mut self.solvers)
     }
 
+    /// Whether nobody wants what it is working on any more.
+    pub fn is_stopped(&self) -> bool {
+        self.job.is_cancelled() || self.solvers.interrupt.is_raised()
+    }
+
     /// What a question to the session would weigh.
     pub fn bulk(&mut self, encoding: Encoding, session: &Session) -> Bulk {
         let (grounder, solvers) = self.tools(encoding);
@@ -147,6 +152,7 @@ impl<'a> Worker<'a> {
             ..Job::new(program, model, settings, solver)
         };
         let mut worker = Worker { encoding: self.encoding, ..Worker::new(&job) };
+        worker.solvers.interrupt = self.solvers.interrupt.clone();
         worker.solvers.exchange(&mut self.solvers);
         let result = work(&mut worker);
         worker.solvers.exchange(&mut self.solvers);

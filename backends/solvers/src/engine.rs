@@ -13,6 +13,8 @@ use crate::process::Process;
 /// What users call cvc5 when it is linked in.
 pub const LIBRARY: &str = "cvc5-lib";
 
+const TUNABLES: &str = "GLIBC_TUNABLES";
+
 pub enum Engine {
     Executable(External),
     #[cfg(feature = "cvc5-lib")]
@@ -74,6 +76,10 @@ fn command(
 ) -> Command {
     let milliseconds = patience.as_millis().min(u32::MAX.into());
     let mut command = Command::new(path);
+    // Most of z3's start goes on faulting in small pages. Other C libraries ignore this.
+    if std::env::var_os(TUNABLES).is_none() {
+        command.env(TUNABLES, "glibc.malloc.hugetlb=1");
+    }
     match dialect {
         Dialect::Z3 => command
             .args(["-smt2", "-in", &format!("-t:{milliseconds}")])

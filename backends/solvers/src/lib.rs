@@ -5,6 +5,7 @@ mod channel;
 mod choice;
 mod engine;
 mod fallback;
+mod interrupt;
 #[cfg(feature = "cvc5-lib")]
 mod library;
 pub mod locate;
@@ -16,6 +17,7 @@ mod tuning;
 
 pub use answer::{Answer, Fault, Limit};
 pub use choice::{Choice, External};
+pub use interrupt::Interrupt;
 pub use process::kill_all;
 pub use session::{Session, Solvers};
 pub use tuning::{SolverOption, Tuning};

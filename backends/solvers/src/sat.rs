@@ -5,18 +5,18 @@ use std::time::Instant;
 use pant_logic::*;
 use rustc_hash::FxHashMap;
 
-use crate::{Answer, Limit};
+use crate::{Answer, Interrupt, Limit};
 
 type Literal = i32;
 
 /// A term has arithmetic that is too large for a circuit.
 pub struct NotFinite;
 
-struct Deadline(Instant);
+struct Deadline(Instant, Interrupt);
 
 impl cadical::Callbacks for Deadline {
     fn terminate(&mut self) -> bool {
-        Instant::now() >= self.0
+        Instant::now() >= self.0 || self.1.is_raised()
     }
 }
 
@@ -63,10 +63,11 @@ impl Sat {
         terms: &mut Terms,
         assumed: &[Term],
         limit: Limit,
+        interrupt: &Interrupt,
     ) -> Result<Answer, NotFinite> {
         let assumed = self.literals_of(terms, assumed)?;
         self.solver.reserve(self.variables);
-        self.solver.set_callbacks(Some(Deadline(limit.deadline)));
+        self.solver.set_callbacks(Some(Deadline(limit.deadline, interrupt.clone())));
         if let Some(effort) = limit.effort {
             let _ = self.solver.set_limit("conflicts", effort.try_into().unwrap_or(i32::MAX));
         }

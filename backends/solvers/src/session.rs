@@ -6,12 +6,13 @@ use pant_logic::{Assignment, Features, Preparer, Term, Terms};
 
 use crate::sat::{NotFinite, Sat};
 use crate::smt::{Query, Smt};
-use crate::{Answer, Choice, Fault, Limit, Tuning, fallback};
+use crate::{Answer, Choice, Fault, Interrupt, Limit, Tuning, fallback};
 
 /// One worker's solver processes, which its sessions take turns on.
 pub struct Solvers<'c> {
     choice: &'c Choice,
     tuning: &'c Tuning,
+    pub interrupt: Interrupt,
     running: Vec<Smt>,
     /// All that has been asked of them. A logic only ever widens, since changing it takes a restart.
     features: Features,
@@ -23,6 +24,7 @@ impl<'c> Solvers<'c> {
         Self {
             choice,
             tuning,
+            interrupt: Interrupt::default(),
             running: Vec::new(),
             features: Features::empty(),
             used: Default::default(),
@@ -160,7 +162,7 @@ impl Session {
             }
             if self.features.is_finite() {
                 solvers.used.insert("cadical");
-                match self.check_finite(terms, &assumed, limit) {
+                match self.check_finite(terms, &assumed, limit, &solvers.interrupt) {
                     Ok(answer) => {
                         self.is_refuted_by_sat = matches!(answer, Answer::Unsatisfiable);
                         return Ok(answer);
@@ -177,6 +179,7 @@ impl Session {
                 assumed: &assumed,
                 features: self.features,
                 limit,
+                interrupt: &solvers.interrupt.clone(),
             },
         )
     }
@@ -200,12 +203,13 @@ impl Session {
         terms: &mut Terms,
         assumed: &[Term],
         limit: Limit,
+        interrupt: &Interrupt,
     ) -> Result<Answer, NotFinite> {
         let (sat, held) =
             self.sat.as_mut().map_err(|_| NotFinite)?.get_or_insert_with(|| (Sat::new(), 0));
         self.asserted[std::mem::replace(held, self.asserted.len())..]
             .iter()
             .try_for_each(|&term| sat.assert(terms, term))?;
-        sat.check(terms, assumed, limit)
+        sat.check(terms, assumed, limit, interrupt)
     }
 }

@@ -8,10 +8,13 @@ use pant_smt::{Dialect, Emitter, Malformed, Sexpr};
 
 use crate::channel::{Channel, Silence};
 use crate::engine::Engine;
-use crate::{Answer, Fault, Limit, Tuning};
+use crate::{Answer, Fault, Interrupt, Limit, Tuning};
 
 /// A solver that has found a model is given this long to print it, even past the deadline.
 const GRACE: Duration = Duration::from_secs(2);
+
+/// How soon an interrupt is noticed.
+const POLL: Duration = Duration::from_millis(2);
 
 /// What one check is about.
 #[derive(Clone, Copy)]
@@ -21,6 +24,7 @@ pub struct Query<'a> {
     pub assumed: &'a [Term],
     pub features: Features,
     pub limit: Limit,
+    pub interrupt: &'a Interrupt,
 }
 
 pub struct Smt {
@@ -38,6 +42,8 @@ struct Live {
     /// The session whose assertions the solver holds, and how many of them.
     loaded: Option<(u64, usize)>,
     effort: Option<u32>,
+    /// That of the check under way.
+    interrupt: Interrupt,
 }
 
 enum Interruption {
@@ -74,6 +80,7 @@ impl Smt {
             emitter: Emitter::default(),
             loaded: None,
             effort: None,
+            interrupt: Interrupt::default(),
         });
         Ok(())
     }
@@ -109,6 +116,7 @@ impl Live {
         dialect: Dialect,
     ) -> Result<Answer, Interruption> {
         let Query { session, asserted, assumed, limit, .. } = *query;
+        self.interrupt = query.interrupt.clone();
         let held = self.loaded.filter(|&(own, _)| own == session).map(|(_, held)| held);
         if held.is_none() && self.loaded.is_some() {
             self.unload(dialect);
@@ -176,7 +184,14 @@ impl Live {
     }
 
     fn receive(&self, deadline: Instant) -> Result<String, Interruption> {
-        self.channel.receive(deadline).map_err(|silence| match silence {
+        let reply = loop {
+            match self.channel.receive(deadline.min(Instant::now() + POLL)) {
+                Err(Silence::TimedOut)
+                    if Instant::now() < deadline && !self.interrupt.is_raised() => {}
+                reply => break reply,
+            }
+        };
+        reply.map_err(|silence| match silence {
             Silence::TimedOut => Interruption::TimedOut,
             Silence::Ended { status, output } if output.trim().is_empty() => {
                 Interruption::Broken(format!("stopped ({status})"))

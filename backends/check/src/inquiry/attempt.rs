@@ -82,7 +82,7 @@ impl Inquiry<'_, '_> {
         mut question: Question<'_>,
         effort: u32,
     ) -> Result<Option<Witness>, Miss> {
-        if self.worker.job.is_cancelled() || Instant::now() >= question.limit.deadline {
+        if self.worker.is_stopped() || Instant::now() >= question.limit.deadline {
             return Err(Miss::Inconclusive("timeout".into()));
         }
         let (scene, encoding, timeout) =

@@ -59,29 +59,32 @@ pub fn goes_on(
     Fact::All(invariants.chain(ranges).collect())
 }
 
-/// A budget for going beyond `--steps`, and what to do when a path is found.
-pub type Beyond<'b> = (&'b Budget<'b>, &'b dyn Fn());
-
-pub fn search(worker: &mut Worker<'_>, suspects: &Suspects, beyond: Option<Beyond<'_>>) -> Search {
+/// `beyond` is for going past `--steps`. Whenever some pairs are broken, `on_break` is told the rest.
+pub fn search(
+    worker: &mut Worker<'_>,
+    suspects: &Suspects,
+    beyond: Option<&Budget>,
+    on_break: impl Fn(&[Pair]),
+) -> Search {
     let (model, Settings { steps, reach, .. }) = (worker.job.model, worker.job.settings);
     let steps = *steps;
     let mut inquiry = paths(worker);
     let (mut open, mut search) = (suspects.pairs.clone(), Search::default());
     let last = if beyond.is_some() { steps.max(reach.deepest()) } else { steps };
     while search.depth < last && !open.is_empty() {
-        let budget = beyond.map(|(budget, _)| budget).filter(|_| search.depth >= steps);
+        let budget = beyond.filter(|_| search.depth >= steps);
         inquiry.assume(facts::any_transition(model, search.depth));
         inquiry.steps = search.depth + 1;
+        let before = open.len();
         match breaks_at_last_step(&mut inquiry, &mut open, &mut search.traces, budget) {
             Ok(()) => {}
             // Nothing was promised about these steps.
             Err(Doubt::Unknown(_)) if budget.is_some() => return search,
             Err(doubt) => return Search { doubt: Some(doubt), ..search },
         }
-        beyond
-            .filter(|_| !search.traces.is_empty())
-            .into_iter()
-            .for_each(|(_, on_break)| on_break());
+        if open.len() < before {
+            on_break(&open);
+        }
         search.depth += 1;
         let broken = |index| search.traces.iter().any(|&((own, _), _)| own == index);
         inquiry.assume(goes_on(model, search.depth, &suspects.ranges, broken));
@@ -89,20 +92,21 @@ pub fn search(worker: &mut Worker<'_>, suspects: &Suspects, beyond: Option<Beyon
     Search { depth: search.depth.max(steps), ..search }
 }
 
+/// That the step from `at` is by the pair's action, and breaks its invariant.
+pub fn breaks(model: &Model, (invariant, action): Pair, at: usize) -> Fact {
+    let kept = holds(model.invariants[invariant].statement.node, at + 1);
+    Fact::All(vec![Fact::Taken { at, action }, !kept])
+}
+
 /// Moves each pair that the last step can break from `open` to `traces`.
 fn breaks_at_last_step(
     inquiry: &mut Inquiry<'_, '_>,
     open: &mut Vec<Pair>,
     traces: &mut Vec<(Pair, Explanation)>,
-    budget: Option<&Budget<'_>>,
+    budget: Option<&Budget>,
 ) -> Result<(), Doubt> {
     let (model, at) = (inquiry.worker.job.model, inquiry.steps - 1);
-    let breaks = |&(invariant, action): &Pair| {
-        Fact::All(vec![
-            Fact::Taken { at, action },
-            !holds(model.invariants[invariant].statement.node, at + 1),
-        ])
-    };
+    let breaks = |&pair: &Pair| breaks(model, pair, at);
     let mut batches = vec![open.clone()];
     while let Some(mut batch) = batches.pop().filter(|batch| !batch.is_empty()) {
         let goal = Fact::Any(batch.iter().map(breaks).collect());

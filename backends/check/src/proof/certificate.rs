@@ -3,45 +3,50 @@
 use pant_logic::{Fact, Start, Steps};
 use pant_model::NodeId;
 
-use super::Proof;
+use super::Claim;
 use super::atom::Cube;
 use super::wording::Wording;
 use crate::facts::{self, holds};
 use crate::inquiry::{Inquiry, Purpose};
 use crate::worker::Worker;
 
-pub fn confirm(worker: &mut Worker<'_>, goals: Vec<usize>, cubes: &[Cube]) -> Option<Proof> {
+/// If the lemmas prove the claim: the text of those that are new, unless one has none.
+pub fn confirm(
+    worker: &mut Worker<'_>,
+    claim: &Claim,
+    cubes: &[Cube],
+) -> Option<Option<Vec<String>>> {
     let (job, mut variant) = (worker.job, worker.job.model.clone());
     let lemmas =
         cubes.iter().map(|cube| Wording::lemma(job.program, job.model, &mut variant, cube));
-    let (mut claims, texts): (Vec<_>, Vec<_>) = lemmas.unzip();
+    let (lemmas, texts): (Vec<_>, Vec<_>) = lemmas.unzip();
     let is_stated =
-        |node: &NodeId| job.model.invariants.iter().any(|each| each.statement.node == *node);
-    let strengthening = claims
-        .iter()
-        .zip(texts)
-        .filter(|(node, _)| !is_stated(node))
-        .map(|(_, text)| text)
-        .collect();
-    claims.extend(goals.iter().map(|&goal| job.model.invariants[goal].statement.node));
+        |node: NodeId| job.model.invariants.iter().any(|each| each.statement.node == node);
+    let new = lemmas.iter().zip(texts).filter(|(node, _)| !is_stated(**node)).map(|(_, text)| text);
     worker
-        .on_variant(&variant, |worker| is_inductive(worker, &claims))
-        .then_some(Proof { goals, strengthening })
+        .on_variant(&variant, |worker| is_inductive(worker, claim, &lemmas))
+        .then(|| new.collect())
 }
 
-/// Whether the claims hold initially, and after every step from a state in which they all do.
-fn is_inductive(worker: &mut Worker<'_>, claims: &[NodeId]) -> bool {
+/// Whether the claim and the lemmas hold initially, and after each step from where they all do.
+fn is_inductive(worker: &mut Worker<'_>, claim: &Claim, lemmas: &[NodeId]) -> bool {
     let model = worker.job.model;
-    let all = |at| Fact::All(claims.iter().map(|&claim| holds(claim, at)).collect());
-    let is_proved = |mut inquiry: Inquiry<'_, '_>, at| {
-        matches!(inquiry.find(&!all(at), Purpose::Decide), Ok(None))
+    let all = |at| Fact::All(lemmas.iter().map(|&lemma| holds(lemma, at)).collect());
+    let is_impossible = |mut inquiry: Inquiry<'_, '_>, facts| {
+        matches!(inquiry.find(&Fact::Any(facts), Purpose::Decide), Ok(None))
     };
-    is_proved(Inquiry::new(worker, Start::Initial, Steps::Any), 0)
-        && model.actions.keys().all(|action| {
-            let mut inquiry = Inquiry::new(worker, Start::Any, Steps::Of(action));
-            model.assumptions().for_each(|each| inquiry.assume(holds(each.statement.node, 0)));
-            inquiry.assume(all(0));
-            inquiry.assume(facts::transition(model, action, 0));
-            is_proved(inquiry, 1)
-        })
+    let starts_broken = claim.pairs.is_none().then(|| !claim.premise(model, 0));
+    is_impossible(
+        Inquiry::new(worker, Start::Initial, Steps::Any),
+        starts_broken.into_iter().chain([!all(0)]).collect(),
+    ) && model.actions.keys().all(|action| {
+        let mut inquiry = Inquiry::new(worker, Start::Any, Steps::Of(action));
+        model.assumptions().for_each(|each| inquiry.assume(holds(each.statement.node, 0)));
+        inquiry.assume(Fact::All(vec![
+            claim.premise(model, 0),
+            all(0),
+            facts::transition(model, action, 0),
+        ]));
+        is_impossible(inquiry, vec![claim.broken(model, Some(action)), !all(1)])
+    })
 }

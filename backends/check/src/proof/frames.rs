@@ -19,7 +19,7 @@ pub fn learn(
     vocabulary: &Vocabulary,
     precision: Precision,
     known: &[Lemma],
-    budget: &Budget<'_>,
+    budget: &Budget,
 ) -> Result<Vec<Lemma>, Halt> {
     let steps = system.steps;
     let background = system.switch_for(known.iter().map(|lemma| lemma.switch).chain([steps]));
@@ -48,7 +48,7 @@ struct Search<'s, 'w, 'a> {
     system: &'s mut System<'w, 'a>,
     vocabulary: &'s Vocabulary,
     precision: Precision,
-    budget: &'s Budget<'s>,
+    budget: &'s Budget,
     /// The switch for the step, and for the lemmas that were known before.
     background: Term,
     /// The first is Init.

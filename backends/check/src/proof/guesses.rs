@@ -2,20 +2,25 @@
 
 use itertools::Itertools;
 use pant_logic::Term;
-use pant_model::Number;
+use pant_model::{Model, Number};
 
-use super::atom::{Atom, Comparison};
-use super::symmetry::is_representative;
+use super::atom::{Atom, Comparison, Cube, Literal};
+use super::symmetry::{elements, is_representative};
 use super::system::{Halt, Lemma, Moment, System};
 use super::vocabulary::Vocabulary;
 use crate::budget::Budget;
 
-/// The guesses are the other invariants, the conjuncts of Init, and the sign of each number.
+/// With more atoms than this, there are too many pairs to guess at.
+const MAX_PAIRED_ATOMS: usize = 64;
+const MAX_IMPLICATIONS: usize = 200;
+
+/// The guesses are the other invariants, the conjuncts of Init, the sign of each number, and
+/// implications between two atoms.
 pub fn inductive(
     system: &mut System<'_, '_>,
     vocabulary: &Vocabulary,
     known: &[Lemma],
-    budget: &Budget<'_>,
+    budget: &Budget,
 ) -> Result<Vec<Lemma>, Halt> {
     let model = system.model;
     let invariants =
@@ -25,7 +30,13 @@ pub fn inductive(
         Atom::AtMost(Comparison::new([(number.clone(), sign.into())], Number::ZERO))
     });
     let (mut lemmas, mut broken) = (Vec::new(), Vec::new());
-    for cube in invariants.chain(init).map(Atom::Holds).chain(signs).map(Atom::denial) {
+    for cube in invariants
+        .chain(init)
+        .map(Atom::Holds)
+        .chain(signs)
+        .map(Atom::denial)
+        .chain(implications(model, vocabulary))
+    {
         let before = system.cube(&cube, Moment::Before)?;
         if !system.is_hard(before)
             && is_representative(model, &cube)
@@ -44,4 +55,17 @@ pub fn inductive(
         (lemmas, broken) =
             pairs.filter(|&(_, own)| step.evaluate(system.terms(), own) == Term::FALSE).unzip();
     }
+}
+
+/// IC3 finds these by itself, but an equation between counts often needs one first.
+fn implications(model: &Model, vocabulary: &Vocabulary) -> Vec<Cube> {
+    if !vocabulary.has_numbers() || vocabulary.finite.len() > MAX_PAIRED_ATOMS {
+        return Vec::new();
+    }
+    let literals = vocabulary.finite.iter().cartesian_product([true, false]);
+    let literals = literals.map(|(atom, truth)| Literal { atom: atom.clone(), truth });
+    let pairs = literals.combinations(2).filter(|pair| pair[0].atom != pair[1].atom);
+    let simple =
+        pairs.filter(|pair| elements(model, pair).len() <= 1 && is_representative(model, pair));
+    simple.take(MAX_IMPLICATIONS).collect()
 }

@@ -21,7 +21,7 @@ pub fn equations(
     system: &mut System<'_, '_>,
     vocabulary: &Vocabulary,
     known: &[Lemma],
-    budget: &Budget<'_>,
+    budget: &Budget,
 ) -> Result<Vec<Lemma>, Halt> {
     let all = vocabulary.numbers.iter().chain(&vocabulary.aggregates).filter(|&own| {
         is_representative(
@@ -34,7 +34,8 @@ pub fn equations(
     // With the equation `1 = 0` among them, these are true of no state.
     let width = quantities.len() + 1;
     let unit = |row| (0..width).map(|column| i64::from(row == column).into()).collect();
-    let mut equations: Vec<Equation> = (0..width).map(unit).collect();
+    let mut equations: Vec<Equation> =
+        [width - 1].into_iter().chain(0..width - 1).map(unit).collect();
     let mut moment = Moment::Before;
     loop {
         let cubes =
@@ -71,7 +72,8 @@ fn admit(equations: &mut Vec<Equation>, point: &[Number]) -> Option<()> {
         let products = equation.iter().zip(point.iter().chain([&Number::ONE]));
         products.fold(Number::ZERO, |sum, (factor, value)| &sum + &(factor * value))
     };
-    let pivot = equations.remove(equations.iter().rposition(|it| !error(it).is_zero())?);
+    // Taking the earliest leaves each equation in terms of the earliest, and plainest, quantities.
+    let pivot = equations.remove(equations.iter().position(|it| !error(it).is_zero())?);
     for equation in equations {
         let scale = error(equation).divide(&error(&pivot))?;
         equation.iter_mut().zip(&pivot).for_each(|(own, other)| *own = &*own - &(other * &scale));

@@ -6,7 +6,7 @@ use pant_solvers::{Answer, Session};
 use rustc_hash::FxHashMap;
 
 use super::atom::{Atom, Comparison, Cube, Literal, Place, Quantity};
-use super::symmetry;
+use super::{Claim, symmetry};
 use crate::budget::Budget;
 use crate::facts::{self, holds};
 use crate::obligations::definitions;
@@ -61,7 +61,7 @@ pub struct System<'w, 'a> {
 }
 
 impl<'w, 'a> System<'w, 'a> {
-    pub fn new(worker: &'w mut Worker<'a>, goals: &[usize]) -> Result<Self, Halt> {
+    pub fn new(worker: &'w mut Worker<'a>, claim: &Claim) -> Result<Self, Halt> {
         let (model, definitions) = (worker.job.model, definitions::constraints(worker));
         let (session, atoms) = (Session::new(Preparer::new(2, None)), FxHashMap::default());
         let mut this = Self {
@@ -93,12 +93,10 @@ impl<'w, 'a> System<'w, 'a> {
         }
         this.starts = this.switch_for(init);
 
-        let goals =
-            |at| goals.iter().map(move |&goal| holds(model.invariants[goal].statement.node, at));
         let step =
-            this.fact(&Fact::All(goals(0).chain([facts::some_transition(model, 0)]).collect()))?;
+            this.fact(&Fact::All(vec![claim.premise(model, 0), facts::some_transition(model, 0)]))?;
         this.steps = this.switch_for([step]);
-        this.breaks = !this.fact(&Fact::All(goals(1).collect()))?;
+        this.breaks = this.fact(&claim.broken(model, None))?;
         Ok(this)
     }
 
@@ -192,7 +190,7 @@ impl<'w, 'a> System<'w, 'a> {
         Ok(self.terms().all(literals))
     }
 
-    pub fn lemma(&mut self, cube: Cube, budget: &Budget<'_>) -> Result<Lemma, Halt> {
+    pub fn lemma(&mut self, cube: Cube, budget: &Budget) -> Result<Lemma, Halt> {
         let mut instances = Vec::new();
         for instance in symmetry::instances(self.model, &cube).ok_or(Halt::Stopped)? {
             budget.spend(instance.len() as u64).then_some(()).ok_or(Halt::Stopped)?;
@@ -207,15 +205,13 @@ impl<'w, 'a> System<'w, 'a> {
     }
 
     /// A model of the assumptions, if there is one.
-    pub fn solve(
-        &mut self,
-        assumed: &[Term],
-        budget: &Budget<'_>,
-    ) -> Result<Option<Assignment>, Halt> {
+    pub fn solve(&mut self, assumed: &[Term], budget: &Budget) -> Result<Option<Assignment>, Halt> {
         let bulk = self.worker.bulk(self.worker.encoding, &self.session);
-        let is_cancelled = self.worker.job.is_cancelled();
-        let (grounder, solvers) = self.worker.tools(self.worker.encoding);
         let answer = budget.ask(bulk, |limit| {
+            if self.worker.is_stopped() {
+                return Some(Err(Halt::Stopped));
+            }
+            let (grounder, solvers) = self.worker.tools(self.worker.encoding);
             match self.session.check(solvers, &mut grounder.terms, assumed, limit) {
                 Ok(Answer::Satisfiable(assignment)) => Some(Ok(Some(assignment))),
                 Ok(Answer::Unsatisfiable) => Some(Ok(None)),
@@ -223,7 +219,7 @@ impl<'w, 'a> System<'w, 'a> {
                 Ok(Answer::Unknown(_)) | Err(_) => Some(Err(Halt::Stopped)),
             }
         });
-        answer.filter(|_| !is_cancelled).ok_or(Halt::Stopped)?
+        answer.ok_or(Halt::Stopped)?
     }
 
     /// Whether an assumption may have been needed to refute the last question.
@@ -231,7 +227,7 @@ impl<'w, 'a> System<'w, 'a> {
         self.session.was_needed(assumed)
     }
 
-    pub fn is_initial(&mut self, cube: &[Literal], budget: &Budget<'_>) -> Result<bool, Halt> {
+    pub fn is_initial(&mut self, cube: &[Literal], budget: &Budget) -> Result<bool, Halt> {
         if let Some(truth) = self.cube(cube, Moment::Initially)?.truth() {
             return Ok(truth);
         }
@@ -244,7 +240,7 @@ impl<'w, 'a> System<'w, 'a> {
         &mut self,
         lemmas: &[Lemma],
         after: &[Term],
-        budget: &Budget<'_>,
+        budget: &Budget,
     ) -> Result<Option<Assignment>, Halt> {
         let switches = lemmas.iter().map(|lemma| lemma.switch).chain([self.steps]);
         self.solve(&switches.chain(after.iter().copied()).collect::<Vec<_>>(), budget)
@@ -252,7 +248,7 @@ impl<'w, 'a> System<'w, 'a> {
 
     /// Whether the goals and the lemmas together are kept by every step. By symmetry, one instance
     /// of each lemma will do.
-    pub fn is_inductive(&mut self, lemmas: &[Lemma], budget: &Budget<'_>) -> Result<bool, Halt> {
+    pub fn is_inductive(&mut self, lemmas: &[Lemma], budget: &Budget) -> Result<bool, Halt> {
         let broken = lemmas.iter().map(|lemma| self.cube(&lemma.cube, Moment::After));
         let mut broken: Vec<_> = broken.collect::<Result<_, _>>()?;
         broken.push(self.breaks);

@@ -179,6 +179,7 @@ impl<'a> Wording<'a> {
         };
         let (vars, texts): (Vec<_>, Vec<_>) =
             self.model.param_sorts(rule).map(|sort| self.declare(sort)).unzip();
+        self.taken.truncate(self.taken.len() - vars.len());
         let args = vars.iter().map(|&var| self.var(var)).collect();
         let cell = self.apply(rule, args);
         let mut binders = vars.into_iter().map(Binder::Over).collect_vec();

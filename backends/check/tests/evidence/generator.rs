@@ -49,7 +49,7 @@ pub struct Specification {
     pub steps: usize,
     contexts: Vec<String>,
     declarations: Vec<String>,
-    facts: Vec<String>,
+    pub facts: Vec<String>,
     goals: Vec<String>,
     /// Each action's declaration, body and goals.
     actions: Vec<(String, Vec<String>, Vec<String>)>,

@@ -9,6 +9,7 @@ mod generator;
 mod graph;
 mod invariance;
 mod logs;
+mod proofs;
 mod seeds;
 mod space;
 mod truth;

@@ -1,6 +1,10 @@
 //! Transitive closures.
 
+use super::scene::Origin as Made;
 use super::*;
+
+/// From this many values on, a solver needs help to compare the closures before and after a step.
+const MANY_VALUES: usize = 3;
 
 #[derive(Default)]
 pub(super) struct Closures {
@@ -65,10 +69,8 @@ impl Grounder<'_> {
             return Ok(matrix.clone());
         }
         self.spend(values.len().saturating_pow(3))?;
-        let rows = values
-            .iter()
-            .map(|from| values.iter().map(|to| self.links(target, state, from, to)).collect());
-        let mut reach: Vec<Vec<Term>> = rows.collect::<Grounded<_>>()?;
+        let links = self.link_matrix(target, state, values)?;
+        let mut reach = links.clone();
         let all = 0..values.len();
         for (via, from, to) in itertools::iproduct!(all.clone(), all.clone(), all) {
             if from != via && to != via {
@@ -76,7 +78,65 @@ impl Grounder<'_> {
                 reach[from][to] = self.terms.or(reach[from][to], through);
             }
         }
+        if let State { origin: Made::Choice { from, ref options }, .. } = self.states[state]
+            && options.len() == 1
+            && values.len() >= MANY_VALUES
+        {
+            let old = self.matrix(rule, target, self.last_change(rule, from), values)?;
+            let old_links = self.link_matrix(target, from, values)?;
+            self.relate_to_old(&mut reach, &links, &old, &old_links);
+        }
         Ok(self.closures.matrices.entry((rule, state)).or_insert(reach.into()).clone())
+    }
+
+    fn link_matrix(
+        &mut self,
+        target: RuleId,
+        state: StateId,
+        values: &[Sym],
+    ) -> Grounded<Vec<Vec<Term>>> {
+        let mut row = |from| values.iter().map(|to| self.links(target, state, from, to)).collect();
+        values.iter().map(&mut row).collect()
+    }
+
+    /// Builds in two bounds that hold of any closure after a step. They change no value, but a solver
+    /// would take exponential time to find them by comparing the two circuits.
+    ///
+    /// An old path remains if no link has gone. A new path follows old links up to its first new
+    /// one, and from its last.
+    fn relate_to_old(
+        &mut self,
+        reach: &mut [Vec<Term>],
+        links: &[Vec<Term>],
+        old: &[Vec<Term>],
+        old_links: &[Vec<Term>],
+    ) {
+        let (terms, all) = (&mut self.terms, 0..links.len());
+        let (mut sources, mut targets) =
+            (vec![Term::FALSE; links.len()], vec![Term::FALSE; links.len()]);
+        let mut kept = Vec::new();
+        for (from, to) in itertools::iproduct!(all.clone(), all.clone()) {
+            let is_new = terms.and(links[from][to], !old_links[from][to]);
+            sources[from] = terms.or(sources[from], is_new);
+            targets[to] = terms.or(targets[to], is_new);
+            kept.push(terms.implies(old_links[from][to], links[from][to]));
+        }
+        let all_kept = terms.all(kept);
+        let mut joins = |ends: &[Term], own: usize, path: &dyn Fn(usize) -> Term| {
+            let ways: Vec<_> = all.clone().map(|end| terms.and(ends[end], path(end))).collect();
+            terms.any(ways.into_iter().chain([ends[own]]))
+        };
+        let leads: Vec<_> =
+            all.clone().map(|from| joins(&sources, from, &|end| old[from][end])).collect();
+        let follows: Vec<_> =
+            all.clone().map(|to| joins(&targets, to, &|end| old[end][to])).collect();
+        for (from, to) in itertools::iproduct!(all.clone(), all) {
+            let detour = terms.and(leads[from], follows[to]);
+            let (at_most, at_least) =
+                (terms.or(old[from][to], detour), terms.and(all_kept, old[from][to]));
+            let bounded = terms.and(reach[from][to], at_most);
+            reach[from][to] = terms.or(bounded, at_least);
+        }
     }
 
     fn related(&mut self, relation: Symbol, [from, to]: [&Sym; 2], sort: SortId) -> Grounded<Term> {

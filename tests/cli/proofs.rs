@@ -1,0 +1,115 @@
+//! What `--check` does beyond `--steps`.
+
+use std::fs;
+
+use insta::assert_snapshot;
+
+use crate::examples::files_under;
+use crate::support::{Outcome, Project, repository};
+
+const PROVED: &str = "holds in every reachable state";
+
+fn check(text: &str, flags: &str) -> Outcome {
+    Project::new().with("a.pant", text).run(&format!("--check a.pant {flags}"))
+}
+
+fn counter(invariants: &str, step: &str) -> String {
+    format!(
+        "a => Int.\nb => Int.\n---\n{invariants}\ninitially a = 0 and b = 0.\nwhere\n~> Step.\n---\n{step}\n"
+    )
+}
+
+fn settling(report: &str) -> String {
+    let lines = report.lines().skip_while(|line| !line.contains(PROVED));
+    lines.map(|line| format!("{line}\n")).collect()
+}
+
+#[test]
+fn a_pasted_strengthening_makes_the_specification_inductive() {
+    let mut designs = files_under(&repository().join("benches/designs"), "pant");
+    designs.retain(|path| {
+        ["credit", "election", "readers"].iter().any(|it| path.file_stem().unwrap() == *it)
+    });
+    designs.extend(
+        ["paxos", "ring-election", "ticket-lock"]
+            .map(|name| repository().join(format!("tests/cases/systems/{name}.pant"))),
+    );
+    for path in designs {
+        let text = fs::read_to_string(&path).unwrap();
+        assert!(check(&text, "--steps 1").stdout.contains("not preserved"), "{}", path.display());
+        let report = check(&text, "--prove").stdout;
+        let lemmas = report.lines().skip_while(|line| !line.ends_with("add:")).skip(1);
+        let lemmas: Vec<_> = lemmas.take_while(|line| line.starts_with("    ")).collect();
+        assert!(!lemmas.is_empty(), "{}: {report}", path.display());
+        let pasted = check(
+            &text.replacen("\nwhere\n", &format!("\n{}\nwhere\n", lemmas.join("\n")), 1),
+            "--steps 1 --strict",
+        );
+        assert!(
+            pasted.status == 0 && pasted.stdout.contains("and at every depth"),
+            "{}: {pasted:?}",
+            path.display()
+        );
+        assert_eq!(pasted.stderr, "");
+    }
+}
+
+#[test]
+fn signs_equations_orders_and_values_each_prove_something() {
+    let reports = [
+        ("a >= 0.", "a' = a + b and b' = b + 1."),
+        (
+            "a ~= 2 * b + 1 or b = 9 * a - 1.",
+            "a' = a + 2 and b' = b + 1 or a' = 3 * a - 4 * b and b' = a - b.",
+        ),
+        ("a <= 10.", "a' = b and b' = (cond b < 10 => b + 1, true => 0)."),
+        ("a ~= 7.", "a' = a + 2 and b' = (cond b = a => 0, true => a)."),
+    ];
+    assert_snapshot!(
+        reports
+            .map(|(invariant, step)| settling(&check(&counter(invariant, step), "").stdout))
+            .concat()
+    );
+}
+
+#[test]
+fn steps_fix_the_length_of_the_search_unless_a_proof_is_asked_for() {
+    let text = counter("a < 40.", "a' = a + 1 and b' = b.");
+    assert!(check(&text, "--steps 7").stdout.contains("(but holds for 7 steps"));
+    for flags in ["", "--steps 7 --prove"] {
+        let Outcome { status, stdout, .. } = check(&text, flags);
+        assert!(
+            status == 1 && stdout.contains("Step 40:") && !stdout.contains("Step 41:"),
+            "{stdout}"
+        );
+    }
+}
+
+#[test]
+fn what_is_not_settled_gives_the_same_depth_on_every_run() {
+    let text = counter("a < 1000000.", "a' = a + 1 and b' = b.");
+    let Outcome { status, stdout, .. } = check(&text, "");
+    assert!(
+        status == 0 && stdout.contains("(but holds for 1000 steps") && !stdout.contains(PROVED),
+        "{stdout}"
+    );
+    assert_eq!(check(&text, "").stdout, stdout);
+}
+
+#[test]
+fn a_proof_never_rests_on_an_invariant_that_is_not_proved() {
+    // `b` stays at zero only for as long as the first invariant holds, which is not for ever.
+    let step = "a' = a + 1 and b' = (cond a > 2000000 => b + 1, true => 2 * b).";
+    let report = check(&counter("a < 1000000.\nb <= 1.", step), "").stdout;
+    assert!(
+        report.contains("WARN: Invariant 'b <= 1' not preserved") && !report.contains(PROVED),
+        "{report}"
+    );
+
+    let report = check(&counter("a < 9.\nb <= 1.", "a' = a + 1 and b' = 2 * b."), "").stdout;
+    assert!(
+        report.contains("FAIL: Invariant 'a < 9'")
+            && report.contains(&format!("'b <= 1' {PROVED}")),
+        "{report}"
+    );
+}
