@@ -19,7 +19,7 @@ const QUINT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/node_mo
 const LOGS: &[(usize, usize)] =
     &[(10, 100_000), (10, 10_000_000), (1_000, 1_000_000), (10_000, 1_000_000)];
 /// Runs and steps.
-const SIMULATIONS: &[(usize, usize)] = &[(100, 20), (10_000, 20), (1_000, 1_000)];
+const SIMULATIONS: &[(usize, usize)] = &[(100, 20), (10_000, 20), (100, 2_000)];
 
 fn main() -> io::Result<()> {
     let (folder, specification) = (tempfile::tempdir()?, format!("{BANK}.pant"));

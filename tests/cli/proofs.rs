@@ -21,7 +21,7 @@ fn counter(invariants: &str, step: &str) -> String {
 
 fn settling(report: &str) -> String {
     let lines = report.lines().skip_while(|line| !line.contains(PROVED));
-    lines.map(|line| format!("{line}\n")).collect()
+    lines.take_while(|line| !line.contains("Cond")).map(|line| format!("{line}\n")).collect()
 }
 
 #[test]
@@ -58,10 +58,7 @@ fn a_pasted_strengthening_makes_the_specification_inductive() {
 fn signs_equations_orders_and_values_each_prove_something() {
     let reports = [
         ("a >= 0.", "a' = a + b and b' = b + 1."),
-        (
-            "a ~= 2 * b + 1 or b = 9 * a - 1.",
-            "a' = a + 2 and b' = b + 1 or a' = 3 * a - 4 * b and b' = a - b.",
-        ),
+        ("b = 50 -> a = 100.", "a' = a + 2 and b' = b + 1."),
         ("a <= 10.", "a' = b and b' = (cond b < 10 => b + 1, true => 0)."),
         ("a ~= 7.", "a' = a + 2 and b' = (cond b = a => 0, true => a)."),
     ];

@@ -6,11 +6,16 @@ use std::time::Instant;
 use pant_solvers::Limit;
 
 /// The effort that a question is first asked with. It is asked again with more until it is answered,
-/// so what it is charged is within a small factor of what it took.
+/// so what it is charged is within a small factor of what it took. An SMT solver loses more by
+/// starting again, and starts higher.
 const FIRST_EFFORT: u32 = 50;
 
 /// Work is counted in units of roughly a microsecond.
 pub const SECOND: u64 = 1_000_000;
+
+/// So much work that only the deadline counts.
+pub const UNLIMITED: u64 = u64::MAX;
+const ENDLESS: u64 = 1_000_000 * SECOND;
 
 pub struct Budget {
     left: Cell<u64>,
@@ -53,18 +58,21 @@ impl Budget {
 
     /// Asks with more and more effort until `ask` has an answer, or the budget is spent.
     pub fn ask<T>(&self, bulk: Bulk, mut ask: impl FnMut(Limit) -> Option<T>) -> Option<T> {
+        if self.left.get() > ENDLESS {
+            return ask(Limit { deadline: self.deadline, effort: None });
+        }
         let terms = bulk.terms as u64;
-        let (each_time, each_conflict) = match bulk.is_smt {
-            true => (300 + terms / 2, 60),
-            false => (20 + terms / 50, 15 + terms / 2_000),
+        let (each_time, each_conflict, first) = match bulk.is_smt {
+            true => (300 + terms / 2, 25, 10 * FIRST_EFFORT),
+            false => (20 + terms / 50, 15 + terms / 2_000, FIRST_EFFORT),
         };
-        let mut effort = FIRST_EFFORT;
+        let mut effort = first;
         while self.spend(each_time) {
             let affordable = u32::try_from(self.left.get() / each_conflict).unwrap_or(u32::MAX);
             let allowed = effort.min(affordable).max(1);
             if let answer @ Some(_) = ask(Limit { deadline: self.deadline, effort: Some(allowed) })
             {
-                self.spend(u64::from(allowed.saturating_sub(FIRST_EFFORT)) * each_conflict / 2);
+                self.spend(u64::from(allowed.saturating_sub(first)) * each_conflict / 2);
                 return answer;
             }
             self.spend(u64::from(allowed) * each_conflict);

@@ -94,7 +94,7 @@ fn strengthen(
         lemmas.extend(
             budget.part(4, |part| guess(system, vocabulary, &lemmas, part)).unwrap_or_default(),
         );
-        if system.is_inductive(&lemmas, budget)? {
+        if system.step_to(&lemmas, &[system.breaks], budget)?.is_none() {
             return Ok(lemmas);
         }
     }

@@ -23,7 +23,7 @@ pub enum Reach {
 impl Reach {
     /// The work allowed for something that usually gets this much.
     pub fn work(self, usual: u64) -> u64 {
-        if self == Reach::Timeout { u64::MAX / 2 } else { usual }
+        if self == Reach::Timeout { crate::budget::UNLIMITED } else { usual }
     }
 
     /// The longest path that is searched beyond `steps`.

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use pant_solvers::Interrupt;
 
 use super::*;
-use crate::budget::{Budget, SECOND};
+use crate::budget::{Budget, SECOND, UNLIMITED};
 use crate::obligations::reachability::Search;
 use crate::proof::{self, Proof};
 use crate::settings::Reach;
@@ -150,7 +150,7 @@ fn rule_out_latest(worker: &mut Worker<'_>, targets: &Receiver<(Vec<Pair>, Inter
             Err(RecvTimeoutError::Timeout) => {
                 worker.solvers.interrupt = interrupt;
                 let deadline = Instant::now() + worker.job.settings.tuning.timeout;
-                if proof::rules_out(worker, pairs, &Budget::new(Reach::Timeout.work(0), deadline)) {
+                if proof::rules_out(worker, pairs, &Budget::new(UNLIMITED, deadline)) {
                     return true;
                 }
                 targets.recv().ok()

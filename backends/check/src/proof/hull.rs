@@ -7,7 +7,7 @@ use itertools::Itertools;
 use pant_model::Number;
 
 use super::atom::{Atom, Comparison, Quantity};
-use super::symmetry::is_representative;
+use super::symmetry::{first_arguments, is_representative};
 use super::system::{Halt, Lemma, Moment, System};
 use super::vocabulary::Vocabulary;
 use crate::budget::Budget;
@@ -45,9 +45,10 @@ pub fn equations(
         let found = if moment == Moment::Before {
             system.solve(&[system.starts, !system.steps, broken], budget)?
         } else {
+            let renamed = system.fact(&first_arguments(system.model, &cubes))?;
             let own: Vec<_> =
                 cubes.into_iter().map(|cube| system.lemma(cube, budget)).try_collect()?;
-            match system.step_to(&[known, &own].concat(), &[broken], budget)? {
+            match system.step_to(&[known, &own].concat(), &[renamed, broken], budget)? {
                 None => return Ok(own),
                 step => step,
             }

@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use itertools::Itertools;
+use pant_logic::Fact;
 use pant_model::*;
+use rustc_hash::FxHashMap;
 
 use super::atom::{Atom, Cube, Place, Quantity};
 
@@ -48,6 +50,31 @@ pub fn instances(model: &Model, cube: &Cube) -> Option<Vec<Cube>> {
         })
     });
     (count <= MAX_INSTANCES).then(|| each.collect())
+}
+
+/// That the arguments of the first step are among the first elements, which leaves those of the
+/// cubes and as many more as there are arguments. Any step can be renamed so.
+pub fn first_arguments(model: &Model, cubes: &[Cube]) -> Fact {
+    let mentioned = cubes.iter().flat_map(|cube| elements(model, cube)).into_grouping_map().max();
+    let mut facts = Vec::new();
+    for (action, declared) in model.actions.iter() {
+        let mut ends = FxHashMap::default();
+        for (index, &param) in declared.params.iter().enumerate() {
+            if let Sort::Domain(domain) = model.sorts[model.nodes.vars[param].sort] {
+                let all = interchangeable(model, domain);
+                let end = ends
+                    .entry(domain)
+                    .or_insert(mentioned.get(&domain).map_or(all.start, |last| last + 1));
+                *end += 1;
+                facts.extend((*end..all.end).map(|element| {
+                    let argument =
+                        Fact::Argument { at: 0, action, index, value: Value::Element(element) };
+                    !Fact::All(vec![Fact::Taken { at: 0, action }, argument])
+                }));
+            }
+        }
+    }
+    Fact::All(facts)
 }
 
 /// Whether a cube's elements are the first of their domains. Each has a renaming that is.

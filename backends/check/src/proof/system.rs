@@ -108,7 +108,7 @@ impl<'w, 'a> System<'w, 'a> {
         &mut self.grounder().terms
     }
 
-    fn fact(&mut self, fact: &Fact) -> Result<Term, Unencodable> {
+    pub fn fact(&mut self, fact: &Fact) -> Result<Term, Unencodable> {
         self.grounder().fact(ANYWHERE, fact)
     }
 

@@ -99,7 +99,7 @@ impl Vocabulary {
                     summands.iter().map(|(own, factor)| (own.clone(), (factor * sign).into()));
                 Atom::AtMost(Comparison::new(summands, limit * &sign.into()))
             });
-        both_ways.chain(self.finite.iter().cloned()).collect()
+        both_ways.unique().chain(self.finite.iter().cloned()).collect()
     }
 }
 

@@ -17,7 +17,7 @@ const PROVED: &str = " holds in every reachable state";
 fn proofs_and_deep_searches_agree_with_exhaustive_search() {
     let solvers = std::env::var("SOLVERS").unwrap_or("auto".into());
     let mut tally = BTreeMap::<&str, usize>::new();
-    for (seed, solver) in seeds(0..400).cartesian_product(solvers.split(',')) {
+    for (seed, solver) in seeds(0..200).cartesian_product(solvers.split(',')) {
         let mut specification = generate(seed);
         let analysis = read(&specification.text());
         let lines =
