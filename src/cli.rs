@@ -53,6 +53,18 @@ pub struct Cli {
     #[arg(long, conflicts_with_all = ["files", "action"])]
     pub list_backends: bool,
 
+    /// Run as a language server on standard input and output
+    #[arg(long, conflicts_with_all = ["files", "action", "list_backends"])]
+    pub lsp: bool,
+
+    /// Print the manual page
+    #[arg(long, exclusive = true)]
+    pub print_man: bool,
+
+    /// Print the completion script for a shell
+    #[arg(long, value_name = "SHELL", exclusive = true)]
+    pub print_completions: Option<clap_complete::Shell>,
+
     /// Install z3 in your data folder, through pip
     #[arg(long, exclusive = true)]
     pub install_solver: bool,

@@ -4,6 +4,7 @@ mod cli;
 mod console;
 mod depfile;
 mod destination;
+mod editor;
 mod files;
 mod input;
 mod install_solver;
@@ -24,7 +25,7 @@ mod watch;
 use std::process::ExitCode;
 use std::{panic, thread};
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 use pant_ir::{Diagnostic, STACK_SIZE, Status};
 
 use crate::cli::Cli;
@@ -56,6 +57,16 @@ fn main() -> ExitCode {
 fn dispatch(cli: &Cli, terminal: &Terminal) -> Result<Status, Diagnostic> {
     if cli.list_backends {
         terminal.write_output(registry::listing(cli, terminal).as_bytes());
+    } else if cli.lsp {
+        return editor::serve(cli);
+    } else if cli.print_man {
+        let mut page = Vec::new();
+        clap_mangen::Man::new(Cli::command()).render(&mut page).expect("memory can be written");
+        terminal.write_output(&page);
+    } else if let Some(shell) = cli.print_completions {
+        let mut script = Vec::new();
+        clap_complete::generate(shell, &mut Cli::command(), "pant", &mut script);
+        terminal.write_output(&script);
     } else if cli.install_solver {
         let outcome = install_solver::install()?;
         terminal.write_output(format!("{outcome}\n").as_bytes());

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
 use pant_frontend::{LoadError, Loader};
 use pant_ir::Source;
 
@@ -12,6 +13,8 @@ use crate::input::{files_in, openable, read_file};
 /// A folder is scanned when an import first needs it, and only once in a run.
 pub struct ModulePath<'a> {
     given: &'a [PathBuf],
+    /// Texts that take the place of their files. The first for a path counts.
+    unsaved: &'a [Source],
     scanned: HashMap<PathBuf, io::Result<Modules>>,
 }
 
@@ -21,12 +24,13 @@ type Modules = HashMap<String, Vec<Source>>;
 /// The search for one input's imports.
 pub struct Search<'a> {
     folders: Vec<&'a Path>,
+    unsaved: &'a [Source],
     scanned: &'a mut HashMap<PathBuf, io::Result<Modules>>,
 }
 
 impl<'a> ModulePath<'a> {
-    pub fn new(given: &'a [PathBuf]) -> Self {
-        Self { given, scanned: HashMap::new() }
+    pub fn new(given: &'a [PathBuf], unsaved: &'a [Source]) -> Self {
+        Self { given, unsaved, scanned: HashMap::new() }
     }
 
     pub fn loader<'s>(&'s mut self, input_folder: &'s Path) -> Search<'s> {
@@ -35,7 +39,7 @@ impl<'a> ModulePath<'a> {
             given => given.iter().map(PathBuf::as_path).collect(),
         };
         folders.dedup_by_key(|folder| openable(folder));
-        Search { folders, scanned: &mut self.scanned }
+        Search { folders, unsaved: self.unsaved, scanned: &mut self.scanned }
     }
 }
 
@@ -44,7 +48,7 @@ impl Loader for Search<'_> {
         let mut searched = Vec::new();
         for &folder in &self.folders {
             let shown = openable(folder).display();
-            let modules = self.scanned.entry(folder.into()).or_insert_with(|| scan(folder));
+            let modules = self.scanned.entry(folder.into()).or_insert_with(|| scan(folder, self.unsaved));
             match modules.as_ref().map(|modules| modules.get(name).map(Vec::as_slice)) {
                 Ok(Some([source])) => return Ok(source.clone()),
                 Ok(Some(rivals)) => {
@@ -62,9 +66,13 @@ impl Loader for Search<'_> {
     }
 }
 
-fn scan(folder: &Path) -> io::Result<Modules> {
+fn scan(folder: &Path, unsaved: &[Source]) -> io::Result<Modules> {
     let mut modules = Modules::new();
-    for source in files_in(folder, "pant")?.iter().filter_map(|path| read_file(path).ok()) {
+    let unsaved = unsaved.iter().filter(|source| Path::new(&source.path).parent() == Some(folder));
+    let stored = files_in(folder, "pant")?.into_iter();
+    let stored = stored.filter(|path| !unsaved.clone().any(|source| *path == *source.path));
+    let stored = stored.filter_map(|path| read_file(&path).ok());
+    for source in unsaved.clone().unique_by(|source| &source.path).cloned().chain(stored) {
         if let Some(name) = pant_frontend::module_name(source.text()) {
             modules.entry(name.into()).or_default().push(source);
         }

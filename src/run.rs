@@ -92,7 +92,7 @@ impl<'a> Run<'a> {
         frontends: &'f mut IndexMap<Option<&'i Path>, Frontend>,
     ) -> Vec<Unit<'f>> {
         let stage = self.backend.as_ref().map_or(Stage::Typed, |backend| backend.info().stage);
-        let mut module_path = ModulePath::new(&self.cli.module_path);
+        let mut module_path = ModulePath::new(&self.cli.module_path, &[]);
         let search = |input: &'i Input| self.cli.module_path.is_empty().then(|| input.folder());
         let modules = inputs.iter().map(|input| {
             if input.is_keyboard() {

@@ -10,12 +10,15 @@ mod check;
 mod code;
 mod damage;
 mod decode;
+mod fixes;
 mod frontend;
 pub mod limits;
 mod loader;
 mod syntax;
 
+pub use check::BUILTIN_TYPES;
 pub use decode::{DecodeError, decode};
+pub use fixes::{Fix, fixes};
 pub use frontend::{Analysis, Frontend, analyse};
 pub use loader::{LoadError, Loader, Sources};
-pub use syntax::module_name;
+pub use syntax::{KEYWORDS, Lexeme, lexemes, module_name};

@@ -20,7 +20,7 @@ use pant_ir::{
 
 use crate::document::Document;
 
-const DEFAULT_WIDTH: usize = 80;
+pub const DEFAULT_WIDTH: usize = 80;
 
 /// The backend that prints a module in the standard layout.
 pub struct Format;

@@ -5,7 +5,7 @@ use pant_ir::{DeclId, Diagnostic, Path, Span, Symbol, TypeId};
 
 use super::Checker;
 use super::scope::{Entries, Entry};
-use super::written_types::BUILTINS;
+use super::written_types::BUILTIN_TYPES;
 use crate::code::Code;
 use crate::syntax::foreign_word;
 
@@ -137,7 +137,7 @@ impl Checker<'_> {
         });
         let takes_variable = matches!(role, Role::VariableOrRule | Role::Values);
         let variables = self.locals.names().map(|name| takes_variable.then(|| self.text(name)));
-        let builtins = BUILTINS.iter().map(|&(name, _)| (role == Role::Type).then_some(name));
+        let builtins = BUILTIN_TYPES.iter().map(|&(name, _)| (role == Role::Type).then_some(name));
         self.speller.suggest(name, variables.chain(builtins).chain(declared))
     }
 
@@ -148,7 +148,7 @@ impl Checker<'_> {
 }
 
 fn builtin_as_value(name: &str) -> Option<String> {
-    let is_builtin = BUILTINS.iter().any(|&(builtin, _)| builtin == name);
+    let is_builtin = BUILTIN_TYPES.iter().any(|&(builtin, _)| builtin == name);
     is_builtin.then(|| "a built-in type is not a value; only domains and aliases are".into())
 }
 

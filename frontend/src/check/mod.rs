@@ -27,6 +27,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use self::lattice::Lattice;
 use self::locals::Locals;
 use self::scope::Scope;
+pub use self::written_types::BUILTIN_TYPES;
 use crate::damage::Damage;
 
 /// What checking one module leaves for those that import it.

@@ -7,7 +7,7 @@ use super::lookup::Role;
 use crate::code::Code;
 use crate::limits;
 
-pub(super) const BUILTINS: [(&str, TypeId); 7] = [
+pub const BUILTIN_TYPES: [(&str, TypeId); 7] = [
     ("Bool", TypeId::BOOL),
     ("String", TypeId::STRING),
     ("Nat", TypeId::NAT),
@@ -18,7 +18,7 @@ pub(super) const BUILTINS: [(&str, TypeId); 7] = [
 ];
 
 pub(super) fn builtin(name: &str) -> Option<TypeId> {
-    BUILTINS.iter().find_map(|&(builtin, ty)| (builtin == name).then_some(ty))
+    BUILTIN_TYPES.iter().find_map(|&(builtin, ty)| (builtin == name).then_some(ty))
 }
 
 impl Checker<'_> {

@@ -5,6 +5,7 @@ mod decl;
 mod document;
 mod expr;
 mod hints;
+mod lexemes;
 mod lexer;
 mod literal;
 mod recovery;
@@ -19,6 +20,8 @@ use crate::code::Code;
 use crate::damage::Damage;
 use crate::limits;
 
+pub use self::lexemes::{Lexeme, lexemes};
+pub use self::token::KEYWORDS;
 pub(crate) use self::hints::{DOC_IN_EXPRESSION, MISSING_DOT, foreign_word};
 
 /// Fills in the empty `module`. Returns its errors in source order, and what they cost.

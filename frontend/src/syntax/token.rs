@@ -75,32 +75,42 @@ pub(super) enum Kind {
     Or, Over, Some, Subset, True, Where,
 }
 
-impl Kind {
-    pub fn keyword(word: &str) -> Option<Self> {
-        Some(match word {
-            "all" => Self::All,
-            "and" => Self::And,
-            "check" => Self::Check,
-            "closure" => Self::Closure,
-            "cond" => Self::Cond,
-            "context" => Self::Context,
-            "each" => Self::Each,
-            "false" => Self::False,
-            "import" => Self::Import,
-            "in" => Self::In,
-            "initially" => Self::Initially,
-            "max" => Self::Max,
-            "min" => Self::Min,
-            "module" => Self::Module,
-            "or" => Self::Or,
-            "over" => Self::Over,
-            "some" => Self::Some,
-            "subset" => Self::Subset,
-            "true" => Self::True,
-            "where" => Self::Where,
-            _ => return None,
-        })
-    }
+macro_rules! keywords {
+    ($($word:literal => $kind:ident,)*) => {
+        pub const KEYWORDS: &[&str] = &[$($word),*];
+
+        impl Kind {
+            pub fn keyword(word: &str) -> Option<Self> {
+                match word {
+                    $($word => Some(Self::$kind),)*
+                    _ => None,
+                }
+            }
+        }
+    };
+}
+
+keywords! {
+    "all" => All,
+    "and" => And,
+    "check" => Check,
+    "closure" => Closure,
+    "cond" => Cond,
+    "context" => Context,
+    "each" => Each,
+    "false" => False,
+    "import" => Import,
+    "in" => In,
+    "initially" => Initially,
+    "max" => Max,
+    "min" => Min,
+    "module" => Module,
+    "or" => Or,
+    "over" => Over,
+    "some" => Some,
+    "subset" => Subset,
+    "true" => True,
+    "where" => Where,
 }
 
 fn upper_name(lexer: &mut Lexer<'_, Kind>) {

@@ -1,0 +1,84 @@
+//! Semantic tokens: the lexer's view of the text, with each name told apart by what it stands for.
+
+use lsp_types::*;
+use pant_frontend::{Analysis, Lexeme, lexemes};
+use pant_ir::Program;
+
+use crate::document::Lines;
+use crate::names::{Target, chapter_of_parameter, occurrences};
+use crate::workspace::Workspace;
+
+use SemanticTokenType as Type;
+
+const TYPES: [Type; 11] = [
+    Type::KEYWORD,
+    Type::TYPE,
+    Type::FUNCTION,
+    Type::VARIABLE,
+    Type::PARAMETER,
+    Type::NAMESPACE,
+    Type::EVENT,
+    Type::NUMBER,
+    Type::STRING,
+    Type::COMMENT,
+    Type::OPERATOR,
+];
+const DECLARATION: u32 = 1;
+const DOCUMENTATION: u32 = 2;
+
+pub fn legend() -> SemanticTokensLegend {
+    let token_modifiers = vec![SemanticTokenModifier::DECLARATION, SemanticTokenModifier::DOCUMENTATION];
+    SemanticTokensLegend { token_types: TYPES.into(), token_modifiers }
+}
+
+pub fn tokens(workspace: &Workspace<'_>, params: SemanticTokensParams) -> Option<SemanticTokensResult> {
+    let Analysis { program, module, .. } = &workspace.analyse(&params.text_document.uri)?;
+    let (lines, names) = (Lines::new(program[*module].source.text()), occurrences(program, *module));
+    let (mut data, mut last) = (Vec::new(), Position::default());
+    for (lexeme, range) in lexemes(lines.text) {
+        let name = names.binary_search_by_key(&range.start, |it| it.span.start as usize).ok().map(|at| &names[at]);
+        let Some(kind) = name.map(|name| type_of_name(program, name.target)).or_else(|| type_of(lexeme)) else {
+            continue;
+        };
+        let declares = name.is_some_and(|it| it.target.ident(program).is_some_and(|own| own.span == it.span));
+        // Not every editor takes a token that spans lines.
+        let mut offset = range.start;
+        for piece in lines.text[range].split_inclusive('\n') {
+            let start = lines.position(offset);
+            offset += piece.len();
+            data.push(SemanticToken {
+                delta_line: start.line - last.line,
+                delta_start: start.character - if start.line == last.line { last.character } else { 0 },
+                length: piece.trim_end_matches(['\r', '\n']).encode_utf16().count() as u32,
+                token_type: TYPES.iter().position(|own| *own == kind)? as u32,
+                token_modifiers_bitset: u32::from(declares) * DECLARATION + u32::from(lexeme == Lexeme::Doc) * DOCUMENTATION,
+            });
+            last = start;
+        }
+    }
+    Some(SemanticTokens { result_id: None, data }.into())
+}
+
+fn type_of(lexeme: Lexeme) -> Option<Type> {
+    Some(match lexeme {
+        Lexeme::Keyword => Type::KEYWORD,
+        Lexeme::UpperName => Type::TYPE,
+        Lexeme::Number => Type::NUMBER,
+        Lexeme::String => Type::STRING,
+        Lexeme::Label => Type::EVENT,
+        Lexeme::Comment | Lexeme::Doc => Type::COMMENT,
+        Lexeme::Operator => Type::OPERATOR,
+        Lexeme::LowerName | Lexeme::Punctuation => return None,
+    })
+}
+
+fn type_of_name(program: &Program, target: Target) -> Type {
+    match target {
+        Target::Module(_) | Target::Context(_) => Type::NAMESPACE,
+        Target::Decl(decl) if program[decl].is_action() => Type::EVENT,
+        Target::Decl(decl) if program[decl].result().is_some() => Type::FUNCTION,
+        Target::Decl(_) => Type::TYPE,
+        Target::Var(var) if chapter_of_parameter(program, var).is_some() => Type::PARAMETER,
+        Target::Var(_) => Type::VARIABLE,
+    }
+}
