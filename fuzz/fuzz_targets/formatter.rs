@@ -14,7 +14,8 @@ fn contents(Analysis { program, module, .. }: &Analysis) -> Vec<String> {
     let decls = module.declarations().map(|decl| source_with(program, |it| it.decl(decl)));
     let props = module.chapters.iter().flat_map(|it| it.body.iter().chain(&it.checks));
     let props = props.map(|&prop| source_with(program, |it| it.prop(prop)));
-    let comments = module.comments.iter().map(|it| module.source.text()[it.span.range()][1..].trim().into());
+    let comments =
+        module.comments.iter().map(|it| module.source.text()[it.span.range()][1..].trim().into());
     decls.chain(props).chain(comments).collect()
 }
 

@@ -16,7 +16,8 @@ static MODEL: LazyLock<Model> = LazyLock::new(|| {
 });
 
 fn read(bytes: &[u8], elements: Elements) -> Option<(Vec<Entry>, Elements)> {
-    let (mut reader, mut entry, mut all) = (Reader::new(&MODEL, elements, bytes), Entry::default(), Vec::new());
+    let (mut reader, mut entry, mut all) =
+        (Reader::new(&MODEL, elements, bytes), Entry::default(), Vec::new());
     while reader.read(&mut entry).ok()? {
         all.push(entry.clone());
     }
@@ -33,8 +34,11 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Some((entries, elements)) = read(bytes, Elements::default()) else { return };
     let mut namer = pant_eval::Namer::new(&MODEL);
     for domain in MODEL.sorts.domains.keys() {
-        namer.elements.extend((0..).zip(elements.names(domain)).map(|(at, name)| ((domain, at), name.into())));
+        namer.elements.extend(
+            (0..).zip(elements.names(domain)).map(|(at, name)| ((domain, at), name.into())),
+        );
     }
-    let (again, _) = read(&to_itf(&namer, &entries), elements).expect("what was written can be read");
+    let (again, _) =
+        read(&to_itf(&namer, &entries), elements).expect("what was written can be read");
     assert_eq!(last_state(&again).cells, last_state(&entries).cells);
 });

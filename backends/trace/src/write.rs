@@ -71,7 +71,7 @@ impl Writer<'_> {
     fn state(&self, index: usize, cells: &State, entry: &Entry) -> Json {
         let mut state = Map::from_iter([("#meta".into(), json!({ "index": index }))]);
         for (rule, name) in &self.rules {
-            state.insert(name.clone(), self.rule(*rule, cells.cells(*rule)));
+            state.extend(self.rule(*rule, cells.cells(*rule)).map(|json| (name.clone(), json)));
         }
         let none = variant("None", json!({ "#tup": [] }));
         let mut picks: Map<_, _> =
@@ -92,14 +92,15 @@ impl Writer<'_> {
         state.into()
     }
 
+    /// A hidden cell is left out, since `null` can mean `Nothing`.
     fn rule<'v>(
         &self,
         rule: RuleId,
         mut cells: impl Iterator<Item = (&'v [Value], &'v Value)>,
-    ) -> Json {
+    ) -> Option<Json> {
         let Rule { params, result, .. } = &self.model.rules[rule];
         if params.is_empty() {
-            return cells.next().map_or(Json::Null, |(_, value)| self.value(value, *result));
+            return cells.next().map(|(_, value)| self.value(value, *result));
         }
         let pairs = cells.map(|(args, value)| {
             let parts = args.iter().zip(self.model.param_sorts(rule));
@@ -107,7 +108,7 @@ impl Writer<'_> {
             let key = key.unwrap_or_else(|parts| json!({ "#tup": Json::from_iter(parts) }));
             json!([key, self.value(value, *result)])
         });
-        json!({ "#map": Json::from_iter(pairs) })
+        Some(json!({ "#map": Json::from_iter(pairs) }))
     }
 
     fn value(&self, value: &Value, sort: SortId) -> Json {
