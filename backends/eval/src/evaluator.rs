@@ -122,9 +122,20 @@ impl<'m, W: World> Evaluator<'m, W> {
     }
 
     pub fn holds(&mut self, node: NodeId) -> Result<bool, Stuck> {
-        self.value(node).map(|value| value.is_true())
+        match &self.model.nodes[node] {
+            Node::Not(operand) => Ok(!self.holds(*operand)?),
+            Node::And(parts) => Ok(!self.any(parts.iter().map(|&part| (part, false)))?),
+            Node::Or(parts) => self.any(parts.iter().map(|&part| (part, true))),
+            Node::Implies(a, b) => self.any([(*a, false), (*b, true)]),
+            &Node::Compare(comparison, a, b) => Ok(match (self.leaf(a), self.leaf(b)) {
+                (Some(a), Some(b)) => compare(comparison, a, b),
+                _ => compare(comparison, &self.value(a)?, &self.value(b)?),
+            }),
+            _ => self.value(node).map(|value| value.is_true()),
+        }
     }
 
+    #[inline]
     pub fn number(&mut self, node: NodeId) -> Result<Number, Stuck> {
         match self.value(node)? {
             Value::Number(number) => Ok(number),
@@ -132,7 +143,28 @@ impl<'m, W: World> Evaluator<'m, W> {
         }
     }
 
+    /// Most nodes are constants and variables, which need no call and no copy.
+    #[inline]
+    fn leaf(&self, node: NodeId) -> Option<&Value> {
+        match &self.model.nodes[node] {
+            Node::Constant(value) => Some(value),
+            Node::Var(var) => self.vars[*var].as_ref(),
+            _ => None,
+        }
+    }
+
+    #[inline]
     pub fn value(&mut self, node: NodeId) -> Result<Value, Stuck> {
+        match (self.leaf(node), &self.model.nodes[node]) {
+            (Some(value), _) => Ok(value.clone()),
+            (None, Node::Apply { rule, next, args }) => {
+                self.apply(*rule, self.state + usize::from(*next), args)
+            }
+            _ => self.compound(node),
+        }
+    }
+
+    fn compound(&mut self, node: NodeId) -> Result<Value, Stuck> {
         let model = self.model;
         Ok(match &model.nodes[node] {
             Node::Fold { .. } | Node::Count(_)
@@ -141,17 +173,10 @@ impl<'m, W: World> Evaluator<'m, W> {
             {
                 value
             }
-            Node::Constant(value) => value.clone(),
-            Node::Var(var) => self.vars[*var].clone().ok_or(Stuck::Unknown)?,
-            Node::Apply { rule, next, args } => {
-                self.apply(*rule, self.state + usize::from(*next), args.iter().copied())?
-            }
-            Node::Not(operand) => Value::Bool(!self.holds(*operand)?),
-            Node::And(parts) => Value::Bool(!self.any(parts.iter().map(|&part| (part, false)))?),
-            Node::Or(parts) => Value::Bool(self.any(parts.iter().map(|&part| (part, true)))?),
-            Node::Implies(a, b) => Value::Bool(self.any([(*a, false), (*b, true)])?),
-            Node::Compare(comparison, a, b) => {
-                Value::Bool(compare(*comparison, &self.value(*a)?, &self.value(*b)?))
+            Node::Var(_) => return Err(Stuck::Unknown),
+            Node::Constant(_) | Node::Apply { .. } => self.value(node)?,
+            Node::Not(_) | Node::And(_) | Node::Or(_) | Node::Implies(..) | Node::Compare(..) => {
+                Value::Bool(self.holds(node)?)
             }
             Node::Arithmetic(op, a, b) => {
                 Value::Number(arithmetic(*op, &self.number(*a)?, &self.number(*b)?)?)
@@ -197,7 +222,9 @@ impl<'m, W: World> Evaluator<'m, W> {
                 Some(consequence) => self.value(consequence)?,
                 None => {
                     let gap = gap.ok_or(Stuck::Unknown)?;
-                    self.apply(gap, self.state, arms.iter().map(|&(_, consequence)| consequence))?
+                    let consequences: Vec<_> =
+                        arms.iter().map(|&(_, consequence)| consequence).collect();
+                    self.apply(gap, self.state, &consequences)?
                 }
             },
             Node::Fold { kind, binders, body } => {
@@ -253,17 +280,16 @@ impl<'m, W: World> Evaluator<'m, W> {
         self.cell(rule.ok_or(Stuck::Unknown)?, self.state, args)
     }
 
-    fn apply(
-        &mut self,
-        rule: RuleId,
-        state: usize,
-        args: impl IntoIterator<Item = NodeId>,
-    ) -> Result<Value, Stuck> {
+    fn apply(&mut self, rule: RuleId, state: usize, args: &[NodeId]) -> Result<Value, Stuck> {
+        let is_plain = self.reads.is_none() && self.model.is_free(rule);
+        if is_plain && args.len() <= 1 {
+            let arg = args.first().map(|&arg| self.value(arg)).transpose()?;
+            return self.world.cell(rule, state, arg.as_slice());
+        }
         let base = self.stack.len();
-        let pushed =
-            args.into_iter().try_for_each(|arg| self.value(arg).map(|v| self.stack.push(v)));
+        let pushed = args.iter().try_for_each(|&arg| self.value(arg).map(|v| self.stack.push(v)));
         let result = pushed.and_then(|()| {
-            if self.reads.is_none() && self.model.is_free(rule) {
+            if is_plain {
                 return self.world.cell(rule, state, &self.stack[base..]);
             }
             let args = self.stack.split_off(base);

@@ -210,6 +210,7 @@ pub struct Nodes {
 impl Index<NodeId> for Nodes {
     type Output = Node;
 
+    #[inline]
     fn index(&self, id: NodeId) -> &Node {
         &self.entries[id].node
     }

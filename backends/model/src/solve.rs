@@ -47,6 +47,7 @@ impl Model {
         }
     }
 
+    #[inline]
     pub fn is_free(&self, rule: RuleId) -> bool {
         matches!(self.rules[rule].kind, RuleKind::Free)
     }

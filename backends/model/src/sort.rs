@@ -143,8 +143,10 @@ impl Sorts {
             Sort::Absent => Some(1),
             Sort::Bool => Some(2),
             Sort::Domain(domain) => Some(self.domains[domain].size.into()),
-            Sort::Tuple(_) if parts.clone().contains(&Some(0)) => Some(0),
-            Sort::Tuple(_) => parts.fold_options(1, u64::saturating_mul),
+            Sort::Tuple(_) => parts.fold(Some(1), |all, part| match (all, part) {
+                (Some(0), _) | (_, Some(0)) => Some(0),
+                _ => Some(all?.saturating_mul(part?)),
+            }),
             Sort::Sum(_) => parts.fold_options(0, u64::saturating_add),
             Sort::Set(_) => {
                 parts.next()?.map(|members| 2u64.saturating_pow(members.min(64) as u32))

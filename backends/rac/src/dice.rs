@@ -21,7 +21,7 @@ pub struct Dice<'m> {
 }
 
 impl<'m> Dice<'m> {
-    pub fn new(model: &'m Model, seed: u64) -> Self {
+    pub fn new(model: &'m Model) -> Self {
         let constants = model.nodes.iter().filter_map(|node| match node {
             Node::Constant(value) => Some(value),
             _ => None,
@@ -29,7 +29,7 @@ impl<'m> Dice<'m> {
         let constants = constants.unique().collect_vec();
         let texts = constants.iter().copied().filter(|value| matches!(value, Value::Text(_)));
         Self {
-            rng: Rng::with_seed(seed),
+            rng: Rng::with_seed(0),
             model,
             numbers: constants
                 .iter()
@@ -38,6 +38,11 @@ impl<'m> Dice<'m> {
                 .collect(),
             texts: texts.cloned().chain(WORDS.map(Value::text)).collect(),
         }
+    }
+
+    /// Each run has a sequence of its own, whatever came before it.
+    pub fn reseed(&mut self, seed: u64, run: usize) {
+        self.rng.seed(Rng::with_seed(Rng::with_seed(seed).u64(..) ^ run as u64).u64(..));
     }
 
     /// A new value for a cell, if it has none, and otherwise half of the time.

@@ -1,12 +1,10 @@
 //! `--simulate`: makes random runs, and checks the invariants on them.
 
-use std::collections::BTreeSet;
+use std::ops::Range;
 
-use cranelift_entity::SecondaryMap;
 use itertools::Itertools;
 use pant_eval::{Namer, section};
 use pant_ir::{Diagnostic, Verdict};
-use pant_model::*;
 use pant_solvers::Fault;
 use pant_trace::{Call, Elements, Entry};
 
@@ -17,8 +15,10 @@ use crate::fitting::{Lets, instance_line};
 use crate::machine::{Judgement, Machine, Plan};
 use crate::{Finding, Job, counted};
 
+mod lanes;
 mod stepper;
 
+use lanes::{Findings, in_lanes};
 use stepper::{Move, Stepper};
 
 /// A failing run is shown from this many steps before its end.
@@ -33,19 +33,23 @@ pub fn simulate(job: &Job<'_>, runs: usize) -> Result<Vec<Finding>, Diagnostic> 
         return Err(Diagnostic::error("bad-option", message));
     }
     let namer = Namer::new(&model);
-    let findings = job.settings.procedure.with(program, &model, |mut means| {
-        let plan = Plan::new(&model, &mut means);
-        let machine = Machine::new(&plan, Some(Dice::new(&model, job.settings.seed)));
-        let mut simulation = Simulation {
-            job,
-            namer: &namer,
-            stepper: Stepper::new(machine, means),
-            run: Vec::new(),
-            fired: SecondaryMap::new(),
-            remarks: BTreeSet::new(),
-        };
-        simulation.all(runs)
-    });
+    let lane = |numbers, is_wanted: &dyn Fn() -> bool| {
+        job.settings.procedure.with(program, &model, |mut means| {
+            let plan = Plan::new(&model, &mut means);
+            let stepper = Stepper::new(Machine::new(&plan, Some(Dice::new(&model))), means);
+            let simulation = Simulation {
+                job,
+                namer: &namer,
+                stepper,
+                run: Vec::new(),
+                findings: Findings::default(),
+            };
+            simulation.all(numbers, runs, is_wanted)
+        })
+    };
+    // Runs are written in order, so that none is written after the one that fails.
+    let findings = in_lanes(runs, !job.settings.keeps_traces, lane)
+        .map(|all| all.report(&model, runs, job.settings.seed));
     let note = instance_line(&namer, &instance);
     let findings = findings.map_err(pant_check::solver_failure)?.into_iter();
     Ok(findings.map(|finding| finding.about(&model, note.clone())).collect())
@@ -57,46 +61,36 @@ struct Simulation<'a, 'm, 'p> {
     stepper: Stepper<'a, 'm, 'p>,
     /// The current run, as the cells that each step changed.
     run: Vec<Entry>,
-    fired: SecondaryMap<ActionId, usize>,
-    /// What was met on the way, each once.
-    remarks: BTreeSet<(Verdict, String)>,
+    findings: Findings,
 }
 
 impl Simulation<'_, '_, '_> {
-    fn all(&mut self, runs: usize) -> Result<Vec<Finding>, Fault> {
-        let (model, settings) = (self.namer.model, &self.job.settings);
-        for number in 1..=runs {
-            self.job.console.progress(number - 1, runs, "runs");
-            let failure = self.one(number)?;
-            let is_kept = !settings.keeps_traces || self.run.is_empty() || {
+    fn all(
+        mut self,
+        numbers: Range<usize>,
+        runs: usize,
+        is_wanted: &dyn Fn() -> bool,
+    ) -> Result<Findings, Fault> {
+        for number in numbers.clone().take_while(|_| is_wanted()) {
+            if numbers.start == 1 {
+                self.job.console.progress(number - 1, numbers.len(), "runs");
+            }
+            self.stepper
+                .machine
+                .dice
+                .iter_mut()
+                .for_each(|dice| dice.reseed(self.job.settings.seed, number));
+            self.findings.failure = self.one(number)?;
+            let is_kept = !self.job.settings.keeps_traces || self.run.is_empty() || {
                 let name = format!("{number:0width$}-run", width = runs.to_string().len().max(3));
                 self.job.console.keep_trace(&name, &pant_trace::to_itf(self.namer, &self.run))
             };
-            if failure.is_some() || !is_kept {
-                return Ok(failure.into_iter().collect());
+            self.findings.is_cut_short = self.findings.failure.is_some() || !is_kept;
+            if self.findings.is_cut_short {
+                break;
             }
         }
-
-        let is_undecided = self.remarks.iter().any(|(verdict, _)| *verdict == Verdict::Unknown);
-        let (verdict, claim) = match is_undecided {
-            true => (Verdict::Unknown, "Nothing was found to break the invariants"),
-            false => (Verdict::Ok, "The invariants hold"),
-        };
-        let steps = counted(self.fired.values().sum(), "step");
-        let text = format!(
-            "{claim} in {}, {steps} in all (seed {})",
-            counted(runs, "random run"),
-            settings.seed
-        );
-        let coverage = model.actions.iter().map(|(id, action)| {
-            format!("{} fired {}", action.label, counted(self.fired[id], "time"))
-        });
-        let idle = model.actions.iter().filter(|&(id, _)| self.fired[id] == 0);
-        let idle = idle
-            .map(|(_, action)| (Verdict::Warn, format!("Action '{}' never fired", action.label)));
-        let remarks = idle.chain(std::mem::take(&mut self.remarks));
-        let remarks = remarks.map(|(verdict, text)| Finding::new(verdict, text, Vec::new()));
-        Ok([Finding::new(verdict, text, coverage.collect())].into_iter().chain(remarks).collect())
+        Ok(self.findings)
     }
 
     /// Makes one run, and says how it fails if it does.
@@ -144,7 +138,7 @@ impl Simulation<'_, '_, '_> {
                         (Verdict::Unknown, format!("A run could not go on (reason: {reason})"))
                     }
                 };
-            self.remarks.insert((verdict, remark));
+            self.findings.remarks.insert((verdict, remark));
             break;
         }
         Ok(None)
@@ -171,7 +165,7 @@ impl Simulation<'_, '_, '_> {
                     let remark = format!(
                         "Invariant '{text}' is incomplete in some state (reason: {reason})"
                     );
-                    self.remarks.insert((Verdict::Unknown, remark));
+                    self.findings.remarks.insert((Verdict::Unknown, remark));
                     is_proved = false;
                 }
             }
@@ -190,7 +184,7 @@ impl Simulation<'_, '_, '_> {
                 .changed(rule)
                 .map(move |(args, [_, next])| (rule, args.clone(), next.value.clone()))
         });
-        call.iter().for_each(|call| self.fired[call.action] += 1);
+        call.iter().for_each(|call| self.findings.fired[call.action] += 1);
         self.run.push(Entry {
             calls: call.into_iter().collect(),
             cells: cells.collect(),

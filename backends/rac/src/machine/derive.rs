@@ -23,7 +23,7 @@ impl Machine<'_> {
         }
         for index in 0..self.store().touched(rule).len() {
             let slot = self.store().touched(rule)[index];
-            let args = self.store().slot(rule, slot).0.clone();
+            let args = Args::from(&self.store().slot(rule, slot).0[..]);
             let evaluator = self.evaluator.at(state);
             let given =
                 footprint.cases.iter().find_map(|case| evaluator.case(case, &args).transpose());

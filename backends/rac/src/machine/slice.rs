@@ -25,11 +25,14 @@ pub fn each_in_slice<'m, 's>(
     if !is_possible {
         return Ok(());
     }
-    let (vars, values): (SmallVec<[_; 2]>, SmallVec<[_; 2]>) = slice.iter().cloned().unzip();
-    let others =
-        binders.iter().filter(|binder| binder.var().is_none_or(|var| !vars.contains(&var)));
-    let others: SmallVec<[_; 4]> = others.copied().collect();
-    evaluator.with(&vars, &values, |evaluator| evaluator.each_binding(fold, &others, visit))
+    let is_pinned = |var| slice.iter().any(|(own, _)| *own == var);
+    let mut others = SmallVec::<[Binder; 4]>::new();
+    for &binder in binders.iter().filter(|binder| !binder.var().is_some_and(is_pinned)) {
+        others.push(binder);
+    }
+    // A variable that is left bound is hidden again by whatever fold next binds it.
+    slice.iter().for_each(|(var, value)| evaluator.bind(&[*var], std::slice::from_ref(value)));
+    evaluator.each_binding(fold, &others, visit)
 }
 
 /// What is left to check of a statement once every cell follows its cases.
@@ -75,8 +78,10 @@ impl Conjunct {
         };
         let mut all = true;
         for pins in slices {
-            let slice = pins.iter().map(|&(var, node)| Ok((var, evaluator.value(node)?)));
-            let slice: Slice = slice.collect::<Result<_, Stuck>>()?;
+            let mut slice = Slice::new();
+            for &(var, node) in pins {
+                slice.push((var, evaluator.value(node)?));
+            }
             each_in_slice(evaluator, (kind, body), binders, &slice, |evaluator| {
                 evaluator.holds(body).map(|truth| all &= truth)
             })?;
