@@ -81,7 +81,10 @@ impl<'a> Wording<'a> {
             cube.iter().filter(|it| is_condition(it)).count().min(cube.len().saturating_sub(1));
         let is_alone = cube.len() == 1;
         let mut side = |literals: &[Literal], denied: bool| -> (Vec<_>, Vec<_>) {
-            literals.iter().map(|it| self.atom(&it.atom, it.truth != denied, is_alone)).unzip()
+            let phrases =
+                literals.iter().map(|it| self.atom(&it.atom, it.truth != denied, is_alone));
+            // `a <= b` denied and `b < a` affirmed read the same.
+            phrases.unique_by(|(node, text)| text.clone().ok_or(*node)).unzip()
         };
         let ((conditions, if_texts), (options, then_texts)) =
             (side(&cube[..split], false), side(&cube[split..], true));
