@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
 use walkdir::WalkDir;
 
-use crate::support::{CommandExt, Outcome, pant_in, repository};
+use crate::support::{CommandExt, Outcome, Project, pant_in, repository};
 
 pub fn files_under(folder: &Path, extension: &str) -> Vec<PathBuf> {
     let paths = WalkDir::new(folder)
@@ -60,6 +60,28 @@ fn each_faulty_sample_has_the_one_fault_that_it_is_named_for() {
         let faults: Vec<_> = stdout.lines().filter(is_fault).collect();
         assert!(matches!(faults[..], [only] if only.contains(fault)), "{name}: {stdout}{stderr}");
         assert_eq!(status, 1);
+    }
+}
+
+#[test]
+fn the_tutorial_finds_its_fault_and_fixes_it() {
+    let blocks = |language| blocks_in(include_str!("../../docs/tutorial.md"), language);
+    let faulty = [blocks("pant"), blocks("pant continued")].concat().join("\n");
+    let diff = blocks("diff").remove(0);
+    let (old, new) = diff[1..].trim_end().split_once("\n+").unwrap();
+    let fixed = faulty.replace(old, new);
+    for ((text, status), shown) in [(faulty, 1), (fixed, 0)].into_iter().zip(blocks("text")) {
+        let outcome = Project::new().with("lending.pant", text).run("--check lending.pant");
+        assert!(outcome.status == status && outcome.stdout.contains(&shown), "{outcome:?}");
+    }
+}
+
+#[test]
+fn the_examples_of_checking_print_what_the_manual_shows() {
+    let blocks = |language| blocks_in(include_str!("../../docs/checking.md"), language);
+    for (text, shown) in blocks("pant").into_iter().zip(blocks("text")) {
+        let report = Project::new().with("till.pant", text).run("--check till.pant").stdout;
+        assert!(report.contains(&shown), "{report}");
     }
 }
 
