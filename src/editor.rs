@@ -18,7 +18,8 @@ pub fn serve(cli: &Cli) -> Result<Status, Diagnostic> {
         let (executable, here) = (std::env::current_exe()?, std::env::current_dir()?);
         pant_lsp::serve(&Files { cli, module_path, executable, here })
     });
-    let is_orderly = served.map_err(|error| Diagnostic::error("language-server", error.to_string()))?;
+    let is_orderly =
+        served.map_err(|error| Diagnostic::error("language-server", error.to_string()))?;
     Ok(if is_orderly { Status::Success } else { Status::Failure })
 }
 
@@ -31,7 +32,8 @@ struct Files<'a> {
 
 impl Host for Files<'_> {
     fn analyse(&self, source: Source, unsaved: &[Source]) -> Analysis {
-        let folder = Path::new(&source.path).parent().filter(|it| it.is_absolute()).unwrap_or(&self.here);
+        let folder =
+            Path::new(&source.path).parent().filter(|it| it.is_absolute()).unwrap_or(&self.here);
         let usual = [folder.to_owned(), self.here.clone()];
         let folders = if self.module_path.is_empty() { &usual[..] } else { &self.module_path };
         analyse(source, &mut ModulePath::new(folders, unsaved).loader(&self.here), Stage::Typed)

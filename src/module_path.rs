@@ -48,7 +48,8 @@ impl Loader for Search<'_> {
         let mut searched = Vec::new();
         for &folder in &self.folders {
             let shown = openable(folder).display();
-            let modules = self.scanned.entry(folder.into()).or_insert_with(|| scan(folder, self.unsaved));
+            let modules =
+                self.scanned.entry(folder.into()).or_insert_with(|| scan(folder, self.unsaved));
             match modules.as_ref().map(|modules| modules.get(name).map(Vec::as_slice)) {
                 Ok(Some([source])) => return Ok(source.clone()),
                 Ok(Some(rivals)) => {

@@ -15,14 +15,21 @@ pub struct Fix {
 }
 
 pub fn fixes(program: &Program, diagnostic: &Diagnostic) -> Vec<Fix> {
-    let Some((span, hint)) = diagnostic.span.zip(diagnostic.help.as_deref()) else { return Vec::new() };
+    let Some((span, hint)) = diagnostic.span.zip(diagnostic.help.as_deref()) else {
+        return Vec::new();
+    };
     let (module, place) = (&program[span.module], span.range());
     let text = module.source.text();
     let mut tokens = lexemes(text);
     tokens.retain(|(lexeme, _)| !matches!(lexeme, Lexeme::Comment | Lexeme::Doc));
     let before = || tokens.iter().filter(|(_, range)| range.start < place.end);
-    let replace = |range, new: &str| Fix { title: format!("Write `{new}`"), range, text: new.into() };
-    let insert = |at: usize, title: &str, new: String| Fix { title: format!("Add `{title}`"), range: at..at, text: new };
+    let replace =
+        |range, new: &str| Fix { title: format!("Write `{new}`"), range, text: new.into() };
+    let insert = |at: usize, title: &str, new: String| Fix {
+        title: format!("Add `{title}`"),
+        range: at..at,
+        text: new,
+    };
     let name = before().rfind(|(it, _)| matches!(it, Lexeme::UpperName | Lexeme::LowerName));
     let name = name.map(|(_, range)| range.clone()).filter(|range| range.start >= place.start);
     let after_header = |with_imports: bool| {
@@ -40,8 +47,14 @@ pub fn fixes(program: &Program, diagnostic: &Diagnostic) -> Vec<Fix> {
         }
         ["write ", new, ""] if !new.contains(' ') => {
             // A word must not run into its neighbours.
-            let gap = |at| if new.ends_with(char::is_alphabetic) && text.get(at..).is_some_and(|it: &str| !it.starts_with(' ')) { " " } else { "" };
-            let text = format!("{}{new}{}", gap(place.start.saturating_sub(1)), gap(place.end));
+            let gap = |neighbour: Option<char>| {
+                let would_join =
+                    neighbour.is_some_and(|it| it.is_alphanumeric() || "-_?!".contains(it));
+                if would_join && new.ends_with(char::is_alphabetic) { " " } else { "" }
+            };
+            let (left, right) =
+                (text[..place.start].chars().next_back(), text[place.end..].chars().next());
+            let text = format!("{}{new}{}", gap(left), gap(right));
             Some(Fix { text, ..replace(place.clone(), new) })
         }
         ["a module cannot qualify its own names; write ", new, ""] => Some(replace(place, new)),
@@ -49,14 +62,20 @@ pub fn fixes(program: &Program, diagnostic: &Diagnostic) -> Vec<Fix> {
             let choices = hint.split('`').skip(1).step_by(2).filter(|choice| choice.contains("::"));
             return choices.filter_map(|choice| Some(replace(name.clone()?, choice))).collect();
         }
-        ["add ", line, "."] | ["add ", line, ""] => after_header(false).map(|at| insert(at, line, format!("{newline}{line}"))),
-        ["declare it with ", line, _] => after_header(true).map(|at| insert(at, line, format!("{newline}{line}"))),
+        ["add ", line, "."] | ["add ", line, ""] => {
+            after_header(false).map(|at| insert(at, line, format!("{newline}{line}")))
+        }
+        ["declare it with ", line, _] => {
+            after_header(true).map(|at| insert(at, line, format!("{newline}{line}")))
+        }
         _ if hint == MISSING_DOT || hint == "end the statement with `.`" => {
             let mut earlier = tokens.windows(2).filter(|pair| pair[1].1.start <= place.start);
-            let line_end = earlier.rfind(|pair| text[pair[0].1.end..pair[1].1.start].contains('\n'));
+            let line_end =
+                earlier.rfind(|pair| text[pair[0].1.end..pair[1].1.start].contains('\n'));
             let last = tokens.last().filter(|(_, range)| range.end <= place.start);
             let previous = before().rfind(|(_, range)| range.end <= place.start);
-            let end = if hint == MISSING_DOT { last.or(line_end.map(|pair| &pair[0])) } else { previous };
+            let end =
+                if hint == MISSING_DOT { last.or(line_end.map(|pair| &pair[0])) } else { previous };
             end.map(|(_, range)| insert(range.end, ".", ".".into()))
         }
         _ => None,

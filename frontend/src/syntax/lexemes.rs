@@ -43,5 +43,7 @@ pub fn lexemes(text: &str) -> Vec<(Lexeme, Range<usize>)> {
         CommentKind::Line => (Lexeme::Comment, comment.span.range()),
         CommentKind::Doc => (Lexeme::Doc, comment.span.range()),
     });
-    itertools::merge_join_by(tokens, comments, |a, b| a.1.start < b.1.start).map(|it| it.into_inner()).collect()
+    itertools::merge_join_by(tokens, comments, |a, b| a.1.start < b.1.start)
+        .map(|it| it.into_inner())
+        .collect()
 }

@@ -20,9 +20,9 @@ use crate::code::Code;
 use crate::damage::Damage;
 use crate::limits;
 
+pub(crate) use self::hints::{DOC_IN_EXPRESSION, MISSING_DOT, foreign_word};
 pub use self::lexemes::{Lexeme, lexemes};
 pub use self::token::KEYWORDS;
-pub(crate) use self::hints::{DOC_IN_EXPRESSION, MISSING_DOT, foreign_word};
 
 /// Fills in the empty `module`. Returns its errors in source order, and what they cost.
 pub(crate) fn parse(

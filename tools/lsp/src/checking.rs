@@ -15,8 +15,19 @@ use crate::document::Lines;
 #[derive(Deserialize)]
 #[serde(tag = "type", rename_all = "lowercase")]
 pub enum Message {
-    Diagnostic { message: String, help: Option<String>, position: Option<Position> },
-    Result { obligation: String, verdict: String, passes: bool, text: String, details: Vec<String>, position: Option<Position> },
+    Diagnostic {
+        message: String,
+        help: Option<String>,
+        position: Option<Position>,
+    },
+    Result {
+        obligation: String,
+        verdict: String,
+        passes: bool,
+        text: String,
+        details: Vec<String>,
+        position: Option<Position>,
+    },
 }
 
 #[derive(Deserialize)]
@@ -39,10 +50,17 @@ pub struct Check {
 
 impl Check {
     pub fn start(mut command: Command, number: u64, events: Sender<Event>) -> io::Result<Self> {
-        let mut child = command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
-        let lines = child.stdout.take().into_iter().flat_map(|out| BufReader::new(out).lines().map_while(Result::ok));
+        let mut child =
+            command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
+        let lines = child
+            .stdout
+            .take()
+            .into_iter()
+            .flat_map(|out| BufReader::new(out).lines().map_while(Result::ok));
         let messages = lines.filter_map(|line| serde_json::from_str(&line).ok());
-        thread::spawn(move || messages.map(Some).chain([None]).try_for_each(|it| events.send((number, it))));
+        thread::spawn(move || {
+            messages.map(Some).chain([None]).try_for_each(|it| events.send((number, it)))
+        });
         Ok(Self { number, child })
     }
 
@@ -57,7 +75,10 @@ impl Drop for Check {
         if let Ok(None) = self.child.try_wait() {
             // Asked to end, `pant` first ends its solvers. Killed, it could not.
             #[cfg(unix)]
-            let _ = nix::sys::signal::kill(nix::unistd::Pid::from_raw(self.child.id().cast_signed()), nix::sys::signal::SIGTERM);
+            let _ = nix::sys::signal::kill(
+                nix::unistd::Pid::from_raw(self.child.id().cast_signed()),
+                nix::sys::signal::SIGTERM,
+            );
             #[cfg(not(unix))]
             let _ = self.child.kill();
             let _ = self.child.wait();
@@ -74,16 +95,27 @@ impl Message {
             Message::Diagnostic { message, help, position } => {
                 (None, false, [message].into_iter().chain(help).collect_vec(), position)
             }
-            Message::Result { obligation, verdict, passes, text, details, position } => {
-                (Some(obligation), passes, [vec![format!("{verdict}: {text}")], details].concat(), position)
-            }
+            Message::Result { obligation, verdict, passes, text, details, position } => (
+                Some(obligation),
+                passes,
+                [vec![format!("{verdict}: {text}")], details].concat(),
+                position,
+            ),
         };
-        let range = position.filter(|it| it.file == path).map_or(0..lines.printed_offset(1, usize::MAX), |it| {
-            lines.printed_offset(it.line, it.column)..lines.printed_offset(it.end_line, it.end_column)
-        });
+        let range = position.filter(|it| it.file == path).map_or(
+            0..lines.printed_offset(1, usize::MAX),
+            |it| {
+                lines.printed_offset(it.line, it.column)
+                    ..lines.printed_offset(it.end_line, it.end_column)
+            },
+        );
         Some(Diagnostic {
             range: lines.range(range),
-            severity: Some(if passes { DiagnosticSeverity::WARNING } else { DiagnosticSeverity::ERROR }),
+            severity: Some(if passes {
+                DiagnosticSeverity::WARNING
+            } else {
+                DiagnosticSeverity::ERROR
+            }),
             code: code.map(NumberOrString::String),
             source: Some("pant --check".into()),
             message: parts.join("\n"),

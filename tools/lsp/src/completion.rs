@@ -12,15 +12,21 @@ use crate::workspace::Workspace;
 type Token<'t> = (Lexeme, &'t str, usize);
 
 pub fn complete(workspace: &Workspace<'_>, params: CompletionParams) -> Option<CompletionResponse> {
-    let (Analysis { program, module: id, .. }, offset) = &workspace.at(&params.text_document_position)?;
+    let (Analysis { program, module: id, .. }, offset) =
+        &workspace.at(&params.text_document_position)?;
     let (module, text) = (&program[*id], program[*id].source.text());
     let lexemes = lexemes(text).into_iter().take_while(|(_, range)| range.start < *offset);
-    let mut before = lexemes.map(|(lexeme, range)| (lexeme, &text[range.clone()], range.start)).collect_vec();
+    let mut before =
+        lexemes.map(|(lexeme, range)| (lexeme, &text[range.clone()], range.start)).collect_vec();
     // The word that is being typed is not part of what leads up to it.
     let typed = before.pop_if(|(lexeme, own, start)| {
         *start + own.len() >= *offset && !matches!(lexeme, Lexeme::Operator | Lexeme::Punctuation)
     });
-    if let Some((Lexeme::Comment | Lexeme::Doc | Lexeme::String | Lexeme::Label | Lexeme::Number, ..)) = typed {
+    if let Some((
+        Lexeme::Comment | Lexeme::Doc | Lexeme::String | Lexeme::Label | Lexeme::Number,
+        ..,
+    )) = typed
+    {
         return None;
     }
     before.retain(|(lexeme, ..)| !matches!(lexeme, Lexeme::Comment | Lexeme::Doc));
@@ -29,22 +35,31 @@ pub fn complete(workspace: &Workspace<'_>, params: CompletionParams) -> Option<C
     let item = |target| item(program, target);
     let mut items = Vec::new();
     if let [.., (_, qualifier, _), (_, "::", _)] = before[..] {
-        let import = module.imports.iter().find(|import| program[import.name.symbol] == *qualifier)?;
+        let import =
+            module.imports.iter().find(|import| program[import.name.symbol] == *qualifier)?;
         items.extend(exports(import.target?).map(Target::Decl).filter_map(item));
     } else {
-        let statement = &before[before.iter().rposition(|it| matches!(it.1, "." | "---" | "where" | "check")).map_or(0, |at| at + 1)..];
+        let statement = &before[before
+            .iter()
+            .rposition(|it| matches!(it.1, "." | "---" | "where" | "check"))
+            .map_or(0, |at| at + 1)..];
         let names = occurrences(program, *id);
         items.extend(bound_in(statement).into_iter().rev().map(|(_, name, start)| {
-            let known = names.iter().find(|it| it.span.start as usize == start).and_then(|it| item(it.target));
+            let known = names
+                .iter()
+                .find(|it| it.span.start as usize == start)
+                .and_then(|it| item(it.target));
             known.unwrap_or_else(|| plain(name, CompletionItemKind::VARIABLE))
         }));
         let (chapter, is_in_body) = section(module, *offset as u32);
         let params = module.chapters[chapter].head.iter().flat_map(|&decl| program[decl].params());
         let visible = exports(*id).filter(|&decl| {
             let span = program[decl].span;
-            span.module != *id || chapter_at(module, span.start) <= chapter + usize::from(is_in_body)
+            span.module != *id
+                || chapter_at(module, span.start) <= chapter + usize::from(is_in_body)
         });
-        let contexts = program.with_imports(*id).into_iter().flat_map(|each| &program[each].contexts);
+        let contexts =
+            program.with_imports(*id).into_iter().flat_map(|each| &program[each].contexts);
         let targets = (params.filter(|_| is_in_body).map(Target::Var))
             .chain(visible.map(Target::Decl))
             .chain(contexts.filter(|_| !is_in_body).copied().map(Target::Context))
@@ -57,7 +72,10 @@ pub fn complete(workspace: &Workspace<'_>, params: CompletionParams) -> Option<C
     // Editors do not know that `-` and `?` are part of a name, so the range is given.
     let range = crate::document::Lines::new(text).range(typed.map_or(*offset, |it| it.2)..*offset);
     let distinct = items.into_iter().unique_by(|item| {
-        (item.label.clone(), item.detail.clone().filter(|_| item.kind != Some(CompletionItemKind::VARIABLE)))
+        (
+            item.label.clone(),
+            item.detail.clone().filter(|_| item.kind != Some(CompletionItemKind::VARIABLE)),
+        )
     });
     let items = distinct.map(|item| CompletionItem {
         text_edit: Some(TextEdit::new(range, item.label.clone()).into()),
@@ -97,7 +115,11 @@ fn item(program: &Program, target: Target) -> Option<CompletionItem> {
     let kind = match target {
         Target::Module(_) | Target::Context(_) => CompletionItemKind::MODULE,
         Target::Var(_) => CompletionItemKind::VARIABLE,
-        Target::Decl(decl) if let DeclKind::Domain | DeclKind::Alias { .. } = program[decl].kind => CompletionItemKind::CLASS,
+        Target::Decl(decl)
+            if let DeclKind::Domain | DeclKind::Alias { .. } = program[decl].kind =>
+        {
+            CompletionItemKind::CLASS
+        }
         Target::Decl(_) => CompletionItemKind::FUNCTION,
     };
     Some(CompletionItem {

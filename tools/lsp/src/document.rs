@@ -20,7 +20,8 @@ impl<'t> Lines<'t> {
     }
 
     pub fn position(&self, offset: usize) -> Position {
-        let narrow = self.index.line_col(TextSize::new(self.text.floor_char_boundary(offset) as u32));
+        let narrow =
+            self.index.line_col(TextSize::new(self.text.floor_char_boundary(offset) as u32));
         let wide = self.index.to_wide(WideEncoding::Utf16, narrow);
         Position::new(narrow.line, wide.map_or(narrow.col, |wide| wide.col))
     }
@@ -65,7 +66,10 @@ impl Document {
         document
     }
 
-    pub fn edit(&mut self, TextDocumentContentChangeEvent { range, text, .. }: TextDocumentContentChangeEvent) {
+    pub fn edit(
+        &mut self,
+        TextDocumentContentChangeEvent { range, text, .. }: TextDocumentContentChangeEvent,
+    ) {
         let Some(range) = range else { return self.set_text(text) };
         let (lines, mut whole) = (Lines::new(self.source.text()), self.source.text().to_owned());
         let start = lines.offset(range.start);
@@ -75,7 +79,8 @@ impl Document {
 
     /// Some editors count a byte-order mark as text. This space is as long in both encodings.
     fn set_text(&mut self, text: String) {
-        let text = text.strip_prefix('\u{feff}').map(|rest| format!("\u{2002}{rest}")).unwrap_or(text);
+        let text =
+            text.strip_prefix('\u{feff}').map(|rest| format!("\u{2002}{rest}")).unwrap_or(text);
         self.source = Source::new(&self.source.path, text);
     }
 }

@@ -27,20 +27,31 @@ const DECLARATION: u32 = 1;
 const DOCUMENTATION: u32 = 2;
 
 pub fn legend() -> SemanticTokensLegend {
-    let token_modifiers = vec![SemanticTokenModifier::DECLARATION, SemanticTokenModifier::DOCUMENTATION];
+    let token_modifiers =
+        vec![SemanticTokenModifier::DECLARATION, SemanticTokenModifier::DOCUMENTATION];
     SemanticTokensLegend { token_types: TYPES.into(), token_modifiers }
 }
 
-pub fn tokens(workspace: &Workspace<'_>, params: SemanticTokensParams) -> Option<SemanticTokensResult> {
+pub fn tokens(
+    workspace: &Workspace<'_>,
+    params: SemanticTokensParams,
+) -> Option<SemanticTokensResult> {
     let Analysis { program, module, .. } = &workspace.analyse(&params.text_document.uri)?;
-    let (lines, names) = (Lines::new(program[*module].source.text()), occurrences(program, *module));
+    let (lines, names) =
+        (Lines::new(program[*module].source.text()), occurrences(program, *module));
     let (mut data, mut last) = (Vec::new(), Position::default());
     for (lexeme, range) in lexemes(lines.text) {
-        let name = names.binary_search_by_key(&range.start, |it| it.span.start as usize).ok().map(|at| &names[at]);
-        let Some(kind) = name.map(|name| type_of_name(program, name.target)).or_else(|| type_of(lexeme)) else {
+        let name = names
+            .binary_search_by_key(&range.start, |it| it.span.start as usize)
+            .ok()
+            .map(|at| &names[at]);
+        let Some(kind) =
+            name.map(|name| type_of_name(program, name.target)).or_else(|| type_of(lexeme))
+        else {
             continue;
         };
-        let declares = name.is_some_and(|it| it.target.ident(program).is_some_and(|own| own.span == it.span));
+        let declares =
+            name.is_some_and(|it| it.target.ident(program).is_some_and(|own| own.span == it.span));
         // Not every editor takes a token that spans lines.
         let mut offset = range.start;
         for piece in lines.text[range].split_inclusive('\n') {
@@ -48,10 +59,12 @@ pub fn tokens(workspace: &Workspace<'_>, params: SemanticTokensParams) -> Option
             offset += piece.len();
             data.push(SemanticToken {
                 delta_line: start.line - last.line,
-                delta_start: start.character - if start.line == last.line { last.character } else { 0 },
+                delta_start: start.character
+                    - if start.line == last.line { last.character } else { 0 },
                 length: piece.trim_end_matches(['\r', '\n']).encode_utf16().count() as u32,
                 token_type: TYPES.iter().position(|own| *own == kind)? as u32,
-                token_modifiers_bitset: u32::from(declares) * DECLARATION + u32::from(lexeme == Lexeme::Doc) * DOCUMENTATION,
+                token_modifiers_bitset: u32::from(declares) * DECLARATION
+                    + u32::from(lexeme == Lexeme::Doc) * DOCUMENTATION,
             });
             last = start;
         }

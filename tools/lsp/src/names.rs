@@ -57,16 +57,23 @@ impl Target {
             Self::Module(_) => Kind::Module,
             Self::Context(_) => Kind::Context,
             Self::Decl(decl) if !program[decl].is_action() => Kind::Declared,
-            Self::Var(var) if let Some(chapter) = chapter_of_parameter(program, var) => Kind::Parameter(chapter),
+            Self::Var(var) if let Some(chapter) = chapter_of_parameter(program, var) => {
+                Kind::Parameter(chapter)
+            }
             Self::Decl(_) | Self::Var(_) => Kind::Own(span.start),
         };
-        Some(Identity { path: program[span.module].source.path.clone(), name: program[symbol].into(), kind })
+        Some(Identity {
+            path: program[span.module].source.path.clone(),
+            name: program[symbol].into(),
+            kind,
+        })
     }
 }
 
 /// The index of the chapter that an offset is in.
 pub fn chapter_at(module: &Module, offset: u32) -> usize {
-    module.chapters[1..].partition_point(|it| it.markers.opener.is_none_or(|span| span.start <= offset))
+    module.chapters[1..]
+        .partition_point(|it| it.markers.opener.is_none_or(|span| span.start <= offset))
 }
 
 pub fn chapter_of_parameter(program: &Program, var: VarId) -> Option<usize> {
@@ -86,11 +93,14 @@ pub fn occurrences(program: &Program, id: ModuleId) -> Vec<Occurrence> {
         text: module.source.text(),
         modules: imports.clone().map(|(name, target)| (&program[name.symbol], target)).collect(),
         // The module's own come last, and so win.
-        contexts: contexts.map(|&context| (&program[program[context].name.symbol], context)).collect(),
+        contexts: contexts
+            .map(|&context| (&program[program[context].name.symbol], context))
+            .collect(),
         found: Vec::new(),
     };
     let modules = module.header.iter().map(|header| (header.name, id)).chain(imports);
-    let contexts = module.contexts.iter().map(|&context| (program[context].name, Target::Context(context)));
+    let contexts =
+        module.contexts.iter().map(|&context| (program[context].name, Target::Context(context)));
     let actions = module.declarations().filter(|&decl| program[decl].is_action());
     let named = modules.map(|(name, module)| (name, Target::Module(module))).chain(contexts);
     let named = named.chain(actions.map(|decl| (program[decl].name, Target::Decl(decl))));
@@ -128,7 +138,9 @@ impl Style for Finder<'_> {
             (None, _) => None,
         };
         let written = &self.text[whole.range()];
-        let module = name.qualifier.and_then(|it| Some((written.find(it)?, it, Target::Module(*self.modules.get(it)?))));
+        let module = name
+            .qualifier
+            .and_then(|it| Some((written.find(it)?, it, Target::Module(*self.modules.get(it)?))));
         let own = target.and_then(|target| Some((written.rfind(name.text)?, name.text, target)));
         self.found.extend(module.into_iter().chain(own).map(|(at, text, target)| {
             let start = whole.start + at as u32;

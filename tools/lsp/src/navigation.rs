@@ -33,7 +33,8 @@ pub fn doc(program: &Program, target: Target) -> Option<String> {
 }
 
 pub fn hover(workspace: &Workspace<'_>, params: HoverParams) -> Option<Hover> {
-    let (Analysis { program, module, .. }, offset) = workspace.at(&params.text_document_position_params)?;
+    let (Analysis { program, module, .. }, offset) =
+        workspace.at(&params.text_document_position_params)?;
     let name = occurrence_at(&program, module, offset)?;
     let code = format!("```pantagruel\n{}\n```", signature(&program, name.target));
     let value = [code].into_iter().chain(doc(&program, name.target)).join("\n\n");
@@ -43,13 +44,20 @@ pub fn hover(workspace: &Workspace<'_>, params: HoverParams) -> Option<Hover> {
     })
 }
 
-pub fn definition(workspace: &Workspace<'_>, params: GotoDefinitionParams) -> Option<GotoDefinitionResponse> {
-    let (Analysis { program, module, .. }, offset) = workspace.at(&params.text_document_position_params)?;
+pub fn definition(
+    workspace: &Workspace<'_>,
+    params: GotoDefinitionParams,
+) -> Option<GotoDefinitionResponse> {
+    let (Analysis { program, module, .. }, offset) =
+        workspace.at(&params.text_document_position_params)?;
     let declared = occurrence_at(&program, module, offset)?.target.ident(&program)?;
     workspace.location(&program, declared.span).map(GotoDefinitionResponse::Scalar)
 }
 
-pub fn identity_at(workspace: &Workspace<'_>, place: &TextDocumentPositionParams) -> Option<Identity> {
+pub fn identity_at(
+    workspace: &Workspace<'_>,
+    place: &TextDocumentPositionParams,
+) -> Option<Identity> {
     let (Analysis { program, module, .. }, offset) = workspace.at(place)?;
     occurrence_at(&program, module, offset)?.target.identity(&program)
 }
@@ -57,9 +65,12 @@ pub fn identity_at(workspace: &Workspace<'_>, place: &TextDocumentPositionParams
 /// Where a module names something, each place with whether it declares it.
 pub fn uses(Analysis { program, module, .. }: &Analysis, identity: &Identity) -> Vec<(Span, bool)> {
     let text = program[*module].source.text();
-    let named = occurrences(program, *module).into_iter().filter(|it| text[it.span.range()] == identity.name);
+    let named = occurrences(program, *module)
+        .into_iter()
+        .filter(|it| text[it.span.range()] == identity.name);
     let same = named.filter(|it| it.target.identity(program).as_ref() == Some(identity));
-    same.map(|it| (it.span, it.target.ident(program).is_some_and(|own| own.span == it.span))).collect()
+    same.map(|it| (it.span, it.target.ident(program).is_some_and(|own| own.span == it.span)))
+        .collect()
 }
 
 pub fn references(workspace: &Workspace<'_>, params: ReferenceParams) -> Option<Vec<Location>> {
@@ -74,10 +85,16 @@ pub fn references(workspace: &Workspace<'_>, params: ReferenceParams) -> Option<
     Some(found)
 }
 
-pub fn outline(workspace: &Workspace<'_>, params: DocumentSymbolParams) -> Option<DocumentSymbolResponse> {
+pub fn outline(
+    workspace: &Workspace<'_>,
+    params: DocumentSymbolParams,
+) -> Option<DocumentSymbolResponse> {
     let Analysis { program, module, .. } = &workspace.analyse(&params.text_document.uri)?;
     let (module, lines) = (&program[*module], Lines::new(program[*module].source.text()));
-    let contexts = module.contexts.iter().map(|&id| (Target::Context(id), SymbolKind::NAMESPACE, program[id].span));
+    let contexts = module
+        .contexts
+        .iter()
+        .map(|&id| (Target::Context(id), SymbolKind::NAMESPACE, program[id].span));
     let decls = module.chapters.iter().flat_map(|chapter| {
         chapter.head.iter().map(|&decl| {
             let (own, last) = (program[decl].span, chapter.checks.last().or(chapter.body.last()));
@@ -85,7 +102,9 @@ pub fn outline(workspace: &Workspace<'_>, params: DocumentSymbolParams) -> Optio
                 DeclKind::Domain => (SymbolKind::CLASS, own),
                 DeclKind::Alias { .. } => (SymbolKind::STRUCT, own),
                 DeclKind::Rule { .. } | DeclKind::Closure { .. } => (SymbolKind::FUNCTION, own),
-                DeclKind::Action { .. } => (SymbolKind::EVENT, last.map_or(own, |&prop| own.to(program[prop].span))),
+                DeclKind::Action { .. } => {
+                    (SymbolKind::EVENT, last.map_or(own, |&prop| own.to(program[prop].span)))
+                }
             };
             (Target::Decl(decl), kind, span)
         })

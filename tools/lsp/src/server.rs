@@ -56,9 +56,12 @@ fn capabilities() -> Value {
 pub fn run(connection: Connection, host: &dyn Host) -> Result<bool, Box<dyn Error + Send + Sync>> {
     let (id, client) = connection.initialize_start()?;
     let info = json!({ "name": "pant", "version": env!("CARGO_PKG_VERSION") });
-    connection.initialize_finish(id, json!({ "capabilities": capabilities(), "serverInfo": info }))?;
-    let folders = client["workspaceFolders"].as_array().into_iter().flatten().map(|folder| &folder["uri"]);
-    let folders = folders.chain([&client["rootUri"]]).filter_map(|uri| file_of(&uri.as_str()?.parse().ok()?));
+    connection
+        .initialize_finish(id, json!({ "capabilities": capabilities(), "serverInfo": info }))?;
+    let folders =
+        client["workspaceFolders"].as_array().into_iter().flatten().map(|folder| &folder["uri"]);
+    let folders =
+        folders.chain([&client["rootUri"]]).filter_map(|uri| file_of(&uri.as_str()?.parse().ok()?));
     let (events, from_checks) = crossbeam_channel::unbounded();
     let mut server = Server {
         workspace: Workspace { host, folders: folders.collect(), documents: BTreeMap::new() },
@@ -74,7 +77,11 @@ pub fn run(connection: Connection, host: &dyn Host) -> Result<bool, Box<dyn Erro
         let options = json!({ "watchers": [{ "globPattern": "**/*.pant" }] });
         let watch = json!({ "id": "files", "method": notification::DidChangeWatchedFiles::METHOD, "registerOptions": options });
         let params = json!({ "registrations": [watch] });
-        server.send(Request::new("files".to_owned().into(), request::RegisterCapability::METHOD.into(), params));
+        server.send(Request::new(
+            "files".to_owned().into(),
+            request::RegisterCapability::METHOD.into(),
+            params,
+        ));
     }
     loop {
         select! {
@@ -110,7 +117,9 @@ impl Server<'_> {
             };
         }
         let result = match &*method {
-            _ if self.is_shut_down => Err((ErrorCode::InvalidRequest, "the server is shut down".into())),
+            _ if self.is_shut_down => {
+                Err((ErrorCode::InvalidRequest, "the server is shut down".into()))
+            }
             HoverRequest::METHOD => with!(navigation::hover),
             GotoDefinition::METHOD => with!(navigation::definition),
             References::METHOD => with!(navigation::references),
@@ -122,7 +131,9 @@ impl Server<'_> {
             PrepareRenameRequest::METHOD => with!(rename::prepare),
             Rename::METHOD => serde_json::from_value(params)
                 .map_err(|error| (ErrorCode::InvalidParams, error.to_string()))
-                .and_then(|params| rename::rename(workspace, params).map_err(|why| (ErrorCode::RequestFailed, why)))
+                .and_then(|params| {
+                    rename::rename(workspace, params).map_err(|why| (ErrorCode::RequestFailed, why))
+                })
                 .map(|edit| json!(edit)),
             Shutdown::METHOD => {
                 self.statuses.clear();
@@ -142,9 +153,12 @@ impl Server<'_> {
         use notification::*;
         match &*method {
             DidOpenTextDocument::METHOD => {
-                let DidOpenTextDocumentParams { text_document: opened } = serde_json::from_value(params).ok()?;
+                let DidOpenTextDocumentParams { text_document: opened } =
+                    serde_json::from_value(params).ok()?;
                 let path = path_of(&opened.uri);
-                self.workspace.documents.insert(path.clone(), Document::new(opened.uri, opened.version, opened.text));
+                self.workspace
+                    .documents
+                    .insert(path.clone(), Document::new(opened.uri, opened.version, opened.text));
                 self.statuses.entry(path.clone()).or_default();
                 self.outdate(&path);
             }
@@ -157,25 +171,42 @@ impl Server<'_> {
                 self.outdate(&path);
             }
             DidSaveTextDocument::METHOD if self.checks_on_save => {
-                self.start_check(&serde_json::from_value::<DidSaveTextDocumentParams>(params).ok()?.text_document.uri)?;
+                self.start_check(
+                    &serde_json::from_value::<DidSaveTextDocumentParams>(params)
+                        .ok()?
+                        .text_document
+                        .uri,
+                )?;
             }
             DidCloseTextDocument::METHOD => {
-                let uri = serde_json::from_value::<DidCloseTextDocumentParams>(params).ok()?.text_document.uri;
+                let uri = serde_json::from_value::<DidCloseTextDocumentParams>(params)
+                    .ok()?
+                    .text_document
+                    .uri;
                 let path = path_of(&uri);
                 self.outdate(&path);
                 self.workspace.documents.remove(&path);
                 self.statuses.remove(&path);
-                self.notify::<PublishDiagnostics>(PublishDiagnosticsParams::new(uri, Vec::new(), None));
+                self.notify::<PublishDiagnostics>(PublishDiagnosticsParams::new(
+                    uri,
+                    Vec::new(),
+                    None,
+                ));
             }
             DidChangeWatchedFiles::METHOD => {
-                for change in serde_json::from_value::<DidChangeWatchedFilesParams>(params).ok()?.changes {
+                for change in
+                    serde_json::from_value::<DidChangeWatchedFilesParams>(params).ok()?.changes
+                {
                     if self.workspace.document(&change.uri).is_none() {
                         self.outdate(&path_of(&change.uri));
                     }
                 }
             }
             WorkDoneProgressCancel::METHOD => {
-                let check = self.statuses.values_mut().find_map(|it| it.check.take_if(|it| params["token"] == token(it)));
+                let check = self
+                    .statuses
+                    .values_mut()
+                    .find_map(|it| it.check.take_if(|it| params["token"] == token(it)));
                 self.end_check(check);
             }
             _ => {}
@@ -191,7 +222,9 @@ impl Server<'_> {
     fn outdate(&mut self, path: &str) {
         let mut cancelled = Vec::new();
         for (own, status) in &mut self.statuses {
-            if own == path || status.imports.as_ref().is_none_or(|all| all.iter().any(|it| it == path)) {
+            if own == path
+                || status.imports.as_ref().is_none_or(|all| all.iter().any(|it| it == path))
+            {
                 cancelled.push(std::mem::take(status).check);
             }
         }
@@ -202,17 +235,23 @@ impl Server<'_> {
         let mut unpublished = Vec::new();
         for (path, status) in self.statuses.iter_mut().filter(|(_, status)| !status.is_published) {
             let Document { uri, version, .. } = &self.workspace.documents[path];
-            if let Some(analysis) = status.own.is_none().then(|| self.workspace.analyse(uri)).flatten() {
+            if let Some(analysis) =
+                status.own.is_none().then(|| self.workspace.analyse(uri)).flatten()
+            {
                 let modules = || analysis.program.modules.iter().map(|(_, module)| module);
-                let is_whole = modules().flat_map(|module| &module.imports).all(|it| it.target.is_some());
-                status.imports = is_whole.then(|| modules().map(|it| it.source.path.clone()).collect());
+                let is_whole =
+                    modules().flat_map(|module| &module.imports).all(|it| it.target.is_some());
+                status.imports =
+                    is_whole.then(|| modules().map(|it| it.source.path.clone()).collect());
                 status.own = Some(diagnostics::of(&self.workspace, &analysis));
             }
             status.is_published = true;
             let all = status.own.iter().flatten().chain(&status.results).cloned().collect();
             unpublished.push(PublishDiagnosticsParams::new(uri.clone(), all, Some(*version)));
         }
-        unpublished.into_iter().for_each(|params| self.notify::<notification::PublishDiagnostics>(params));
+        unpublished
+            .into_iter()
+            .for_each(|params| self.notify::<notification::PublishDiagnostics>(params));
     }
 
     fn start_check(&mut self, uri: &Uri) -> Option<()> {
@@ -223,11 +262,20 @@ impl Server<'_> {
         self.end_check(earlier);
         self.checks_started += 1;
         let check = Check::start(command, self.checks_started, self.events.clone());
-        let check = check.map_err(|error| self.warn(format!("pant --check could not start: {error}"))).ok()?;
+        let check = check
+            .map_err(|error| self.warn(format!("pant --check could not start: {error}")))
+            .ok()?;
         if self.shows_progress {
             let method = request::WorkDoneProgressCreate::METHOD.into();
-            self.send(Request::new(token(&check).into(), method, json!({ "token": token(&check) })));
-            self.progress(&check, json!({ "kind": "begin", "title": "pant --check", "cancellable": true }));
+            self.send(Request::new(
+                token(&check).into(),
+                method,
+                json!({ "token": token(&check) }),
+            ));
+            self.progress(
+                &check,
+                json!({ "kind": "begin", "title": "pant --check", "cancellable": true }),
+            );
         }
         let status = self.statuses.get_mut(&path)?;
         (status.check, status.results, status.is_published) = (Some(check), Vec::new(), false);
@@ -235,8 +283,12 @@ impl Server<'_> {
     }
 
     fn on_check(&mut self, (number, message): Event) {
-        let is_its = |status: &Status| status.check.as_ref().is_some_and(|check| check.number == number);
-        let Some((path, status)) = self.statuses.iter_mut().find(|(_, status)| is_its(status)) else { return };
+        let is_its =
+            |status: &Status| status.check.as_ref().is_some_and(|check| check.number == number);
+        let Some((path, status)) = self.statuses.iter_mut().find(|(_, status)| is_its(status))
+        else {
+            return;
+        };
         if let Some(message) = message {
             let lines = Lines::new(self.workspace.documents[path].source.text());
             status.results.extend(checking::Message::into_diagnostic(message, path, &lines));
@@ -252,7 +304,10 @@ impl Server<'_> {
     }
 
     fn end_check(&self, check: Option<Check>) {
-        check.iter().filter(|_| self.shows_progress).for_each(|it| self.progress(it, json!({ "kind": "end" })));
+        check
+            .iter()
+            .filter(|_| self.shows_progress)
+            .for_each(|it| self.progress(it, json!({ "kind": "end" })));
     }
 
     fn progress(&self, check: &Check, value: Value) {
@@ -261,7 +316,10 @@ impl Server<'_> {
     }
 
     fn warn(&self, message: String) {
-        self.notify::<notification::ShowMessage>(ShowMessageParams { typ: MessageType::WARNING, message });
+        self.notify::<notification::ShowMessage>(ShowMessageParams {
+            typ: MessageType::WARNING,
+            message,
+        });
     }
 }
 

@@ -34,14 +34,18 @@ impl Workspace<'_> {
     /// The analysis of a document, and an offset in it.
     pub fn at(&self, place: &TextDocumentPositionParams) -> Option<(Analysis, usize)> {
         let analysis = self.analyse(&place.text_document.uri)?;
-        let offset = Lines::new(analysis.program[analysis.module].source.text()).offset(place.position);
+        let offset =
+            Lines::new(analysis.program[analysis.module].source.text()).offset(place.position);
         Some((analysis, offset))
     }
 
     /// Every specification that has a word in it: open, in the workspace, or beside `home`.
     pub fn mentioning(&self, word: &str, home: &str) -> Vec<Source> {
-        let beside = Path::new(home).parent().filter(|it| !self.folders.iter().any(|root| it.starts_with(root)));
-        let folders = self.folders.iter().map(PathBuf::as_path).chain(beside.filter(|it| it.is_absolute()));
+        let beside = Path::new(home)
+            .parent()
+            .filter(|it| !self.folders.iter().any(|root| it.starts_with(root)));
+        let folders =
+            self.folders.iter().map(PathBuf::as_path).chain(beside.filter(|it| it.is_absolute()));
         let stored = folders.flat_map(|folder| self.host.specifications(folder));
         let all = self.unsaved().into_iter().chain(stored).unique_by(|source| source.path.clone());
         all.filter(|source| source.text().contains(word)).collect()
