@@ -10,7 +10,7 @@ fn read(model: &Model, log: &[u8]) -> Vec<Entry> {
 
 #[test]
 fn a_hidden_cell_does_not_come_back_as_nothing() {
-    let source = Source::new("a.pant", "limit => Int + Nothing.\n---\n");
+    let source = Source::new("a.pant", "limit => Int + Nothing.\n---\nwhere\n~> Step.\n---\n");
     let analysis = analyse(source, &mut Sources::default(), Stage::Typed);
     let model = Model::new(&analysis.program, analysis.module, &Bounds::default()).unwrap();
     let entries = read(&model, b"{\"state\": {\"limit\": null}}\n{\"state\": {}}\n");
