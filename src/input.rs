@@ -14,12 +14,14 @@ pub struct Input {
     pub path: Option<PathBuf>,
     /// Where its output goes in an output folder, without an extension.
     pub stem: String,
+    /// Text that a program wrote, in place of standard input.
+    pub generated: Option<Source>,
 }
 
 impl Input {
     /// A folder stands for the `*.pant` files under it, but not those under `out_dir`.
     pub fn all(arguments: &[PathBuf], out_dir: Option<&Path>) -> Result<Vec<Self>, Diagnostic> {
-        let stdin = || Self { path: None, stem: "stdin".into() };
+        let stdin = || Self { path: None, stem: "stdin".into(), generated: None };
         let each = arguments.iter().map(|path| match path {
             _ if path.as_os_str() == "-" => Ok(vec![stdin()]),
             _ if path.is_dir() => Self::under(path, out_dir),
@@ -28,11 +30,16 @@ impl Input {
         if arguments.is_empty() { Ok(vec![stdin()]) } else { each.flatten_ok().collect() }
     }
 
+    pub fn generated(source: Source) -> Self {
+        Self { path: None, stem: "generated".into(), generated: Some(source) }
+    }
+
     fn file(path: &Path, base: &Path) -> Self {
         let relative = path.strip_prefix(base).unwrap_or(path).with_extension("");
         Self {
             path: Some(path.into()),
             stem: relative.iter().map(|part| part.to_string_lossy()).join("/"),
+            generated: None,
         }
     }
 
@@ -67,17 +74,19 @@ impl Input {
     }
 
     pub fn name(&self) -> String {
-        self.path.as_ref().map_or("<stdin>".into(), |path| path.display().to_string())
+        let unsaved = self.generated.as_ref().map_or("<stdin>", |source| &source.path);
+        self.path.as_ref().map_or(unsaved.into(), |path| path.display().to_string())
     }
 
     pub fn is_keyboard(&self) -> bool {
-        self.path.is_none() && io::stdin().is_terminal()
+        self.path.is_none() && self.generated.is_none() && io::stdin().is_terminal()
     }
 
     pub fn read(&self) -> Result<Source, Diagnostic> {
-        match &self.path {
-            Some(path) => read_file(path),
-            None => read(self.name(), Ok(io::stdin())),
+        match (&self.path, &self.generated) {
+            (Some(path), _) => read_file(path),
+            (None, Some(source)) => Ok(source.clone()),
+            (None, None) => read(self.name(), Ok(io::stdin())),
         }
     }
 }

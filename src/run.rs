@@ -50,15 +50,18 @@ impl<'a> Run<'a> {
 
     /// Returns the worst status among the inputs.
     pub fn once(&self) -> Status {
+        self.on(Input::all(&self.cli.files, self.cli.output.out_dir.as_deref()))
+    }
+
+    pub fn on(&self, inputs: Result<Vec<Input>, Diagnostic>) -> Status {
         let mut reporter =
             Reporter { terminal: self.terminal, reported: HashSet::new(), any_error: false };
         let status =
-            self.attempt(&mut reporter).unwrap_or_else(|problem| reporter.report(&[problem], None));
+            inputs.and_then(|inputs| self.attempt(inputs, &mut reporter)).unwrap_or_else(|problem| reporter.report(&[problem], None));
         if reporter.any_error { status.max(Status::Failure) } else { status }
     }
 
-    fn attempt(&self, reporter: &mut Reporter<'_>) -> Result<Status, Diagnostic> {
-        let inputs = Input::all(&self.cli.files, self.cli.output.out_dir.as_deref())?;
+    fn attempt(&self, inputs: Vec<Input>, reporter: &mut Reporter<'_>) -> Result<Status, Diagnostic> {
         let reads_stdin = |name| self.options.get(name) == Some("-");
         if (reads_stdin("trace") || reads_stdin("state"))
             && (inputs.len() > 1 || inputs[0].path.is_none())
@@ -102,6 +105,7 @@ impl<'a> Run<'a> {
             let frontend = frontends.entry(search(input)).or_insert_with(|| Frontend::new(stage));
             let module = frontend.add(input.read()?, &mut module_path.loader(input.folder()));
             let mut diagnostics = frontend.diagnostics(module);
+            diagnostics.retain(|it| it.severity == Severity::Error || input.generated.is_none());
             let term =
                 self.options.get("eval").filter(|_| !has_error(&diagnostics)).and_then(|text| {
                     let term = frontend.add_term(module, Source::new("<eval>", text));

@@ -8,7 +8,7 @@ pub type ExprId = Idx<Expr>;
 pub type VarId = Idx<Var>;
 
 /// Children are allocated before their parents, so a child's id is always the smaller.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Expr {
     /// Stands in for text that did not parse.
     Missing,
@@ -82,13 +82,13 @@ impl Expr {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Mapping {
     pub key: ExprId,
     pub value: ExprId,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Arm {
     pub test: ExprId,
     pub consequence: ExprId,
@@ -103,7 +103,7 @@ pub struct Var {
 }
 
 /// One item of a signature or of a quantifier's list.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Binder {
     /// `x: T`
     Param(VarId),
