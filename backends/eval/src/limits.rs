@@ -10,6 +10,8 @@ pub struct Narrowing {
     /// Those that do not depend on the variable.
     gates: Vec<NodeId>,
     bounds: Vec<Bound>,
+    /// For each disjunction, the bounds that each of its sides sets.
+    choices: Vec<Vec<Vec<Bound>>>,
 }
 
 /// `var + offsets OP other`, or the other way round if `flipped`.
@@ -30,20 +32,25 @@ impl Narrowing {
     ) -> Self {
         let is_known =
             |node| !nodes.mentions(node, |own| binders.iter().any(|b| b.var() == Some(own)));
-        let (mut gates, mut bounds) = (Vec::new(), Vec::new());
+        let bounds_of = |condition: NodeId| {
+            let Node::Compare(op, a, b) = nodes[condition] else { return Vec::new() };
+            let each =
+                [(a, b, false), (b, a, true)].into_iter().filter_map(|(own, other, flipped)| {
+                    let offsets = offsets(nodes, own, var, &is_known)?;
+                    let is_usable = is_known(other) && (offsets.is_empty() || op != Comparison::In);
+                    is_usable.then_some(Bound { op, flipped, other, offsets })
+                });
+            each.collect()
+        };
+        let (mut gates, mut bounds, mut choices) = (Vec::new(), Vec::new(), Vec::new());
         for condition in nodes.conditions(kind, binders, body) {
-            if is_known(condition) {
-                gates.push(condition);
-            } else if let Node::Compare(op, a, b) = nodes[condition] {
-                for (own, other, flipped) in [(a, b, false), (b, a, true)] {
-                    let offsets = offsets(nodes, own, var, &is_known).filter(|offsets| {
-                        is_known(other) && (offsets.is_empty() || op != Comparison::In)
-                    });
-                    bounds.extend(offsets.map(|offsets| Bound { op, flipped, other, offsets }));
-                }
+            match &nodes[condition] {
+                _ if is_known(condition) => gates.push(condition),
+                Node::Or(sides) => choices.push(sides.iter().copied().map(bounds_of).collect()),
+                _ => bounds.extend(bounds_of(condition)),
             }
         }
-        Self { var, gates, bounds }
+        Self { var, gates, bounds, choices }
     }
 }
 
@@ -68,7 +75,10 @@ fn offsets(
 
 impl<W: World> Evaluator<'_, W> {
     /// `None` if no value at all can pass.
-    pub fn limits(&mut self, Narrowing { var, gates, bounds }: &Narrowing) -> Option<Limits> {
+    pub fn limits(
+        &mut self,
+        Narrowing { var, gates, bounds, choices }: &Narrowing,
+    ) -> Option<Limits> {
         if gates.iter().any(|&gate| self.holds(gate) == Ok(false)) {
             return None;
         }
@@ -76,12 +86,21 @@ impl<W: World> Evaluator<'_, W> {
         if let Sort::Int { floor } = self.model.sorts[self.model.nodes.vars[*var].sort] {
             limits.least = floor.map(Number::from);
         }
+        for sides in choices {
+            let each = sides.iter().map(|side| self.narrowed(Limits::default(), side).among);
+            limits.among =
+                each.collect::<Option<Vec<_>>>().map(|all| all.concat()).or(limits.among);
+        }
+        Some(self.narrowed(limits, bounds))
+    }
+
+    fn narrowed(&mut self, mut limits: Limits, bounds: &[Bound]) -> Limits {
         for bound in bounds {
             if let Some(value) = self.isolated(bound) {
                 limits.narrow(bound.op, bound.flipped, value);
             }
         }
-        Some(limits)
+        limits
     }
 
     /// What the variable alone is compared with.

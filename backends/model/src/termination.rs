@@ -147,6 +147,10 @@ impl Model {
             _ => return false,
         };
         let (limit, limited) = if truth == falling { (low, high) } else { (high, low) };
+        let limited = match self.nodes[limited] {
+            Node::Arithmetic(Arithmetic::Add | Arithmetic::Subtract, own, by) if fixed(by) => own,
+            _ => limited,
+        };
         self.nodes.is_var(limited, param) && fixed(limit)
     }
 }

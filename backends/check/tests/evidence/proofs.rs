@@ -37,7 +37,8 @@ fn proofs_and_deep_searches_agree_with_exhaustive_search() {
         );
         let outcomes = collector.into_outcomes();
         // A search that timed out says so, and its warnings claim only the depth that it reached.
-        let is_cut_short = outcomes.iter().any(|it| it.obligation == "reachability" && is_undecided(it));
+        let is_cut_short =
+            outcomes.iter().any(|it| it.obligation == "reachability" && is_undecided(it));
         let settled = outcomes
             .iter()
             .filter(|it| it.obligation == "reachability" && !is_undecided(it))

@@ -334,6 +334,8 @@ impl Grounder<'_> {
                             .push(Piece { present: self.terms.and(taken, piece.present), ..piece });
                     }
                 }
+                // A piece that is never present has lost the limits by which it could be counted.
+                pieces.retain(|piece| piece.present != Term::FALSE);
                 self.spend(pieces.len())?;
                 self.list_of(sort, pieces)
             }
