@@ -143,10 +143,12 @@ impl Sorts {
             Sort::Absent => Some(1),
             Sort::Bool => Some(2),
             Sort::Domain(domain) => Some(self.domains[domain].size.into()),
-            Sort::Tuple(_) => parts.fold(Some(1), |all, part| match (all, part) {
-                (Some(0), _) | (_, Some(0)) => Some(0),
-                _ => Some(all?.saturating_mul(part?)),
-            }),
+            Sort::Tuple(_) => match parts.collect::<Vec<_>>() {
+                counts if counts.contains(&Some(0)) => Some(0),
+                counts => {
+                    counts.into_iter().try_fold(1, |all: u64, part| Some(all.saturating_mul(part?)))
+                }
+            },
             Sort::Sum(_) => parts.fold_options(0, u64::saturating_add),
             Sort::Set(_) => {
                 parts.next()?.map(|members| 2u64.saturating_pow(members.min(64) as u32))

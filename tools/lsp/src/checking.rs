@@ -59,7 +59,7 @@ impl Check {
             .flat_map(|out| BufReader::new(out).lines().map_while(Result::ok));
         let messages = lines.filter_map(|line| serde_json::from_str(&line).ok());
         thread::spawn(move || {
-            messages.map(Some).chain([None]).try_for_each(|it| events.send((number, it)))
+            messages.map(Some).chain([None]).try_for_each(|it| events.send((number, it)).ok())
         });
         Ok(Self { number, child })
     }
