@@ -1,0 +1,127 @@
+//! Functions, methods and arrows, seen alike.
+
+use oxc_ast::ast::*;
+
+use crate::files::{File, Found, Item};
+
+#[derive(Clone, Copy)]
+pub struct Callable<'a> {
+    pub file: File<'a>,
+    pub name: &'a str,
+    /// Where its first overload starts.
+    pub start: u32,
+    pub params: &'a FormalParameters<'a>,
+    pub generics: Option<&'a TSTypeParameterDeclaration<'a>>,
+    pub result: Option<&'a TSType<'a>>,
+    pub body: Option<Body<'a>>,
+    /// The class whose instance is `this`.
+    pub owner: Option<Found<'a>>,
+    /// Whether it is `async` or a generator.
+    pub suspends: bool,
+}
+
+#[derive(Clone, Copy)]
+pub enum Body<'a> {
+    Block(&'a [Statement<'a>]),
+    Expression(&'a Expression<'a>),
+}
+
+impl<'a> Callable<'a> {
+    pub fn function(file: File<'a>, name: &'a str, start: u32, function: &'a Function<'a>) -> Self {
+        Self {
+            file,
+            name,
+            start,
+            params: &function.params,
+            generics: function.type_parameters.as_deref(),
+            result: annotated(&function.return_type),
+            body: function.body.as_ref().map(|body| Body::Block(&body.statements)),
+            owner: None,
+            suspends: function.r#async || function.generator,
+        }
+    }
+
+    pub fn literal(
+        file: File<'a>,
+        name: &'a str,
+        start: u32,
+        expression: &'a Expression<'a>,
+    ) -> Option<Self> {
+        let arrow = match expression {
+            Expression::FunctionExpression(function) => {
+                return Some(Self::function(file, name, start, function));
+            }
+            Expression::ArrowFunctionExpression(arrow) => arrow,
+            _ => return None,
+        };
+        let body = match &arrow.body {
+            ArrowFunctionBody::FunctionBody(body) => Body::Block(&body.statements),
+            body => Body::Expression(body.to_expression()),
+        };
+        Some(Self {
+            file,
+            name,
+            start,
+            params: &arrow.params,
+            generics: arrow.type_parameters.as_deref(),
+            result: annotated(&arrow.return_type),
+            body: Some(body),
+            owner: None,
+            suspends: arrow.r#async,
+        })
+    }
+
+    /// The implementation among the declarations of a name, or else its only signature.
+    pub fn among(found: &[Found<'a>], name: &'a str) -> Option<Self> {
+        let all = found.iter().filter_map(|&Found { file, item, start }| match item {
+            Item::Function(function) => Some(Self::function(file, name, start, function)),
+            Item::Constant(constant) => Self::literal(file, name, start, constant.init.as_ref()?),
+            _ => None,
+        });
+        let all: Vec<_> = all.collect();
+        Self::implementation(&all)
+    }
+
+    fn implementation(overloads: &[Self]) -> Option<Self> {
+        let last = overloads.last().filter(|last| last.body.is_some() || overloads.len() == 1)?;
+        Some(Self { start: overloads[0].start, ..*last })
+    }
+
+    /// A method or getter that the class itself declares.
+    pub fn method(
+        class: Found<'a>,
+        name: &'a str,
+        is_wanted: impl Fn(&MethodDefinition<'_>) -> bool,
+    ) -> Option<Self> {
+        let Item::Class(declaration) = class.item else { return None };
+        let all = declaration.body.body.iter().filter_map(|element| match element {
+            ClassElement::MethodDefinition(method)
+                if key_name(&method.key) == Some(name) && is_wanted(method) =>
+            {
+                let own = Self::function(class.file, name, method.span.start, &method.value);
+                Some(Self { owner: (!method.r#static).then_some(class), ..own })
+            }
+            _ => None,
+        });
+        Self::implementation(&all.collect::<Vec<_>>())
+    }
+
+    pub fn key(&self) -> pant_ir::Span {
+        self.file.span(self.params)
+    }
+}
+
+pub fn annotated<'a>(
+    annotation: &'a Option<oxc_allocator::Box<'a, TSTypeAnnotation<'a>>>,
+) -> Option<&'a TSType<'a>> {
+    annotation.as_ref().map(|it| &it.type_annotation)
+}
+
+pub fn key_name<'a>(key: &PropertyKey<'a>) -> Option<&'a str> {
+    match key {
+        PropertyKey::StaticIdentifier(name) => Some(name.name.as_str()),
+        PropertyKey::PrivateIdentifier(name) => Some(name.name.as_str()),
+        PropertyKey::StringLiteral(name) => Some(name.value.as_str()),
+        _ => None,
+    }
+}

@@ -1,0 +1,490 @@
+//! Expressions of the IR, shared and lightly simplified as they are built.
+
+use std::cell::RefCell;
+use std::ops::{Add, Mul, Neg, Not, Sub};
+
+use pant_ir::{BinaryOp::*, *};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::types::Type;
+
+pub struct Terms {
+    pub program: RefCell<Program>,
+    /// The module that is being built.
+    pub module: ModuleId,
+    shared: RefCell<FxHashMap<Expr, ExprId>>,
+    traits: RefCell<FxHashMap<ExprId, Traits>>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Traits {
+    /// Nodes, when it is written out.
+    size: usize,
+    /// Whether it applies a guarded rule.
+    is_partial: bool,
+    origin: Option<Shape<ExprId>>,
+}
+
+/// What a term was built as, whatever it is written as.
+#[derive(Clone, Copy)]
+pub enum Shape<T> {
+    Binary(BinaryOp, T, T),
+    Not(T),
+    Choice(T, T, T),
+    /// A list with one more element.
+    Append(T, T),
+    Other,
+}
+
+#[derive(Clone, Copy)]
+pub struct Term<'a> {
+    pub id: ExprId,
+    terms: &'a Terms,
+}
+
+impl PartialEq for Term<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.id == other.id
+    }
+}
+
+impl Terms {
+    pub fn new() -> Self {
+        let mut program = Program::default();
+        let module =
+            program.modules.alloc(Module { source: Source::new("", " "), ..Module::default() });
+        Self {
+            program: program.into(),
+            module,
+            shared: Default::default(),
+            traits: Default::default(),
+        }
+    }
+
+    /// The place of everything that is built.
+    pub fn nowhere(&self) -> Span {
+        Span { module: self.module, start: 0, end: 1 }
+    }
+
+    pub fn ident(&self, name: &str) -> Ident {
+        Ident { symbol: self.symbol(name), span: self.nowhere() }
+    }
+
+    pub fn path(&self, name: &str) -> Path {
+        Path { qualifier: None, name: self.symbol(name) }
+    }
+
+    fn symbol(&self, text: &str) -> Symbol {
+        self.program.borrow_mut().names.intern(text)
+    }
+
+    pub fn make(&self, expr: Expr) -> Term<'_> {
+        let id = *self.shared.borrow_mut().entry(expr).or_insert_with_key(|expr| {
+            let (mut all, mut own) =
+                (self.traits.borrow_mut(), Traits { size: 1, ..Traits::default() });
+            expr.for_each_child(|child| {
+                own.size = own.size.saturating_add(all[&child].size);
+                own.is_partial |= all[&child].is_partial;
+            });
+            let id = self.program.borrow_mut().exprs.alloc(expr.clone());
+            all.insert(id, own);
+            id
+        });
+        Term { id, terms: self }
+    }
+
+    pub fn at(&self, id: ExprId) -> Term<'_> {
+        Term { id, terms: self }
+    }
+
+    pub fn truth(&self, truth: bool) -> Term<'_> {
+        self.make(Expr::Bool(truth))
+    }
+
+    pub fn integer(&self, value: i64) -> Term<'_> {
+        let size = self.numeral(&value.unsigned_abs().to_string());
+        if value < 0 { self.make(Expr::Unary(UnaryOp::Negate, size.id)) } else { size }
+    }
+
+    pub fn numeral(&self, digits: &str) -> Term<'_> {
+        let symbol = self.symbol(digits);
+        self.make(if digits.contains('.') { Expr::Real(symbol) } else { Expr::Nat(symbol) })
+    }
+
+    pub fn text(&self, text: &str) -> Term<'_> {
+        self.make(Expr::String(self.symbol(text)))
+    }
+
+    pub fn name(&self, name: &str) -> Term<'_> {
+        self.make(Expr::Name(self.path(name)))
+    }
+
+    pub fn primed(&self, name: &str) -> Term<'_> {
+        self.make(Expr::Primed(self.symbol(name)))
+    }
+
+    pub fn tuple(&self, parts: &[Term<'_>]) -> Term<'_> {
+        self.make(Expr::Tuple(parts.iter().map(|part| part.id).collect()))
+    }
+
+    pub fn all<'a>(&'a self, conjuncts: impl IntoIterator<Item = Term<'a>>) -> Term<'a> {
+        conjuncts.into_iter().fold(self.truth(true), Term::and)
+    }
+
+    pub fn any<'a>(&'a self, disjuncts: impl IntoIterator<Item = Term<'a>>) -> Term<'a> {
+        disjuncts.into_iter().fold(self.truth(false), Term::or)
+    }
+
+    pub fn written(&self, kind: TypeExprKind) -> TypeExprId {
+        self.program.borrow_mut().type_exprs.alloc(TypeExpr { kind, span: self.nowhere() })
+    }
+
+    fn var(&self, name: &str, annotation: Option<TypeExprId>) -> VarId {
+        let name = self.ident(name);
+        self.program.borrow_mut().vars.alloc(Var { name, annotation })
+    }
+
+    pub fn param(&self, name: &str, ty: &Type<'_>) -> Binder {
+        Binder::Param(self.var(name, Some(ty.written(self))))
+    }
+
+    pub fn member(&self, name: &str, list: Term<'_>) -> Binder {
+        Binder::Member { var: self.var(name, None), list: list.id }
+    }
+}
+
+impl<'a> Term<'a> {
+    fn with(self, id: ExprId) -> Self {
+        Self { id, ..self }
+    }
+
+    fn expr(self) -> Expr {
+        self.terms.program.borrow()[self.id].clone()
+    }
+
+    fn traits(self) -> Traits {
+        self.terms.traits.borrow()[&self.id]
+    }
+
+    fn mark(self, change: impl FnOnce(&mut Traits)) -> Self {
+        self.terms.traits.borrow_mut().entry(self.id).and_modify(change);
+        self
+    }
+
+    pub fn size(self) -> usize {
+        self.traits().size
+    }
+
+    /// Notes that it is the application of a guarded rule.
+    pub fn guarded(self) -> Self {
+        self.mark(|traits| traits.is_partial = true)
+    }
+
+    pub fn built_as_append(self, list: Self, item: Self) -> Self {
+        self.built_as(Shape::Append(list.id, item.id))
+    }
+
+    fn built_as(self, origin: Shape<ExprId>) -> Self {
+        self.mark(|traits| traits.origin = Some(origin))
+    }
+
+    pub fn shape(self) -> Shape<Self> {
+        match (self.traits().origin, self.expr()) {
+            (Some(Shape::Binary(op, a, b)), _) | (_, Expr::Binary(op, a, b)) => {
+                Shape::Binary(op, self.with(a), self.with(b))
+            }
+            (Some(Shape::Choice(test, a, b)), _) => {
+                Shape::Choice(self.with(test), self.with(a), self.with(b))
+            }
+            (Some(Shape::Append(list, item)), _) => Shape::Append(self.with(list), self.with(item)),
+            (_, Expr::Unary(UnaryOp::Not, denied)) => Shape::Not(self.with(denied)),
+            _ => Shape::Other,
+        }
+    }
+
+    pub fn is(self, truth: bool) -> bool {
+        self.expr() == Expr::Bool(truth)
+    }
+
+    pub fn as_integer(self) -> Option<i64> {
+        match self.expr() {
+            Expr::Nat(digits) => self.terms.program.borrow()[digits].parse().ok(),
+            Expr::Unary(UnaryOp::Negate, size) => self.with(size).as_integer()?.checked_neg(),
+            _ => None,
+        }
+    }
+
+    pub fn as_name(self) -> Option<String> {
+        let Expr::Name(path) = self.expr() else { return None };
+        Some(self.terms.program.borrow()[path.name].into())
+    }
+
+    pub fn as_application(self) -> Option<(Self, Vec<Self>)> {
+        let Expr::Apply { head, args } = self.expr() else { return None };
+        Some((self.with(head), args.iter().map(|&arg| self.with(arg)).collect()))
+    }
+
+    pub fn is_literal(self) -> bool {
+        matches!(self.expr(), Expr::Bool(_) | Expr::String(_)) || self.as_integer().is_some()
+    }
+
+    pub fn children(self) -> Vec<Self> {
+        let mut children = Vec::new();
+        self.expr().for_each_child(|child| children.push(self.with(child)));
+        children
+    }
+
+    /// The variables of a quantifier.
+    pub fn bound_names(self) -> Vec<String> {
+        let Expr::Quantified { binders, .. } = self.expr() else { return Vec::new() };
+        binders
+            .iter()
+            .filter_map(Binder::var)
+            .map(|var| self.terms.program.borrow().var_name(var).into())
+            .collect()
+    }
+
+    /// Itself and all that is in it, once each.
+    pub fn parts(self) -> impl Iterator<Item = Self> {
+        let (mut seen, mut due) = (FxHashSet::default(), vec![self]);
+        std::iter::from_fn(move || {
+            let next = due.pop()?;
+            due.extend(next.children().into_iter().rev().filter(|child| seen.insert(child.id)));
+            Some(next)
+        })
+    }
+
+    pub fn mentions(self, any_of: &[Self]) -> bool {
+        self.parts().any(|part| any_of.contains(&part))
+    }
+
+    pub fn conjuncts(self) -> Vec<Self> {
+        match self.shape() {
+            Shape::Binary(And, a, b) => [a.conjuncts(), b.conjuncts()].concat(),
+            Shape::Not(denied) if let Shape::Binary(Or, a, b) = denied.shape() => {
+                [(!a).conjuncts(), (!b).conjuncts()].concat()
+            }
+            _ if self.is(true) => Vec::new(),
+            _ => vec![self],
+        }
+    }
+
+    pub fn apply(self, args: &[Self]) -> Self {
+        let args: Box<[_]> = args.iter().map(|arg| arg.id).collect();
+        if args.is_empty() { self } else { self.terms.make(Expr::Apply { head: self.id, args }) }
+    }
+
+    pub fn first(self) -> Self {
+        self.apply(&[self.terms.integer(1)])
+    }
+
+    pub fn count(self) -> Self {
+        self.terms.make(Expr::Unary(UnaryOp::Count, self.id))
+    }
+
+    /// `index` counts from 0.
+    pub fn project(self, index: usize) -> Self {
+        self.terms.make(Expr::Project { tuple: self.id, index: index as u32 + 1 })
+    }
+
+    /// This as the body of a quantifier.
+    pub fn over(self, quantifier: Quantifier, binders: &[Binder], filter: Self) -> Self {
+        let filter = (!filter.is(true)).then_some(Binder::Guard(filter.id));
+        let binders = binders.iter().copied().chain(filter).collect();
+        self.terms.make(Expr::Quantified { quantifier, binders, body: self.id })
+    }
+
+    pub fn for_all(self, binders: &[Binder]) -> Self {
+        if self.is(true) {
+            self
+        } else {
+            self.over(Quantifier::All, binders, self.terms.truth(true))
+        }
+    }
+
+    pub fn for_some(self, binders: &[Binder]) -> Self {
+        if self.is(false) {
+            self
+        } else {
+            self.over(Quantifier::Some, binders, self.terms.truth(true))
+        }
+    }
+
+    pub fn binary(self, op: BinaryOp, other: Self) -> Self {
+        self.terms.make(Expr::Binary(op, self.id, other.id))
+    }
+
+    pub fn equals(self, other: Self) -> Self {
+        match () {
+            _ if self == other || self.is_literal() && other.is_literal() => {
+                self.terms.truth(self == other)
+            }
+            _ if other.is(true) => self,
+            _ if other.is(false) => !self,
+            _ => self.binary(Equal, other),
+        }
+    }
+
+    pub fn compare(self, op: BinaryOp, other: Self) -> Self {
+        let Some((a, b)) = self.as_integer().zip(other.as_integer()) else {
+            return self.binary(op, other);
+        };
+        self.terms.truth(match op {
+            Less => a < b,
+            LessEqual => a <= b,
+            Greater => a > b,
+            _ => a >= b,
+        })
+    }
+
+    pub fn and(self, other: Self) -> Self {
+        self.connect(And, other)
+    }
+
+    pub fn or(self, other: Self) -> Self {
+        self.connect(Or, other)
+    }
+
+    /// A guarded rule on the right must stand in a `cond`, or its guard would spread to the left.
+    fn connect(self, op: BinaryOp, other: Self) -> Self {
+        let deciding = self.terms.truth(op == Or);
+        match () {
+            _ if self == deciding || other == deciding || self == !other => deciding,
+            _ if self == !deciding || self == other => other,
+            _ if other == !deciding => self,
+            _ if !other.traits().is_partial => self.binary(op, other),
+            _ => {
+                let (yes, no) = if op == And { (other, deciding) } else { (deciding, other) };
+                self.cond(yes, no).built_as(Shape::Binary(op, self.id, other.id))
+            }
+        }
+    }
+
+    /// `yes` if this holds, and otherwise `no`.
+    pub fn choose(self, yes: Self, no: Self) -> Self {
+        match () {
+            _ if self.is(true) || yes == no => yes,
+            _ if self.is(false) => no,
+            _ if yes.is(true) => self.or(no),
+            _ if yes.is(false) => (!self).and(no),
+            _ if no.is(true) => (!self).or(yes),
+            _ if no.is(false) => self.and(yes),
+            _ => self.cond(yes, no).built_as(Shape::Choice(self.id, yes.id, no.id)),
+        }
+    }
+
+    /// Like [`Self::choose`], with a large summand of both sides written once. Otherwise each
+    /// conditional `+=` would double a local.
+    pub fn choose_sum(self, yes: Self, no: Self, zero: Self) -> Option<Self> {
+        const LARGE: usize = 12;
+        // Each way to see a term as a first summand and the rest.
+        let splits = |whole: Self| {
+            std::iter::successors(Some((whole, zero)), move |&(first, rest)| {
+                let (first, next) = match first.shape() {
+                    Shape::Binary(Add, first, next) => (first, next),
+                    Shape::Binary(Subtract, first, next) => (first, -next),
+                    _ => return None,
+                };
+                Some((first, if rest == zero { next } else { next + rest }))
+            })
+        };
+        splits(yes).take(LARGE).filter(|(first, _)| first.size() > LARGE).find_map(
+            |(first, yes)| {
+                let (_, no) = splits(no).take(LARGE).find(|&(other, _)| other == first)?;
+                Some(first + self.choose(yes, no))
+            },
+        )
+    }
+
+    fn cond(self, yes: Self, no: Self) -> Self {
+        let rest = match no.expr() {
+            Expr::Cond(arms) => arms.into_vec(),
+            _ => vec![Arm { test: self.terms.truth(true).id, consequence: no.id }],
+        };
+        self.terms.make(Expr::Cond(
+            [Arm { test: self.id, consequence: yes.id }].into_iter().chain(rest).collect(),
+        ))
+    }
+
+    /// Its term and its constant, if it is their sum.
+    pub fn offset(self) -> (Self, i64) {
+        match self.shape() {
+            Shape::Binary(Add, base, size) if let Some(size) = size.as_integer() => (base, size),
+            Shape::Binary(Subtract, base, size) if let Some(size) = size.as_integer() => {
+                (base, -size)
+            }
+            _ => (self, 0),
+        }
+    }
+
+    fn shifted(self, by: i64) -> Option<Self> {
+        if let Some(own) = self.as_integer() {
+            return Some(self.terms.integer(own.checked_add(by)?));
+        }
+        let (base, own) = self.offset();
+        Some(match own.checked_add(by)? {
+            0 => base,
+            sum @ 1.. => base.binary(Add, self.terms.integer(sum)),
+            sum => base.binary(Subtract, self.terms.integer(sum.checked_neg()?)),
+        })
+    }
+}
+
+impl Not for Term<'_> {
+    type Output = Self;
+
+    fn not(self) -> Self {
+        const OPPOSITES: [(BinaryOp, BinaryOp); 3] =
+            [(Equal, NotEqual), (Less, GreaterEqual), (Greater, LessEqual)];
+        let opposite = |op| {
+            OPPOSITES.into_iter().flat_map(|(a, b)| [(a, b), (b, a)]).find(|pair| pair.0 == op)
+        };
+        match self.expr() {
+            Expr::Bool(truth) => self.terms.truth(!truth),
+            Expr::Unary(UnaryOp::Not, denied) => self.with(denied),
+            Expr::Binary(op, a, b) if let Some((_, op)) = opposite(op) => {
+                self.with(a).binary(op, self.with(b))
+            }
+            _ => self.terms.make(Expr::Unary(UnaryOp::Not, self.id)),
+        }
+    }
+}
+
+impl Neg for Term<'_> {
+    type Output = Self;
+
+    fn neg(self) -> Self {
+        let folded = self.as_integer().map(|own| self.terms.integer(-own));
+        folded.unwrap_or_else(|| self.terms.make(Expr::Unary(UnaryOp::Negate, self.id)))
+    }
+}
+
+impl Add for Term<'_> {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        let folded = other.as_integer().and_then(|by| self.shifted(by));
+        folded
+            .or((self.as_integer() == Some(0)).then_some(other))
+            .unwrap_or_else(|| self.binary(Add, other))
+    }
+}
+
+impl Sub for Term<'_> {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        other
+            .as_integer()
+            .and_then(|by| self.shifted(-by))
+            .unwrap_or_else(|| self.binary(Subtract, other))
+    }
+}
+
+impl Mul for Term<'_> {
+    type Output = Self;
+
+    fn mul(self, other: Self) -> Self {
+        if self.as_integer() == Some(1) { other } else { self.binary(Multiply, other) }
+    }
+}

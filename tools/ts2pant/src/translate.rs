@@ -1,0 +1,139 @@
+//! Runs a function on symbols instead of values.
+//!
+//! Each local holds a term over the parameters, so none reaches the module. Branches run in turn and
+//! are merged with `cond`. What is thrown, and what is written to fields, is logged with the
+//! conditions that lead there, and becomes guards and primed equations.
+
+mod aliasing;
+mod arrays;
+mod calls;
+mod chapters;
+mod classes;
+mod collections;
+mod expressions;
+mod flow;
+mod heap;
+mod loops;
+mod operators;
+mod places;
+mod recurrence;
+mod resolve;
+mod statements;
+mod summaries;
+mod termination;
+mod value;
+
+use std::rc::Rc;
+
+use indexmap::IndexMap;
+use oxc_span::GetSpan;
+use pant_ir::{Diagnostic, Span};
+use rustc_hash::FxHashMap;
+
+use crate::Outcome;
+use crate::files::{File, Files};
+use crate::module::Chapter;
+use crate::names::Names;
+use crate::term::{Term, Terms};
+use crate::types::{Absence, Numeric, Type};
+use flow::{Frame, Path, State};
+use value::Value;
+
+pub use chapters::Translation;
+
+/// The most nodes that one expression may have when it is written out.
+const MAX_SIZE: usize = 200_000;
+
+pub struct Translator<'a> {
+    terms: &'a Terms,
+    pub files: Files<'a>,
+    numeric: Numeric,
+    names: Names,
+    /// The type of each variable, as of the last time that its name was given out.
+    variables: FxHashMap<String, Type<'a>>,
+    classes: classes::Classes<'a>,
+    /// Rules that the function needs, each after those that it needs itself.
+    helpers: Vec<Chapter<'a>>,
+    /// The names of the helpers that stand for the language's own functions.
+    builtins: FxHashMap<&'static str, Term<'a>>,
+    /// The rule that each function's name stands for.
+    functions: Vec<(&'a str, String)>,
+    summaries: IndexMap<Span, summaries::Summary<'a>>,
+    /// The calls and constants that are being evaluated, outermost first.
+    active: Vec<Span>,
+    frame: Frame<'a>,
+    run: Run<'a>,
+    /// What an error is reported at.
+    at: Span,
+}
+
+/// What one run of a function has done so far.
+#[derive(Default)]
+struct Run<'a> {
+    state: State<'a>,
+    throws: Vec<Path<'a>>,
+    writes: Vec<heap::Write<'a>>,
+    /// The slots that were assigned, in order.
+    assigned: Vec<usize>,
+    touches: Vec<aliasing::Touch<'a>>,
+    /// Whether an object's fields were copied, so that a later write would be missed.
+    has_copied_object: bool,
+    open_loops: usize,
+    /// The whole numbers that each quotient was made from, for rounding it.
+    ratios: FxHashMap<pant_ir::ExprId, (Term<'a>, Term<'a>)>,
+    /// The latest expression that made a new array or set.
+    last_made: Option<Span>,
+}
+
+impl<'a> Translator<'a> {
+    pub fn new(terms: &'a Terms, files: Files<'a>, file: File<'a>, numeric: Numeric) -> Self {
+        Self {
+            terms,
+            files,
+            numeric,
+            names: Names::default(),
+            variables: FxHashMap::default(),
+            classes: Default::default(),
+            helpers: Vec::new(),
+            builtins: FxHashMap::default(),
+            functions: Vec::new(),
+            summaries: IndexMap::new(),
+            active: Vec::new(),
+            frame: Frame::new(file, 0),
+            run: Run::default(),
+            at: file.span(&oxc_span::SPAN),
+        }
+    }
+
+    fn refusal(&self, what: impl AsRef<str>) -> Diagnostic {
+        Diagnostic::error("untranslatable", format!("cannot translate {}", what.as_ref()))
+            .at(self.at)
+    }
+
+    fn refuse<T>(&self, what: impl AsRef<str>) -> Outcome<T> {
+        Err(self.refusal(what))
+    }
+
+    fn within<T>(
+        &mut self,
+        node: &impl GetSpan,
+        work: impl FnOnce(&mut Self) -> Outcome<T>,
+    ) -> Outcome<T> {
+        let outer = std::mem::replace(&mut self.at, self.frame.file.span(node));
+        let result = work(self);
+        self.at = outer;
+        result
+    }
+
+    fn variable(&mut self, hint: &str, ty: &Type<'a>) -> (String, Term<'a>) {
+        let name = self.names.variable(hint);
+        self.variables.insert(name.clone(), ty.clone());
+        let term = self.terms.name(&name);
+        (name, term)
+    }
+
+    fn parameter(&mut self, hint: &str, ty: &Type<'a>) -> (pant_ir::Binder, Term<'a>) {
+        let (name, term) = self.variable(hint, ty);
+        (self.terms.param(&name, ty), term)
+    }
+}

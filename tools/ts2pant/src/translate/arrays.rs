@@ -1,0 +1,222 @@
+//! The methods that go through an array or a set.
+
+use oxc_ast::ast::{Argument, Expression};
+use pant_ir::{Binder, Quantifier::Each};
+
+use super::aliasing::Origin;
+use super::*;
+
+/// Any one element of a list.
+pub struct Element<'a> {
+    pub binders: Vec<Binder>,
+    pub variable: Term<'a>,
+    /// What holds of the variable. It is among the binders too, unless they imply it.
+    pub known: Term<'a>,
+    /// The element, and its index if that was asked for.
+    pub args: Vec<Value<'a>>,
+}
+
+impl<'a> Translator<'a> {
+    pub(super) fn any_element(
+        &mut self,
+        list: &Value<'a>,
+        wants_index: bool,
+    ) -> Outcome<Element<'a>> {
+        match list {
+            Value::Term(list, Type::Array(element)) if wants_index => {
+                let (binder, variable) = self.positions(list.count());
+                let args = vec![
+                    self.decode(list.apply(&[variable]), element),
+                    Value::int(variable - self.terms.integer(1)),
+                ];
+                Ok(Element {
+                    binders: vec![binder],
+                    variable,
+                    known: variable.compare(pant_ir::BinaryOp::LessEqual, list.count()),
+                    args,
+                })
+            }
+            Value::Term(list, Type::Array(element) | Type::Set(element)) if !wants_index => {
+                let (name, variable) = self.variable("x", element);
+                let args = vec![self.decode(variable, element)];
+                Ok(Element {
+                    binders: vec![self.terms.member(&name, *list)],
+                    variable,
+                    known: self.terms.truth(true),
+                    args,
+                })
+            }
+            _ => self.refuse(format!("going through {} in this way", list.describe())),
+        }
+    }
+
+    /// Evaluates something of one element, which must have no effect but to throw.
+    fn of_element<T>(
+        &mut self,
+        each: &Element<'a>,
+        work: impl FnOnce(&mut Self, Vec<Value<'a>>) -> Outcome<T>,
+    ) -> Outcome<T> {
+        let (entry, thrown, assigned) =
+            (self.run.state.clone(), self.run.throws.len(), self.run.assigned.len());
+        self.assume(each.known);
+        self.run.open_loops += 1;
+        let result = work(self, each.args.clone())?;
+        self.run.open_loops -= 1;
+        if self.run.throws.len() > thrown
+            || self.run.assigned[assigned..].iter().any(|&slot| slot < entry.slots.len())
+        {
+            return Err(self
+                .refusal("a callback that throws or changes a local")
+                .help("write a `for` loop"));
+        }
+        self.run.state = entry;
+        Ok(result)
+    }
+
+    pub(super) fn for_some(
+        &mut self,
+        list: &Value<'a>,
+        wants_index: bool,
+        test: impl Fn(&mut Self, Vec<Value<'a>>) -> Outcome<Term<'a>>,
+    ) -> Outcome<Term<'a>> {
+        if let Value::Items(items) = list {
+            let mut found = self.terms.truth(false);
+            for args in self.indexed(items) {
+                let so_far = self.branch(
+                    found,
+                    |this| Ok(Value::bool(this.terms.truth(true))),
+                    |this| test(this, args).map(Value::bool),
+                )?;
+                found = self.is_truthy(&so_far)?;
+            }
+            return Ok(found);
+        }
+        let each = self.any_element(list, wants_index)?;
+        Ok(self.of_element(&each, test)?.for_some(&each.binders))
+    }
+
+    pub(super) fn indexed(&self, items: &[Value<'a>]) -> Vec<Vec<Value<'a>>> {
+        (0..)
+            .zip(items)
+            .map(|(index, item)| vec![item.clone(), Value::int(self.terms.integer(index))])
+            .collect()
+    }
+
+    pub(super) fn list_method(
+        &mut self,
+        list: &Value<'a>,
+        method: &str,
+        arguments: &'a [Argument<'a>],
+    ) -> Outcome<Value<'a>> {
+        let is_set = matches!(list, Value::Term(_, Type::Set(_)));
+        match (method, arguments, is_set) {
+            ("has", [item], true) | ("includes", [item], false) => {
+                let item = self.value(self.expression_of(item)?)?;
+                self.contains(list, &item).map(Value::bool)
+            }
+            ("concat", _, false) => {
+                self.values(arguments)?.into_iter().try_fold(list.clone(), |all, more| match more {
+                    Value::Items(_) | Value::Term(_, Type::Array(_)) => {
+                        self.concatenated(&all, &more)
+                    }
+                    Value::Term(
+                        _,
+                        Type::Number(_) | Type::String | Type::Bool | Type::Object(_),
+                    ) => self.concatenated(&all, &Value::Items(vec![more])),
+                    _ => self.refuse(format!("`.concat` of {}", more.describe())),
+                })
+            }
+            ("reduce", [function, initial], false) => {
+                let (function, initial) =
+                    (self.expression_of(function)?, self.value(self.expression_of(initial)?)?);
+                let wants_index = self.wants_index(function, 2)?;
+                self.scoped(|this| {
+                    let slot = this.declare("<total>", initial, Origin::Borrowed);
+                    this.for_each(list, wants_index, &|this, args| {
+                        let total = this.callback(
+                            function,
+                            [vec![this.run.state.slots[slot].value.clone()], args].concat(),
+                        )?;
+                        this.store(&places::Place::Local(slot), &total, aliasing::Use::Share)
+                    })?;
+                    Ok(this.run.state.slots[slot].value.clone())
+                })
+            }
+            ("forEach", [function], _) => {
+                let function = self.expression_of(function)?;
+                let wants_index = self.wants_index(function, 1)?;
+                self.for_each(list, wants_index, &|this, args| {
+                    this.callback(function, args).map(drop)
+                })
+                .map(|()| Value::UNDEFINED)
+            }
+            ("some" | "every" | "filter" | "map" | "find", [function], false) => {
+                self.search(list, method, self.expression_of(function)?)
+            }
+            _ => self.refuse(format!("this use of `.{method}` on {}", list.describe())),
+        }
+    }
+
+    /// Whether a callback has a parameter after the first `before`.
+    fn wants_index(&mut self, function: &'a Expression<'a>, before: usize) -> Outcome<bool> {
+        match self.as_callback(function)?.params.items.len().saturating_sub(before) {
+            count @ (0 | 1) => Ok(count == 1),
+            _ => self.refuse("a callback that takes the whole array"),
+        }
+    }
+
+    fn search(
+        &mut self,
+        list: &Value<'a>,
+        method: &str,
+        function: &'a Expression<'a>,
+    ) -> Outcome<Value<'a>> {
+        let wants_index = self.wants_index(function, 1)?;
+        let passes = |this: &mut Self, args| {
+            this.callback(function, args).and_then(|result| this.is_truthy(&result))
+        };
+        match (method, list) {
+            ("some", _) => return self.for_some(list, wants_index, passes).map(Value::bool),
+            ("every", _) => {
+                return self
+                    .for_some(list, wants_index, |this, args| passes(this, args).map(|it| !it))
+                    .map(|it| Value::bool(!it));
+            }
+            ("map", Value::Items(items)) => {
+                return self
+                    .indexed(items)
+                    .into_iter()
+                    .map(|args| self.callback(function, args))
+                    .collect::<Outcome<_>>()
+                    .map(Value::Items);
+            }
+            (_, Value::Items(items)) if items.is_empty() => {
+                return Ok(if method == "find" { Value::UNDEFINED } else { list.clone() });
+            }
+            _ => {}
+        }
+        let ty = list
+            .ty()
+            .and_then(|ty| ty.join(&Type::Tuple(Vec::new())))
+            .ok_or_else(|| self.refusal("an array of mixed types"))?;
+        let list = Value::Term(self.encode(list, &ty)?, ty);
+        let each = self.any_element(&list, wants_index)?;
+        let (filter, (item, ty)) = self.of_element(&each, |this, args| {
+            let filter =
+                if method == "map" { this.terms.truth(true) } else { passes(this, args.clone())? };
+            let item =
+                if method == "map" { this.callback(function, args)? } else { args[0].clone() };
+            Ok((filter, this.settle(&item, None)?))
+        })?;
+        let found = item.over(Each, &each.binders, filter);
+        Ok(if method == "find" {
+            Value::optional(
+                filter.for_some(&each.binders),
+                self.decode(found.first(), &ty),
+                Absence::Undefined,
+            )
+        } else {
+            Value::Term(found, Type::Array(ty.into()))
+        })
+    }
+}

@@ -1,0 +1,321 @@
+//! Works out what is called, and runs a body in place.
+
+use std::mem;
+
+use itertools::Itertools;
+use oxc_ast::ast::{
+    Argument, CallExpression, Expression, MemberExpression, MethodDefinitionKind, TSType,
+};
+
+use super::aliasing::{Origin, Use};
+use super::expressions::{Chain, member_name};
+use super::*;
+use crate::callable::{Body, Callable};
+use crate::files::{Found, Item};
+
+/// Methods of strings that depend on their arguments alone, with how many they take.
+const STRING_METHODS: [(&str, usize, Type<'static>); 6] = [
+    ("toLowerCase", 0, Type::String),
+    ("toUpperCase", 0, Type::String),
+    ("trim", 0, Type::String),
+    ("includes", 1, Type::Bool),
+    ("startsWith", 1, Type::Bool),
+    ("endsWith", 1, Type::Bool),
+];
+
+impl<'a> Translator<'a> {
+    pub(super) fn call(
+        &mut self,
+        call: &'a CallExpression<'a>,
+        how: Use,
+        chain: &mut Chain<'a>,
+    ) -> Outcome<Value<'a>> {
+        match (&call.callee, call.callee.as_member_expression()) {
+            (Expression::Identifier(callee), _) if self.slot(&callee.name).is_none() => {
+                let found = self.files.find(self.frame.file, &callee.name)?;
+                self.call_found(callee.name.as_str(), &found, &call.arguments)
+            }
+            (_, Some(member))
+                if !call.optional
+                    && let Some(name) = member_name(member) =>
+            {
+                match member.object() {
+                    Expression::Identifier(left) if self.slot(&left.name).is_none() => {
+                        self.call_qualified(left.name.as_str(), member, name, &call.arguments)
+                    }
+                    _ => self.call_method(member, name, &call.arguments, how, chain),
+                }
+            }
+            _ => self.refuse("a call of a function that is a value"),
+        }
+    }
+
+    pub(super) fn expression_of(&self, argument: &'a Argument<'a>) -> Outcome<&'a Expression<'a>> {
+        argument.as_expression().ok_or_else(|| self.refusal("a spread argument"))
+    }
+
+    pub(super) fn values(&mut self, arguments: &'a [Argument<'a>]) -> Outcome<Vec<Value<'a>>> {
+        arguments.iter().map(|argument| self.value(self.expression_of(argument)?)).collect()
+    }
+
+    fn call_qualified(
+        &mut self,
+        left: &'a str,
+        member: &'a MemberExpression<'a>,
+        name: &'a str,
+        arguments: &'a [Argument<'a>],
+    ) -> Outcome<Value<'a>> {
+        let found = self.files.find(self.frame.file, left)?;
+        match (left, found.first().map(|it| it.item)) {
+            ("Math", None) => self.values(arguments).and_then(|args| self.math(name, &args)),
+            ("console", None) => self.values(arguments).map(|_| Value::UNDEFINED),
+            (_, Some(Item::Foreign { package, name: "*" | "default" | "strict" }))
+                if is_assert(package) && name == "ok" =>
+            {
+                self.assertion(arguments, 0)
+            }
+            (_, Some(Item::Constant(_))) => {
+                self.call_method(member, name, arguments, Use::Share, &mut Chain::new())
+            }
+            _ if let Some(method) =
+                found.iter().find_map(|&class| Callable::method(class, name, |it| it.r#static)) =>
+            {
+                self.values(arguments).and_then(|args| self.invoke(method, args))
+            }
+            _ => match self.files.find_in(self.frame.file, left, name)? {
+                found if found.is_empty() => self.refuse(format!("a call of `{left}.{name}`")),
+                found => self.call_found(name, &found, arguments),
+            },
+        }
+    }
+
+    fn call_found(
+        &mut self,
+        name: &'a str,
+        found: &[Found<'a>],
+        arguments: &'a [Argument<'a>],
+    ) -> Outcome<Value<'a>> {
+        let Some(callable) = Callable::among(found, name) else {
+            return match (name, found.first().map(|it| it.item), arguments) {
+                (_, Some(Item::Foreign { package, name: "default" | "ok" | "strict" }), _)
+                    if is_assert(package) =>
+                {
+                    self.assertion(arguments, 0)
+                }
+                ("Boolean", None, [only]) => {
+                    self.condition(self.expression_of(only)?).map(Value::bool)
+                }
+                ("String", None, [only]) => {
+                    let value = self.value(self.expression_of(only)?)?;
+                    Ok(Value::Term(self.as_text(&value)?, Type::String))
+                }
+                _ => Err(self
+                    .refusal(format!("a call of `{name}`, whose signature is unknown"))
+                    .help(format!("add `declare function {name}(…): …`"))),
+            };
+        };
+        match (callable.body, callable.result) {
+            (None, Some(TSType::TSTypePredicate(it)))
+                if it.asserts && it.type_annotation.is_none() =>
+            {
+                let is_subject = |param: &oxc_ast::ast::FormalParameter<'_>| matches!(&it.parameter_name, oxc_ast::ast::TSTypePredicateName::Identifier(own) if param.pattern.get_identifier_name() == Some(own.name));
+                self.assertion(
+                    arguments,
+                    callable.params.items.iter().position(is_subject).unwrap_or_default(),
+                )
+            }
+            (None, Some(TSType::TSNeverKeyword(_))) => self.assertion(&[], 0),
+            _ => self.values(arguments).and_then(|args| self.invoke(callable, args)),
+        }
+    }
+
+    /// Throws unless the argument at `subject` is truthy.
+    fn assertion(&mut self, arguments: &'a [Argument<'a>], subject: usize) -> Outcome<Value<'a>> {
+        let mut test = self.terms.truth(false);
+        for (index, argument) in arguments.iter().enumerate() {
+            let expression = self.expression_of(argument)?;
+            if index == subject {
+                test = self.condition(expression)?
+            } else {
+                _ = self.value(expression)?
+            }
+        }
+        self.throw_unless(test);
+        Ok(Value::UNDEFINED)
+    }
+
+    fn call_method(
+        &mut self,
+        member: &'a MemberExpression<'a>,
+        name: &'a str,
+        arguments: &'a [Argument<'a>],
+        how: Use,
+        chain: &mut Chain<'a>,
+    ) -> Outcome<Value<'a>> {
+        let takes_callback =
+            arguments.iter().any(|it| it.as_expression().is_some_and(Expression::is_function));
+        let effects = (self.run.writes.len(), self.run.assigned.len());
+        let receiver =
+            self.receiver(member, if takes_callback { Use::Share } else { Use::Look }, chain)?;
+        match (&receiver, name) {
+            (Value::Items(_) | Value::Term(_, Type::Array(_)), "push")
+            | (Value::Term(_, Type::Set(_)), "add" | "delete" | "clear") => {
+                // Finding the place evaluates the receiver again.
+                if effects != (self.run.writes.len(), self.run.assigned.len()) || !chain.is_empty()
+                {
+                    return self.refuse(
+                        "a change to an array or set that is found by an effect, or by `?.`",
+                    );
+                }
+                let (place, args) = (self.place(member.object())?, self.values(arguments)?);
+                let result = self.change_collection(&place, name, &args)?;
+                // `add` returns the set itself.
+                self.touch(self.holder(&place), &result, how);
+                Ok(result)
+            }
+            (Value::Items(_) | Value::Term(_, Type::Array(_) | Type::Set(_)), _) => {
+                let result = self.list_method(&receiver, name, arguments)?;
+                self.run.last_made = matches!(name, "filter" | "map" | "concat").then_some(self.at);
+                Ok(result)
+            }
+            (Value::Term(map, Type::Object(class)), _) if self.classes.all[class].is_map => {
+                self.values(arguments).and_then(|args| self.map_method(*map, class, name, &args))
+            }
+            (Value::Term(_, Type::Object(class)), _)
+                if let Some(method) =
+                    self.classes.all[class].method(name, MethodDefinitionKind::Method) =>
+            {
+                let args = [vec![receiver.clone()], self.values(arguments)?].concat();
+                self.invoke(method, args)
+            }
+            (Value::Term(text, Type::String), _)
+                if let Some((name, _, result)) = STRING_METHODS
+                    .into_iter()
+                    .find(|it| (it.0, it.1) == (name, arguments.len())) =>
+            {
+                let args: Vec<_> = self
+                    .values(arguments)?
+                    .iter()
+                    .map(|arg| self.encode(arg, &Type::String))
+                    .try_collect()?;
+                Ok(self.uninterpreted(name, &[&[*text], &args[..]].concat(), result))
+            }
+            _ => self.refuse(format!("`.{name}(…)` on {}", receiver.describe())),
+        }
+    }
+
+    /// For a method, the first argument is `this`.
+    pub(super) fn invoke(
+        &mut self,
+        callable: Callable<'a>,
+        args: Vec<Value<'a>>,
+    ) -> Outcome<Value<'a>> {
+        match self.apply_rule(callable, &args)? {
+            Some(value) => Ok(value),
+            None => self.inline(callable, args, Origin::Borrowed),
+        }
+    }
+
+    pub(super) fn inline(
+        &mut self,
+        callable: Callable<'a>,
+        args: Vec<Value<'a>>,
+        origin: Origin,
+    ) -> Outcome<Value<'a>> {
+        let frame = Frame::new(callable.file, self.run.state.slots.len());
+        self.entered(callable.key(), frame, |this| {
+            this.bind_generics(callable.generics, &[]);
+            this.scoped(|this| this.run_body(callable, args, origin))
+        })
+    }
+
+    /// Calls an argument that is a function. An arrow sees the locals around it.
+    pub(super) fn callback(
+        &mut self,
+        function: &'a Expression<'a>,
+        args: Vec<Value<'a>>,
+    ) -> Outcome<Value<'a>> {
+        let callable = self.as_callback(function)?;
+        if !function.is_function() {
+            return self.invoke(callable, args);
+        }
+        let frame = Frame {
+            generics: self.frame.generics.clone(),
+            ..Frame::new(callable.file, self.frame.base)
+        };
+        self.entered(callable.key(), frame, |this| {
+            this.scoped(|this| this.run_body(callable, args, Origin::Borrowed))
+        })
+    }
+
+    pub(super) fn as_callback(&mut self, function: &'a Expression<'a>) -> Outcome<Callable<'a>> {
+        let callable = match function {
+            Expression::Identifier(it) if self.slot(&it.name).is_none() => {
+                Callable::among(&self.files.find(self.frame.file, &it.name)?, it.name.as_str())
+            }
+            _ => Callable::literal(self.frame.file, "callback", 0, function),
+        };
+        callable.ok_or_else(|| self.refusal("this callback"))
+    }
+
+    pub(super) fn entered<T>(
+        &mut self,
+        key: Span,
+        frame: Frame<'a>,
+        work: impl FnOnce(&mut Self) -> Outcome<T>,
+    ) -> Outcome<T> {
+        if self.active.contains(&key) {
+            return self.refuse("recursion, other than that of a function without effects calling itself outside a loop");
+        }
+        self.active.push(key);
+        let outer = mem::replace(&mut self.frame, frame);
+        let result = work(self);
+        self.frame = outer;
+        self.active.pop();
+        result
+    }
+
+    pub(super) fn run_body(
+        &mut self,
+        callable: Callable<'a>,
+        args: Vec<Value<'a>>,
+        origin: Origin,
+    ) -> Outcome<Value<'a>> {
+        let Some(body) = callable.body else {
+            return self.refuse(format!(
+                "this call of `{}`, which has no body and may have effects",
+                callable.name
+            ));
+        };
+        if callable.suspends || callable.params.rest.is_some() {
+            return self.within(callable.params, |this| {
+                this.refuse("an `async` function, a generator or a rest parameter")
+            });
+        }
+        let mut args = args.into_iter();
+        if callable.owner.is_some() {
+            self.declare("this", args.next().unwrap_or(Value::UNDEFINED), origin);
+        }
+        for param in &callable.params.items {
+            let given = args.next().unwrap_or(Value::UNDEFINED);
+            match &param.initializer {
+                Some(default) => self
+                    .or_default(given, default)
+                    .and_then(|value| self.bind(&param.pattern, value, Origin::Borrowed))?,
+                None => self.bind(&param.pattern, given, origin)?,
+            }
+        }
+        let entry = self.run.state.clone();
+        let last = match body {
+            Body::Expression(expression) => self.value(expression)?,
+            Body::Block(statements) => self.block(statements).map(|()| Value::UNDEFINED)?,
+        };
+        let mut ends = mem::take(&mut self.frame.returns);
+        ends.push((self.leave(), last));
+        self.meet(&entry, ends)
+    }
+}
+
+fn is_assert(package: &str) -> bool {
+    matches!(package.strip_prefix("node:").unwrap_or(package), "assert" | "assert/strict")
+}

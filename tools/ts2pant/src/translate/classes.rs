@@ -1,0 +1,266 @@
+//! Object types and maps: a domain each, and a rule for each field.
+
+use itertools::Itertools;
+use oxc_ast::ast::{self, ClassElement, Expression, MethodDefinitionKind, TSSignature, TSType};
+
+use super::*;
+use crate::callable::{Callable, annotated, key_name};
+use crate::files::{Found, Item};
+
+#[derive(Default)]
+pub struct Classes<'a> {
+    pub all: IndexMap<Rc<str>, Class<'a>>,
+    /// By their names in TypeScript, with whether `null` may be one.
+    pub opaque: IndexMap<String, (Rc<str>, bool)>,
+    /// The domain of each declaration, with its type arguments. Maps have no declaration.
+    instances: Vec<(Option<Span>, Vec<Type<'a>>, Rc<str>)>,
+}
+
+#[derive(Default)]
+pub struct Class<'a> {
+    /// A field of a type that cannot be translated is an error only when it is used.
+    pub fields: IndexMap<&'a str, Outcome<Rc<Field<'a>>>>,
+    /// The class and those that it extends, nearest first.
+    pub lineage: Vec<Found<'a>>,
+    pub is_map: bool,
+}
+
+pub struct Field<'a> {
+    pub name: &'a str,
+    pub rule: String,
+    pub owner: Rc<str>,
+    pub key: Option<Type<'a>>,
+    pub ty: Type<'a>,
+    /// Another field of the owner, and the values of it at which this one exists.
+    pub guard: Option<(Rc<Self>, Vec<Term<'a>>)>,
+    pub is_tag: bool,
+}
+
+pub type Members<'a> = IndexMap<&'a str, Outcome<Type<'a>>>;
+
+impl<'a> Class<'a> {
+    pub fn usable_fields(&self) -> impl Iterator<Item = &Rc<Field<'a>>> {
+        self.fields.values().flatten()
+    }
+
+    /// Whether all its objects have all its fields.
+    pub fn is_plain(&self) -> bool {
+        !self.is_map && self.usable_fields().all(|field| field.guard.is_none())
+    }
+
+    pub fn method(&self, name: &'a str, kind: MethodDefinitionKind) -> Option<Callable<'a>> {
+        let own = self
+            .lineage
+            .iter()
+            .find_map(|&class| Callable::method(class, name, |it| it.kind == kind && !it.r#static));
+        own.map(|method| Callable { owner: self.lineage.first().copied(), ..method })
+    }
+}
+
+impl<'a> Classes<'a> {
+    pub fn may_be_absent(&self, domain: &str) -> bool {
+        self.opaque.values().any(|(own, may)| *may && **own == *domain)
+    }
+
+    /// The fields of the same name in other types that one object could have as well.
+    pub fn twins(&self, field: &Field<'a>) -> impl Iterator<Item = &Rc<Field<'a>>> {
+        let own = &self.all[&field.owner];
+        let required = |class: &'_ Class<'a>| {
+            let fields = class
+                .usable_fields()
+                .filter(|it| it.guard.is_none() && !matches!(it.ty, Type::Optional(..)));
+            fields.map(|it| it.name).collect_vec()
+        };
+        let covers = move |a: &Class<'a>, b: &Class<'a>| {
+            required(b).iter().all(|name| a.fields.contains_key(name))
+        };
+        let alike = self
+            .all
+            .values()
+            .filter(move |other| !own.is_map && (covers(own, other) || covers(other, own)));
+        alike
+            .flat_map(Class::usable_fields)
+            .filter(|it| it.name == field.name && it.owner != field.owner)
+    }
+}
+
+impl<'a> Translator<'a> {
+    pub(super) fn opaque(&mut self, name: &str, may_be_absent: bool) -> Type<'a> {
+        let own = self
+            .classes
+            .opaque
+            .entry(name.into())
+            .or_insert_with(|| (self.names.domain(name).into(), may_be_absent));
+        Type::Opaque(own.0.clone())
+    }
+
+    /// The domain for a declaration, which `fill` describes the first time.
+    pub(super) fn instance(
+        &mut self,
+        name: &str,
+        (declaration, args): (Option<Span>, Vec<Type<'a>>),
+        fill: impl FnOnce(&mut Self, &Rc<str>) -> Outcome<()>,
+    ) -> Outcome<Type<'a>> {
+        const MAX_INSTANCES: usize = 32;
+        let siblings = self.classes.instances.iter().filter(|it| it.0 == declaration);
+        if let Some((.., domain)) = siblings.clone().find(|it| it.1 == args) {
+            return Ok(Type::Object(domain.clone()));
+        }
+        if declaration.is_some() && siblings.count() >= MAX_INSTANCES {
+            return self.refuse("a type that expands without end");
+        }
+        let domain: Rc<str> =
+            self.names.domain(&(args.iter().map(Type::word).join("") + name)).into();
+        self.classes.instances.push((declaration, args, domain.clone()));
+        self.classes.all.insert(domain.clone(), Class::default());
+        fill(self, &domain)?;
+        Ok(Type::Object(domain))
+    }
+
+    fn field(&mut self, owner: &Rc<str>, name: &'a str, ty: Type<'a>) -> Field<'a> {
+        let rule = self.names.rule(&[owner, name]);
+        Field { name, rule, owner: owner.clone(), key: None, ty, guard: None, is_tag: false }
+    }
+
+    fn add(&mut self, field: Field<'a>) -> Rc<Field<'a>> {
+        let field = Rc::new(field);
+        self.classes.all[&field.owner].fields.insert(field.name, Ok(field.clone()));
+        field
+    }
+
+    pub(super) fn add_members(&mut self, owner: &Rc<str>, members: Members<'a>) {
+        for (name, ty) in members {
+            let field = ty.map(|ty| self.field(owner, name, ty).into());
+            self.classes.all[owner].fields.insert(name, field);
+        }
+    }
+
+    pub(super) fn map_type(&mut self, key: Type<'a>, value: Type<'a>) -> Outcome<Type<'a>> {
+        let key = key.widened(Numeric::Int);
+        if !matches!(
+            key,
+            Type::Number(_) | Type::String | Type::Bool | Type::Object(_) | Type::Opaque(_)
+        ) {
+            return self.refuse(format!("a map with keys of type `{}`", key.word()));
+        }
+        self.instance("Map", (None, vec![key.clone(), value.clone()]), |this, domain| {
+            this.classes.all[domain].is_map = true;
+            let has = Field { key: Some(key.clone()), ..this.field(domain, "has", Type::Bool) };
+            let guard = Some((this.add(has), vec![this.terms.truth(true)]));
+            let get = Field { key: Some(key), guard, ..this.field(domain, "get", value) };
+            this.add(get);
+            Ok(())
+        })
+    }
+
+    /// The property that tells some object types apart by its literal type.
+    pub(super) fn tag_of(variants: &[Members<'a>]) -> Option<&'a str> {
+        let is_tag = |name: &&str| {
+            variants.iter().all(|members| matches!(members.get(name), Some(Ok(Type::OneOf(..)))))
+        };
+        variants.first()?.keys().copied().find(is_tag)
+    }
+
+    pub(super) fn add_variants(
+        &mut self,
+        owner: &Rc<str>,
+        tag: &'a str,
+        variants: &[Members<'a>],
+    ) -> Outcome<()> {
+        let types = |name| variants.iter().filter_map(move |members| members.get(name).cloned());
+        let tag_type = self.union_of(types(tag).try_collect()?);
+        let tag_field = Field { is_tag: true, ..self.field(owner, tag, tag_type) };
+        let tag_field = self.add(tag_field);
+        for &name in variants.iter().flat_map(Members::keys).unique().filter(|&&name| name != tag) {
+            let Ok(ty) = types(name).try_collect().map(|all| self.union_of(all)) else { continue };
+            let tags =
+                variants.iter().filter(|members| members.contains_key(name)).flat_map(|members| {
+                    match &members[tag] {
+                        Ok(Type::OneOf(_, literals)) => literals.clone(),
+                        _ => Vec::new(),
+                    }
+                });
+            let guard =
+                (types(name).count() < variants.len()).then(|| (tag_field.clone(), tags.collect()));
+            let field = Field { guard, ..self.field(owner, name, ty) };
+            self.add(field);
+        }
+        Ok(())
+    }
+
+    fn member_type(
+        &mut self,
+        name: &str,
+        written: Option<&'a TSType<'a>>,
+        is_optional: bool,
+    ) -> Outcome<Type<'a>> {
+        let ty = self.resolve_or_unknown(written, name)?;
+        Ok(if is_optional { ty.or_absent(Absence::Undefined) } else { ty })
+    }
+
+    pub(super) fn signatures(&mut self, signatures: &'a [TSSignature<'a>]) -> Members<'a> {
+        let each = signatures.iter().filter_map(|signature| {
+            let TSSignature::TSPropertySignature(property) = signature else { return None };
+            let name = key_name(&property.key)?;
+            Some((
+                name,
+                self.member_type(name, annotated(&property.type_annotation), property.optional),
+            ))
+        });
+        each.collect()
+    }
+
+    pub(super) fn class_members(&mut self, class: &'a ast::Class<'a>) -> Members<'a> {
+        let mut members = Members::new();
+        for element in &class.body.body {
+            match element {
+                ClassElement::PropertyDefinition(property)
+                    if !property.r#static
+                        && let Some(name) = key_name(&property.key) =>
+                {
+                    let ty = match (annotated(&property.type_annotation), &property.value) {
+                        (None, Some(initial)) => self.type_from_initial(initial),
+                        (written, _) => self.member_type(name, written, property.optional),
+                    };
+                    members.insert(name, ty);
+                }
+                ClassElement::MethodDefinition(method) if method.kind.is_constructor() => {
+                    for param in method
+                        .value
+                        .params
+                        .items
+                        .iter()
+                        .filter(|it| it.accessibility.is_some() || it.readonly)
+                    {
+                        let Some(name) = param.pattern.get_identifier_name().map(|it| it.as_str())
+                        else {
+                            continue;
+                        };
+                        members.insert(name, self.declared_type(param, name));
+                    }
+                }
+                _ => {}
+            }
+        }
+        members
+    }
+
+    /// A class and those that it extends.
+    pub(super) fn lineage(&mut self, class: Found<'a>) -> Outcome<Vec<Found<'a>>> {
+        let mut all = vec![class];
+        while let Some(&Found { file, item: Item::Class(own), .. }) = all.last()
+            && let Some(Expression::Identifier(parent)) =
+                own.heritage.as_ref().map(|it| &it.expression)
+            && let Some(parent) = self.files.find(file, &parent.name)?.pop()
+        {
+            if all.iter().any(|it| {
+                it.start == parent.start
+                    && it.file.syntax.source_text == parent.file.syntax.source_text
+            }) {
+                return self.refuse("a class that extends itself");
+            }
+            all.push(parent);
+        }
+        Ok(all)
+    }
+}

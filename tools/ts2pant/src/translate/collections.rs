@@ -1,0 +1,298 @@
+//! Building arrays, and reading and changing sets and maps.
+
+use oxc_ast::ast::{ArrayExpression, ArrayExpressionElement, Expression, NewExpression};
+use pant_ir::BinaryOp::{Equal, In, LessEqual};
+use pant_ir::{Binder, Quantifier::Each};
+
+use super::aliasing::Use;
+use super::places::Place;
+use super::*;
+use crate::module::Declaration;
+
+pub const POSITION: Type<'static> = Type::Number(Numeric::Nat);
+
+impl<'a> Translator<'a> {
+    /// Binds each of 1 to `length`. They come from a rule that is indexed, so that every list made
+    /// from them is a sequence.
+    pub(super) fn positions(&mut self, length: Term<'a>) -> (Binder, Term<'a>) {
+        if !self.builtins.contains_key("positions") {
+            let name = self.names.rule(&["positions"]);
+            let outer = (std::mem::take(&mut self.names.variables), self.variables.clone());
+            let ((param, last), (binder, position)) =
+                (self.parameter("last", &Type::INT), self.parameter("i", &POSITION));
+            (self.names.variables, self.variables) = outer;
+            let (rule, ty) = (self.terms.name(&name), Type::Array(POSITION.into()));
+            let equation = rule
+                .apply(&[last])
+                .binary(Equal, position.over(Each, &[binder], position.compare(LessEqual, last)));
+            let body = vec![equation, self.well_formed(rule.first(), &ty)];
+            self.builtins.insert("positions", rule);
+            self.helpers.push(Chapter {
+                head: vec![Declaration::Rule(name, vec![param], ty)],
+                body,
+                is_uninterpreted: false,
+            });
+        }
+        let (name, position) = self.variable("i", &POSITION);
+        (self.terms.member(&name, self.builtins["positions"].apply(&[length])), position)
+    }
+
+    pub(super) fn empty_list(&mut self, element: &Type<'a>) -> Term<'a> {
+        let (position, _) = self.positions(self.terms.integer(0));
+        self.nothing_of(element, vec![position])
+    }
+
+    pub(super) fn empty_set(&mut self, element: &Type<'a>) -> Term<'a> {
+        self.nothing_of(element, Vec::new())
+    }
+
+    fn nothing_of(&mut self, element: &Type<'a>, mut binders: Vec<Binder>) -> Term<'a> {
+        let (binder, item) = self.parameter("item", element);
+        binders.push(binder);
+        item.over(Each, &binders, self.terms.truth(false))
+    }
+
+    pub(super) fn array_of(
+        &mut self,
+        items: &[Value<'a>],
+        element: &Type<'a>,
+    ) -> Outcome<Term<'a>> {
+        if items.is_empty() {
+            return Ok(self.empty_list(element));
+        }
+        let (binder, position) = self.positions(self.terms.integer(items.len() as i64));
+        let item = self.item_at(&Value::Items(items.into()), position, element)?;
+        Ok(item.over(Each, &[binder], self.terms.truth(true)))
+    }
+
+    pub(super) fn array_literal(&mut self, array: &'a ArrayExpression<'a>) -> Outcome<Value<'a>> {
+        array.elements.iter().try_fold(Value::Items(Vec::new()), |all, element| {
+            let more = match (element, element.as_expression()) {
+                (ArrayExpressionElement::SpreadElement(spread), _) => {
+                    self.used(&spread.argument, Use::Look)?
+                }
+                (_, Some(item)) => Value::Items(vec![self.value(item)?]),
+                _ => return self.refuse("an array with holes"),
+            };
+            self.concatenated(&all, &more)
+        })
+    }
+
+    pub(super) fn concatenated(
+        &mut self,
+        left: &Value<'a>,
+        right: &Value<'a>,
+    ) -> Outcome<Value<'a>> {
+        let ty = match (left, right, left.ty().zip(right.ty()).and_then(|(a, b)| a.join(&b))) {
+            (Value::Items(a), Value::Items(b), _) => return Ok(Value::Items([&a[..], b].concat())),
+            (Value::Items(none), other, Some(Type::Array(_)))
+            | (other, Value::Items(none), Some(Type::Array(_)))
+                if none.is_empty() =>
+            {
+                return Ok(other.clone());
+            }
+            (_, _, Some(ty @ Type::Array(_))) => ty,
+            _ => {
+                return self.refuse(format!(
+                    "{} followed by {}",
+                    left.describe(),
+                    right.describe()
+                ));
+            }
+        };
+        let Type::Array(element) = &ty else { unreachable!("it was matched as one") };
+        let first = self.encode(left, &ty)?;
+        let only = if let Value::Items(items) = right
+            && let [item] = &items[..]
+        {
+            Some(self.encode(item, element)?)
+        } else {
+            None
+        };
+        let [before, after] = [left, right].map(|list| {
+            self.property(list, "length", Use::Look).and_then(|it| self.whole(&it, ""))
+        });
+        let before = before?;
+        let (binder, position) = self.positions(before + after?);
+        let (earlier, later) = (
+            self.item_at(left, position, element)?,
+            self.item_at(right, position - before, element)?,
+        );
+        let item = position.compare(LessEqual, before).choose(earlier, later);
+        let all = item.over(Each, &[binder], self.terms.truth(true));
+        Ok(Value::Term(only.map_or(all, |item| all.built_as_append(first, item)), ty))
+    }
+
+    /// The element at a position that is in range.
+    fn item_at(
+        &mut self,
+        list: &Value<'a>,
+        position: Term<'a>,
+        element: &Type<'a>,
+    ) -> Outcome<Term<'a>> {
+        if let Value::Items(items) = list
+            && let Some((last, others)) = items.split_last()
+        {
+            return others.iter().enumerate().try_rfold(
+                self.encode(last, element)?,
+                |rest, (at, item)| {
+                    Ok(position
+                        .equals(self.terms.integer(at as i64 + 1))
+                        .choose(self.encode(item, element)?, rest))
+                },
+            );
+        }
+        let list = self.encode(list, &Type::Array(element.clone().into()))?;
+        Ok(self.at_position(list, position))
+    }
+
+    /// A list takes only a `Nat`, so any other number goes through a variable of that type.
+    pub(super) fn at_position(&mut self, list: Term<'a>, position: Term<'a>) -> Term<'a> {
+        if self.is_position(position) {
+            return list.apply(&[position]);
+        }
+        let (binder, own) = self.parameter("i", &POSITION);
+        list.apply(&[own]).over(Each, &[binder], own.equals(position)).first()
+    }
+
+    fn is_position(&self, term: Term<'a>) -> bool {
+        let (base, offset) = term.offset();
+        let is_variable =
+            base.as_name().is_some_and(|name| self.variables.get(&name) == Some(&POSITION));
+        is_variable && offset >= 0 || term.as_integer().is_some_and(|known| known > 0)
+    }
+
+    pub(super) fn element(&mut self, list: &Value<'a>, index: &Value<'a>) -> Outcome<Value<'a>> {
+        let index = self.whole(index, "an index that is")?;
+        match list {
+            Value::Items(items) => {
+                items.iter().enumerate().try_rfold(Value::UNDEFINED, |rest, (at, item)| {
+                    self.choose(index.equals(self.terms.integer(at as i64)), item, &rest)
+                })
+            }
+            Value::Term(list, Type::Array(element)) => {
+                let (one, position) = (self.terms.integer(1), index + self.terms.integer(1));
+                let is_past_start = if self.is_position(position) {
+                    self.terms.truth(true)
+                } else {
+                    one.compare(LessEqual, position)
+                };
+                let item = self.at_position(*list, position);
+                Ok(Value::optional(
+                    is_past_start.and(position.compare(LessEqual, list.count())),
+                    self.decode(item, element),
+                    Absence::Undefined,
+                ))
+            }
+            _ => self.refuse(format!("an element of {}", list.describe())),
+        }
+    }
+
+    pub(super) fn set_type(&self, element: Type<'a>) -> Outcome<Type<'a>> {
+        match element {
+            Type::Array(_) | Type::Set(_) | Type::Tuple(_) | Type::Optional(..) => {
+                self.refuse("a set of arrays, sets or optional values")
+            }
+            _ => Ok(Type::Set(element.into())),
+        }
+    }
+
+    pub(super) fn construction(&mut self, new: &'a NewExpression<'a>) -> Outcome<Value<'a>> {
+        let is_set = matches!(&new.callee, Expression::Identifier(class) if class.name == "Set")
+            && self.files.find(self.frame.file, "Set")?.is_empty();
+        match new.type_arguments.as_ref().and_then(|it| it.params.first()) {
+            Some(element) if is_set && new.arguments.is_empty() => {
+                let element = self.resolve(element, "Item")?.widened(Numeric::Int);
+                Ok(Value::Term(self.empty_set(&element), self.set_type(element)?))
+            }
+            _ => self.refuse("`new`, other than `new Set<T>()`"),
+        }
+    }
+
+    pub(super) fn contains(&mut self, list: &Value<'a>, item: &Value<'a>) -> Outcome<Term<'a>> {
+        if let (
+            Value::Term(list, Type::Array(element) | Type::Set(element)),
+            Value::Term(item, own),
+        ) = (list, item)
+            && matches!(
+                own,
+                Type::Number(_) | Type::String | Type::Bool | Type::Object(_) | Type::Opaque(_)
+            )
+            && own.join(element) == Some(element.widened(Numeric::Nat))
+        {
+            return Ok(item.binary(In, *list));
+        }
+        self.for_some(list, false, |this, args| this.equal(&args[0], item, true))
+    }
+
+    pub(super) fn change_collection(
+        &mut self,
+        place: &Place<'a>,
+        method: &str,
+        args: &[Value<'a>],
+    ) -> Outcome<Value<'a>> {
+        let old = self.load(place)?.present().clone();
+        let (new, result) = match (&old, method, args) {
+            (Value::Term(set, Type::Set(element)), "add" | "delete", [item]) => {
+                let (element, had) = (element.widened(Numeric::Int), self.contains(&old, item)?);
+                let (item, (name, own)) =
+                    (self.encode(item, &element)?, self.variable("item", &element));
+                let new = if method == "add" {
+                    let is_member =
+                        self.contains(&old, &self.decode(own, &element))?.or(own.equals(item));
+                    own.over(Each, &[self.terms.param(&name, &element)], is_member)
+                } else {
+                    own.over(Each, &[self.terms.member(&name, *set)], !own.equals(item))
+                };
+                let new = Value::Term(new, Type::Set(element.into()));
+                (new.clone(), if method == "add" { new } else { Value::bool(had) })
+            }
+            (Value::Term(_, ty @ Type::Set(element)), "clear", []) => {
+                (Value::Term(self.empty_set(element), ty.clone()), Value::UNDEFINED)
+            }
+            (_, "push", _) => {
+                let new = args.iter().try_fold(old, |all, item| {
+                    self.concatenated(&all, &Value::Items(vec![item.clone()]))
+                })?;
+                (new.clone(), self.property(&new, "length", Use::Look)?)
+            }
+            _ => return self.refuse(format!("this use of `.{method}`")),
+        };
+        self.store(place, &new, Use::Change).map(|()| result)
+    }
+
+    pub(super) fn map_method(
+        &mut self,
+        map: Term<'a>,
+        class: &Rc<str>,
+        method: &str,
+        args: &[Value<'a>],
+    ) -> Outcome<Value<'a>> {
+        let [has, get] = ["has", "get"].map(|name| self.classes.all[class].fields[name].clone());
+        let (has, get) = (has?, get?);
+        let (Some(key), Some(key_type), None) =
+            (args.first(), &has.key, args.first().and_then(Value::absence))
+        else {
+            return self.refuse(format!("this use of `.{method}` on a map"));
+        };
+        let cell = [map, self.encode(key, key_type)?];
+        let had = self.read(&has, &cell)?;
+        match (method, &args[1..]) {
+            ("has", []) => Ok(had),
+            ("get", []) => Ok(Value::optional(
+                self.is_truthy(&had)?,
+                self.read(&get, &cell)?,
+                Absence::Undefined,
+            )),
+            ("set", [value]) => {
+                self.write(&has, &cell, &Value::bool(self.terms.truth(true)))?;
+                self.write(&get, &cell, value)
+                    .map(|()| Value::Term(map, Type::Object(class.clone())))
+            }
+            ("delete", []) => {
+                self.write(&has, &cell, &Value::bool(self.terms.truth(false))).map(|()| had)
+            }
+            _ => self.refuse(format!("this use of `.{method}` on a map")),
+        }
+    }
+}

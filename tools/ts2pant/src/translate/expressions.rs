@@ -1,0 +1,360 @@
+//! Literals, names and members.
+
+use itertools::Itertools;
+use oxc_ast::ast::*;
+
+use super::aliasing::{Holder, Use};
+use super::{
+    Absence, File, Frame, IndexMap, MAX_SIZE, Numeric, Outcome, Term, Translator, Type, Value,
+};
+use crate::callable::key_name;
+use crate::files::{Found, Item};
+
+/// The largest whole number that JavaScript holds exactly, with all below it.
+const MAX_SAFE_INTEGER: f64 = 9_007_199_254_740_991.0;
+
+/// The tests that an optional chain has passed so far.
+pub type Chain<'a> = Vec<Term<'a>>;
+
+impl<'a> Translator<'a> {
+    pub(super) fn value(&mut self, expression: &'a Expression<'a>) -> Outcome<Value<'a>> {
+        self.used(expression, Use::Share)
+    }
+
+    pub(super) fn used(&mut self, expression: &'a Expression<'a>, how: Use) -> Outcome<Value<'a>> {
+        self.link(expression, how, &mut Chain::new())
+    }
+
+    /// An expression that may be a link of an optional chain.
+    pub(super) fn link(
+        &mut self,
+        expression: &'a Expression<'a>,
+        how: Use,
+        chain: &mut Chain<'a>,
+    ) -> Outcome<Value<'a>> {
+        self.within(expression, |this| {
+            let value = this.evaluate(expression, how, chain)?;
+            if value.terms().iter().any(|term| term.size() > MAX_SIZE) {
+                return this.refuse(format!(
+                    "a value of more than {MAX_SIZE} parts, with its locals written out"
+                ));
+            }
+            Ok(this.narrowed(value))
+        })
+    }
+
+    fn evaluate(
+        &mut self,
+        expression: &'a Expression<'a>,
+        how: Use,
+        chain: &mut Chain<'a>,
+    ) -> Outcome<Value<'a>> {
+        match expression {
+            Expression::BooleanLiteral(it) => Ok(Value::bool(self.terms.truth(it.value))),
+            Expression::NullLiteral(_) => Ok(Value::Absent(Absence::Null)),
+            Expression::NumericLiteral(it) => self.number(it.value),
+            Expression::StringLiteral(it) => self.string(it),
+            Expression::TemplateLiteral(it) => self.template(it),
+            Expression::Identifier(it) => self.named_value(it.name.as_str(), how),
+            Expression::ThisExpression(_) => self.named_value("this", how),
+            Expression::ArrayExpression(it) => self.array_literal(it),
+            Expression::ObjectExpression(it) => self.object_literal(it),
+            Expression::UnaryExpression(it) => self.unary(it),
+            Expression::BinaryExpression(it) => {
+                let (left, right) =
+                    (self.used(&it.left, Use::Look)?, self.used(&it.right, Use::Look)?);
+                self.binary(it.operator, &left, &right)
+            }
+            Expression::LogicalExpression(it) => {
+                let left = self.value(&it.left)?;
+                self.logical(it.operator, left, |this| this.value(&it.right))
+            }
+            Expression::ConditionalExpression(it) => {
+                let test = self.condition(&it.test)?;
+                self.branch(
+                    test,
+                    |this| this.value(&it.consequent),
+                    |this| this.value(&it.alternate),
+                )
+            }
+            Expression::SequenceExpression(it) => {
+                it.expressions.iter().try_fold(Value::UNDEFINED, |_, part| self.value(part))
+            }
+            Expression::AssignmentExpression(it) => self.assignment(it),
+            Expression::UpdateExpression(it) => self.update(it),
+            Expression::CallExpression(it) => self.call(it, how, chain),
+            Expression::NewExpression(it) => self.construction(it),
+            Expression::ChainExpression(it) => self.chain(&it.expression, how),
+            Expression::TSAsExpression(it) => self.used(&it.expression, how),
+            Expression::TSSatisfiesExpression(it) => self.used(&it.expression, how),
+            Expression::TSNonNullExpression(it) => self.link(&it.expression, how, chain),
+            _ if let Some(member) = expression.as_member_expression() => {
+                self.member(member, how, chain)
+            }
+            Expression::ArrowFunctionExpression(_) | Expression::FunctionExpression(_) => {
+                self.refuse("a function as a value")
+            }
+            _ => self.refuse("this kind of expression"),
+        }
+    }
+
+    pub(super) fn number(&self, value: f64) -> Outcome<Value<'a>> {
+        if value.abs() > MAX_SAFE_INTEGER {
+            return self.refuse("a number too large for JavaScript to count with");
+        }
+        let numeric = if value.fract() == 0.0 { Numeric::Int } else { Numeric::Real };
+        Ok(Value::Term(self.terms.numeral(&value.to_string()), Type::Number(numeric)))
+    }
+
+    pub(super) fn string(&self, literal: &StringLiteral<'_>) -> Outcome<Value<'a>> {
+        self.text(&literal.value, literal.lone_surrogates)
+    }
+
+    fn text(&self, text: &str, has_lone_surrogates: bool) -> Outcome<Value<'a>> {
+        if has_lone_surrogates {
+            self.refuse("a string that is not Unicode")
+        } else {
+            Ok(Value::Term(self.terms.text(text), Type::String))
+        }
+    }
+
+    fn template(&mut self, template: &'a TemplateLiteral<'a>) -> Outcome<Value<'a>> {
+        let mut all = self.text("", false)?;
+        for (index, part) in template.quasis.iter().enumerate() {
+            let text =
+                self.text(part.value.cooked.as_deref().unwrap_or_default(), part.lone_surrogates)?;
+            all = self.binary(BinaryOperator::Addition, &all, &text)?;
+            if let Some(hole) = template.expressions.get(index) {
+                let value = self.value(hole)?;
+                all =
+                    self.within(hole, |this| this.binary(BinaryOperator::Addition, &all, &value))?;
+            }
+        }
+        Ok(all)
+    }
+
+    fn object_literal(&mut self, object: &'a ObjectExpression<'a>) -> Outcome<Value<'a>> {
+        let mut fields = IndexMap::new();
+        for property in &object.properties {
+            self.within(property, |this| match property {
+                ObjectPropertyKind::ObjectProperty(it)
+                    if it.kind == PropertyKind::Init
+                        && let Some(name) = key_name(&it.key) =>
+                {
+                    fields.insert(name, this.value(&it.value)?);
+                    Ok(())
+                }
+                ObjectPropertyKind::SpreadProperty(it) => {
+                    let whole = this.value(&it.argument)?;
+                    let spread = this.spread_fields(&whole)?;
+                    // A property that is missing overwrites nothing, and one that is `undefined` does.
+                    if spread.iter().any(|(name, value)| {
+                        fields.contains_key(name)
+                            && value.absence().is_some_and(|it| it != Absence::Null)
+                    }) {
+                        return this.refuse("a spread of an optional property over another");
+                    }
+                    fields.extend(spread);
+                    Ok(())
+                }
+                _ => this.refuse("this kind of property"),
+            })?;
+        }
+        Ok(Value::Record(fields))
+    }
+
+    pub(super) fn named_value(&mut self, name: &'a str, how: Use) -> Outcome<Value<'a>> {
+        if let Some(index) = self.slot(name) {
+            let value = self.run.state.slots[index].value.clone();
+            self.touch(self.holder(&super::places::Place::Local(index)), &value, how);
+            return Ok(value);
+        }
+        let found = self.files.find(self.frame.file, name)?;
+        if name == "undefined" && found.is_empty() {
+            Ok(Value::UNDEFINED)
+        } else {
+            self.global(name, &found)
+        }
+    }
+
+    fn global(&mut self, name: &str, found: &[Found<'a>]) -> Outcome<Value<'a>> {
+        let initial = found.iter().find_map(|found| match found.item {
+            Item::Constant(constant) => Some((found.file, constant.init.as_ref()?)),
+            _ => None,
+        });
+        let refusal = self.refusal(format!(
+            "`{name}`, which is neither a local nor a constant number, string or Boolean"
+        ));
+        let (file, initial) = initial.ok_or_else(|| refusal.clone())?;
+        match self.constant(file, initial)? {
+            value @ (Value::Term(_, Type::Number(_) | Type::String | Type::Bool)
+            | Value::Absent(_)) => Ok(value),
+            _ => Err(refusal),
+        }
+    }
+
+    /// An expression outside any function.
+    pub(super) fn constant(
+        &mut self,
+        file: File<'a>,
+        expression: &'a Expression<'a>,
+    ) -> Outcome<Value<'a>> {
+        self.entered(file.span(expression), Frame::new(file, self.run.state.slots.len()), |this| {
+            this.value(expression)
+        })
+    }
+
+    pub(super) fn enum_members(
+        &mut self,
+        file: File<'a>,
+        declaration: &'a TSEnumDeclaration<'a>,
+    ) -> Outcome<IndexMap<&'a str, Value<'a>>> {
+        let mut next = Value::int(self.terms.integer(0));
+        let members = declaration.body.members.iter().map(|member| {
+            let value = member
+                .initializer
+                .as_ref()
+                .map_or(Ok(next.clone()), |it| self.constant(file, it))?;
+            next =
+                self.binary(BinaryOperator::Addition, &value, &Value::int(self.terms.integer(1)))?;
+            Ok((member.id.static_name().as_str(), value))
+        });
+        members.try_collect()
+    }
+
+    fn chain(&mut self, last: &'a ChainElement<'a>, how: Use) -> Outcome<Value<'a>> {
+        let (entry, mut chain) = (self.run.state.clone(), Chain::new());
+        let value = match last {
+            ChainElement::CallExpression(call) => self.call(call, how, &mut chain)?,
+            ChainElement::TSNonNullExpression(inner) => {
+                self.link(&inner.expression, how, &mut chain)?
+            }
+            _ => self.member(last.to_member_expression(), how, &mut chain)?,
+        };
+        if self.run.state.slots != entry.slots {
+            return self.refuse("a change to a local in an optional chain");
+        }
+        self.run.state = entry;
+        Ok(Value::optional(self.terms.all(chain), value, Absence::Undefined))
+    }
+
+    /// The object before `.` or `?.`. If it is absent, the first throws and the second ends the chain.
+    pub(super) fn receiver(
+        &mut self,
+        member: &'a MemberExpression<'a>,
+        how: Use,
+        chain: &mut Chain<'a>,
+    ) -> Outcome<Value<'a>> {
+        let object = self.link(member.object(), how, chain)?;
+        let is_present = self.is_present(&object)?;
+        if member.optional() {
+            chain.push(is_present);
+            self.assume(is_present);
+        } else {
+            self.throw_unless(is_present);
+        }
+        Ok(object.present().clone())
+    }
+
+    /// What `member` names, if its object is an enum or an imported namespace.
+    fn qualified(&mut self, member: &'a MemberExpression<'a>) -> Outcome<Option<Value<'a>>> {
+        let (Expression::Identifier(left), Some(name)) = (member.object(), member_name(member))
+        else {
+            return Ok(None);
+        };
+        if self.slot(&left.name).is_some() {
+            return Ok(None);
+        }
+        for found in self.files.find(self.frame.file, &left.name)? {
+            if let Item::Enum(declaration) = found.item {
+                return Ok(self.enum_members(found.file, declaration)?.get(name).cloned());
+            }
+        }
+        let found = self.files.find_in(self.frame.file, &left.name, name)?;
+        (!found.is_empty()).then(|| self.global(name, &found)).transpose()
+    }
+
+    fn member(
+        &mut self,
+        member: &'a MemberExpression<'a>,
+        how: Use,
+        chain: &mut Chain<'a>,
+    ) -> Outcome<Value<'a>> {
+        if let Some(value) = self.qualified(member)? {
+            return Ok(value);
+        }
+        let object = self.receiver(member, Use::Look, chain)?;
+        match (member, member_name(member)) {
+            (_, Some(name)) => self.property(&object, name, how),
+            (MemberExpression::ComputedMemberExpression(it), _) => {
+                let index = self.value(&it.expression)?;
+                self.element(&object, &index)
+            }
+            _ => self.refuse("this member"),
+        }
+    }
+
+    pub(super) fn escaping_property(
+        &mut self,
+        object: &Value<'a>,
+        name: &'a str,
+    ) -> Outcome<Value<'a>> {
+        self.property(object, name, Use::Share)
+    }
+
+    pub(super) fn property(
+        &mut self,
+        object: &Value<'a>,
+        name: &'a str,
+        how: Use,
+    ) -> Outcome<Value<'a>> {
+        match (object, name) {
+            _ if self.run.state.is_dead => Ok(Value::UNDEFINED),
+            (Value::Record(fields), _) => Ok(fields.get(name).cloned().unwrap_or(Value::UNDEFINED)),
+            (Value::Items(items), "length") => {
+                Ok(Value::int(self.terms.integer(items.len() as i64)))
+            }
+            (Value::Term(list, Type::Array(_)), "length")
+            | (Value::Term(list, Type::Set(_)), "size") => Ok(Value::int(list.count())),
+            (Value::Term(text, Type::String), "length") => {
+                Ok(self.uninterpreted("length", &[*text], Type::Number(Numeric::Nat0)))
+            }
+            (Value::Term(_, Type::Object(class)), _)
+                if let Some(getter) =
+                    self.classes.all[class].method(name, MethodDefinitionKind::Get) =>
+            {
+                self.invoke(getter, vec![object.clone()])
+            }
+            (Value::Term(own, Type::Object(_)), _) => {
+                let field = self.field_of(object, name)?;
+                let value = self.read(&field, &[*own])?;
+                self.touch(Holder::Field(field.rule.clone()), &value, how);
+                Ok(value)
+            }
+            _ => self.refuse(format!("`.{name}` of {}", object.describe())),
+        }
+    }
+
+    pub(super) fn field_of(
+        &self,
+        object: &Value<'a>,
+        name: &str,
+    ) -> Outcome<super::Rc<super::classes::Field<'a>>> {
+        let class = if let Value::Term(_, Type::Object(class)) = object {
+            Some(&self.classes.all[class])
+        } else {
+            None
+        };
+        let field = class.filter(|class| !class.is_map).and_then(|class| class.fields.get(name));
+        field.cloned().unwrap_or_else(|| {
+            self.refuse(format!("this use of `.{name}` of {}", object.describe()))
+        })
+    }
+}
+
+pub fn member_name<'a>(member: &'a MemberExpression<'a>) -> Option<&'a str> {
+    match member {
+        MemberExpression::PrivateFieldExpression(it) => Some(it.field.name.as_str()),
+        _ => member.static_property_name(),
+    }
+}

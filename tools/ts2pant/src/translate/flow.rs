@@ -1,0 +1,208 @@
+//! Locals, the conditions that lead to a point, and how branches part and meet.
+
+use std::mem;
+
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
+
+use super::*;
+
+/// Conditions, each of which makes sense once those before it hold.
+pub type Path<'a> = Vec<Term<'a>>;
+
+#[derive(Clone, Default)]
+pub struct State<'a> {
+    pub slots: Vec<Slot<'a>>,
+    pub path: Path<'a>,
+    /// Whether every run has left before this point.
+    pub is_dead: bool,
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Slot<'a> {
+    pub name: &'a str,
+    pub declared_at: Span,
+    pub value: Value<'a>,
+    pub origin: aliasing::Origin,
+}
+
+/// One call, and the states in which it was left early.
+pub struct Frame<'a> {
+    pub file: File<'a>,
+    /// The first slot that is in scope.
+    pub base: usize,
+    pub generics: Vec<(&'a str, Type<'a>)>,
+    pub returns: Vec<(State<'a>, Value<'a>)>,
+    pub breaks: Vec<State<'a>>,
+    pub continues: Vec<State<'a>>,
+}
+
+impl<'a> Frame<'a> {
+    pub fn new(file: File<'a>, base: usize) -> Self {
+        Self {
+            file,
+            base,
+            generics: Vec::new(),
+            returns: Vec::new(),
+            breaks: Vec::new(),
+            continues: Vec::new(),
+        }
+    }
+}
+
+/// Whether conditions plainly decide another.
+fn decided<'a>(known: &[Term<'a>], test: Term<'a>) -> Option<bool> {
+    decided_by(|it| known.contains(it), test)
+}
+
+fn decided_by<'a>(is_known: impl Fn(&Term<'a>) -> bool, test: Term<'a>) -> Option<bool> {
+    let holds = |claim: Term<'a>| claim.conjuncts().iter().all(&is_known);
+    let is_denied = holds(!test) || test.conjuncts().into_iter().any(|it| holds(!it));
+    if is_denied { Some(false) } else { holds(test).then_some(true) }
+}
+
+impl<'a> Translator<'a> {
+    pub(super) fn assume(&mut self, test: Term<'a>) {
+        let state = &mut self.run.state;
+        state.is_dead |= decided(&state.path, test) == Some(false);
+        let new = test.conjuncts().into_iter().filter(|it| !state.path.contains(it)).collect_vec();
+        state.path.extend(new);
+    }
+
+    /// The part of a path that is not known already.
+    pub(super) fn beyond(&self, known: &[Term<'a>], path: &[Term<'a>]) -> Term<'a> {
+        let known: FxHashSet<_> = known.iter().map(|it| it.id).collect();
+        let truths = path.iter().map(|&it| (it, decided_by(|fact| known.contains(&fact.id), it)));
+        self.terms.all(truths.map(|(it, truth)| truth.map_or(it, |truth| self.terms.truth(truth))))
+    }
+
+    /// Ends this path, and returns the state that it ends in.
+    pub(super) fn leave(&mut self) -> State<'a> {
+        let left = self.run.state.clone();
+        self.run.state.is_dead = true;
+        left
+    }
+
+    pub(super) fn throw_unless(&mut self, test: Term<'a>) {
+        let State { path, is_dead, .. } = &self.run.state;
+        if !is_dead && decided(path, test) != Some(true) {
+            self.run.throws.push([&path[..], &(!test).conjuncts()].concat());
+            self.assume(test);
+        }
+    }
+
+    pub(super) fn branch(
+        &mut self,
+        test: Term<'a>,
+        yes: impl FnOnce(&mut Self) -> Outcome<Value<'a>>,
+        no: impl FnOnce(&mut Self) -> Outcome<Value<'a>>,
+    ) -> Outcome<Value<'a>> {
+        let entry = self.run.state.clone();
+        self.assume(test);
+        let first = if self.run.state.is_dead { Value::UNDEFINED } else { yes(self)? };
+        let after_first = mem::replace(&mut self.run.state, entry.clone());
+        self.assume(!test);
+        let second = if self.run.state.is_dead { Value::UNDEFINED } else { no(self)? };
+        let ends = [(after_first, first), (mem::take(&mut self.run.state), second)];
+        self.meet(&entry, ends.into())
+    }
+
+    pub(super) fn gather(&mut self, entry: &State<'a>, others: Vec<State<'a>>) -> Outcome<()> {
+        let all = others.into_iter().chain([mem::take(&mut self.run.state)]);
+        self.meet(entry, all.map(|state| (state, Value::UNDEFINED)).collect()).map(drop)
+    }
+
+    /// Goes on from whichever of some states, which all come from `entry`, a run is in.
+    pub(super) fn meet(
+        &mut self,
+        entry: &State<'a>,
+        mut ends: Vec<(State<'a>, Value<'a>)>,
+    ) -> Outcome<Value<'a>> {
+        ends.retain(|(state, _)| !state.is_dead);
+        let reached = self
+            .union(&ends.iter().map(|(state, _)| &state.path[entry.path.len()..]).collect_vec());
+        // An arm need not repeat what all have in common, nor deny an earlier one.
+        let mut known = [&entry.path[..], &reached.conjuncts()].concat();
+        let tests = ends.iter().map(|(state, _)| {
+            let test = self.beyond(&known, &state.path);
+            known.extend((!test).conjuncts());
+            test
+        });
+        let tests = tests.collect_vec();
+        let Some((mut merged, mut value)) = ends.pop() else {
+            self.run.state = State { is_dead: true, ..entry.clone() };
+            return Ok(Value::UNDEFINED);
+        };
+        merged.slots.truncate(entry.slots.len());
+        merged.path.clone_from(&entry.path);
+        self.run.state = State { slots: Vec::new(), ..merged.clone() };
+        self.assume(reached);
+        for ((state, own), test) in ends.iter().zip(tests).rev() {
+            value = self.choose(test, own, &value)?;
+            for (slot, own) in merged.slots.iter_mut().zip(&state.slots) {
+                slot.value = self.choose(test, &own.value, &slot.value)?;
+            }
+        }
+        self.run.state.slots = merged.slots;
+        Ok(value)
+    }
+
+    /// That one of some paths, which exclude each other, is taken.
+    pub(super) fn union(&self, paths: &[&[Term<'a>]]) -> Term<'a> {
+        let Some(&first) = paths.first() else { return self.terms.truth(false) };
+        let Some(&test) = first.first().filter(|_| paths.iter().all(|path| !path.is_empty()))
+        else {
+            return self.terms.truth(true);
+        };
+        // A test that was a conjunction has been taken apart.
+        for length in 1..=first.len() {
+            let test =
+                if length == 1 { test } else { self.terms.all(first[..length].iter().copied()) };
+            let [yes, no] = [&first[..length], &(!test).conjuncts()].map(|start| {
+                paths.iter().filter_map(|path| path.strip_prefix(start)).collect_vec()
+            });
+            if yes.len() + no.len() == paths.len() {
+                return test.choose(self.union(&yes), self.union(&no));
+            }
+        }
+        self.terms.any(paths.iter().map(|path| self.terms.all(path.iter().copied())))
+    }
+
+    pub(super) fn scoped<T>(&mut self, work: impl FnOnce(&mut Self) -> Outcome<T>) -> Outcome<T> {
+        let depth = self.run.state.slots.len();
+        let result = work(self);
+        self.run.state.slots.truncate(depth);
+        result
+    }
+
+    pub(super) fn declare(
+        &mut self,
+        name: &'a str,
+        value: Value<'a>,
+        origin: aliasing::Origin,
+    ) -> usize {
+        self.run.state.slots.push(Slot { name, declared_at: self.at, value, origin });
+        self.run.state.slots.len() - 1
+    }
+
+    pub(super) fn slot(&self, name: &str) -> Option<usize> {
+        self.run
+            .state
+            .slots
+            .iter()
+            .rposition(|slot| slot.name == name)
+            .filter(|&at| at >= self.frame.base)
+    }
+
+    /// Drops the chance of absence, where the way here rules it out.
+    pub(super) fn narrowed(&self, value: Value<'a>) -> Value<'a> {
+        match &value {
+            Value::Optional { is_present, .. }
+                if decided(&self.run.state.path, *is_present) == Some(true) =>
+            {
+                value.present().clone()
+            }
+            _ => value,
+        }
+    }
+}

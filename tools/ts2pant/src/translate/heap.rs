@@ -1,0 +1,136 @@
+//! Fields, as a log of the writes over their rules.
+
+use itertools::Itertools;
+
+use super::classes::Field;
+use super::*;
+
+pub struct Write<'a> {
+    pub field: Rc<Field<'a>>,
+    /// The object, and for a map the key.
+    pub args: Vec<Term<'a>>,
+    path: Path<'a>,
+    value: Value<'a>,
+}
+
+impl<'a> Translator<'a> {
+    pub(super) fn read(&mut self, field: &Rc<Field<'a>>, args: &[Term<'a>]) -> Outcome<Value<'a>> {
+        self.touch_field(field);
+        let cell = self.terms.name(&field.rule).apply(args);
+        let mut value =
+            self.decode(if field.guard.is_some() { cell.guarded() } else { cell }, &field.ty);
+        let writes =
+            self.run.writes.iter().filter(|write| write.field.rule == field.rule).map(|write| {
+                let is_same_cell = self
+                    .terms
+                    .all(args.iter().zip(&write.args).map(|(own, other)| own.equals(*other)));
+                (
+                    self.beyond(&self.run.state.path, &write.path).and(is_same_cell),
+                    write.value.clone(),
+                )
+            });
+        for (test, written) in writes.collect_vec() {
+            value = self.choose(test, &written, &value)?;
+        }
+        Ok(self.narrowed(value))
+    }
+
+    pub(super) fn write(
+        &mut self,
+        field: &Rc<Field<'a>>,
+        args: &[Term<'a>],
+        value: &Value<'a>,
+    ) -> Outcome<()> {
+        if self.run.open_loops > 0 {
+            return self.refuse("a write to a field or a map in a loop or a callback");
+        }
+        if self.run.has_copied_object {
+            return self.refuse("a write after a choice between an object and an object literal");
+        }
+        if field.is_tag {
+            return self.refuse("a write to the tag of a union");
+        }
+        self.touch_field(field);
+        let term = self.encode(value, &field.ty)?;
+        let value = match value {
+            Value::Items(_) => self.decode(term, &field.ty.widened(Numeric::Int)),
+            _ => value.clone(),
+        };
+        if !self.run.state.is_dead {
+            self.run.writes.push(Write {
+                field: field.clone(),
+                args: args.into(),
+                path: self.run.state.path.clone(),
+                value,
+            });
+        }
+        Ok(())
+    }
+
+    /// The fields of an object literal, or of an object as they are now.
+    pub(super) fn fields_of(&mut self, value: &Value<'a>) -> Outcome<IndexMap<&'a str, Value<'a>>> {
+        self.run.has_copied_object |= !matches!(value, Value::Record(_));
+        self.spread_fields(value)
+    }
+
+    pub(super) fn spread_fields(
+        &mut self,
+        value: &Value<'a>,
+    ) -> Outcome<IndexMap<&'a str, Value<'a>>> {
+        match value {
+            Value::Record(fields) => Ok(fields.clone()),
+            Value::Term(_, Type::Object(class)) if self.classes.all[class].is_plain() => {
+                let names = self.classes.all[class].fields.keys().copied().collect_vec();
+                names
+                    .into_iter()
+                    .map(|name| Ok((name, self.escaping_property(value, name)?)))
+                    .collect()
+            }
+            _ => self.refuse(format!("the fields of {} as a whole", value.describe())),
+        }
+    }
+
+    /// The equation that gives a field its next value, or keeps it.
+    pub(super) fn next_state(&mut self, field: &Rc<Field<'a>>) -> Outcome<Term<'a>> {
+        let (before, after) = (self.terms.name(&field.rule), self.terms.primed(&field.rule));
+        let writes = self.run.writes.iter().filter(|write| write.field.rule == field.rule);
+        let cells = writes
+            .map(|write| write.args.clone())
+            .unique_by(|args| args.iter().map(|it| it.id).collect_vec())
+            .collect_vec();
+        if cells.is_empty() {
+            return Ok(after.equals(before));
+        }
+        let mut mappings = Vec::new();
+        for args in cells {
+            let value = self.read(field, &args)?;
+            let key = if let [only] = args[..] { only } else { self.terms.tuple(&args) };
+            mappings.push((args, key, self.encode(&value, &field.ty)?));
+        }
+        // An override takes only values that are in range by their type.
+        if field.ty.widened(Numeric::Nat) == field.ty.widened(Numeric::Int) {
+            let mappings = mappings
+                .iter()
+                .map(|(_, key, value)| pant_ir::Mapping { key: key.id, value: value.id })
+                .collect();
+            return Ok(after
+                .equals(self.terms.make(pant_ir::Expr::Override { rule: before.id, mappings })));
+        }
+        let (binders, cell) = self.cell_variables(field);
+        let value = mappings.iter().rev().fold(before.apply(&cell), |rest, (args, _, value)| {
+            self.terms
+                .all(cell.iter().zip(args).map(|(own, other)| own.equals(*other)))
+                .choose(*value, rest)
+        });
+        Ok(after.apply(&cell).equals(value).for_all(&binders))
+    }
+
+    pub(super) fn cell_variables(
+        &mut self,
+        field: &Field<'a>,
+    ) -> (Vec<pant_ir::Binder>, Vec<Term<'a>>) {
+        let owner = self
+            .parameter(&crate::names::kebab(&[&field.owner]), &Type::Object(field.owner.clone()));
+        [owner].into_iter().chain(field.key.as_ref().map(|key| self.parameter("key", key))).unzip()
+    }
+}

@@ -1,0 +1,462 @@
+//! What a written type stands for.
+
+use std::mem;
+
+use itertools::Itertools;
+use oxc_ast::ast::*;
+
+use super::classes::Members;
+use super::{Absence, Frame, Outcome, Translator, Type, Value};
+use crate::callable::annotated;
+use crate::files::{Found, Item};
+
+type Arguments<'a> = Option<&'a TSTypeParameterInstantiation<'a>>;
+
+/// Aliases inside one another. Only an object type can refer to itself.
+const MAX_DEPTH: usize = 200;
+
+impl<'a> Translator<'a> {
+    /// `hint` names an object type that has no name.
+    pub(super) fn resolve(&mut self, written: &'a TSType<'a>, hint: &str) -> Outcome<Type<'a>> {
+        self.within(written, |this| this.resolve_here(written, hint))
+    }
+
+    pub(super) fn resolve_or_unknown(
+        &mut self,
+        written: Option<&'a TSType<'a>>,
+        hint: &str,
+    ) -> Outcome<Type<'a>> {
+        match written {
+            Some(written) => self.resolve(written, hint),
+            None => Ok(self.opaque("Unknown", true)),
+        }
+    }
+
+    /// The type of a parameter inside its function, before any default.
+    pub(super) fn declared_type(
+        &mut self,
+        param: &'a FormalParameter<'a>,
+        hint: &str,
+    ) -> Outcome<Type<'a>> {
+        let ty = match (annotated(&param.type_annotation), &param.initializer) {
+            (None, Some(initial)) => self.type_from_initial(initial)?,
+            (written, _) => self.resolve_or_unknown(written, hint)?,
+        };
+        Ok(if param.optional { ty.or_absent(Absence::Undefined) } else { ty })
+    }
+
+    pub(super) fn type_from_initial(&mut self, initial: &'a Expression<'a>) -> Outcome<Type<'a>> {
+        self.within(initial, |this| match initial {
+            Expression::NewExpression(new) if let Expression::Identifier(class) = &new.callee => {
+                let found = this.files.find(this.frame.file, &class.name)?;
+                this.named(class.name.as_str(), found, new.type_arguments.as_deref())
+            }
+            _ => match this.constant(this.frame.file, initial)? {
+                Value::Term(_, Type::Number(own)) if own < super::Numeric::Real => {
+                    Ok(Type::Number(this.numeric))
+                }
+                value => value.ty().ok_or_else(|| this.refusal("this without a declared type")),
+            },
+        })
+    }
+
+    fn resolve_here(&mut self, written: &'a TSType<'a>, hint: &str) -> Outcome<Type<'a>> {
+        Ok(match written {
+            TSType::TSNumberKeyword(_) => Type::Number(self.numeric),
+            TSType::TSStringKeyword(_) => Type::String,
+            TSType::TSBooleanKeyword(_) => Type::Bool,
+            TSType::TSTypePredicate(predicate) if !predicate.asserts => Type::Bool,
+            TSType::TSNullKeyword(_) => Type::Absent(Absence::Null),
+            TSType::TSUndefinedKeyword(_)
+            | TSType::TSVoidKeyword(_)
+            | TSType::TSNeverKeyword(_)
+            | TSType::TSTypePredicate(_) => Type::Absent(Absence::Undefined),
+            TSType::TSAnyKeyword(_) | TSType::TSUnknownKeyword(_) => self.opaque("Unknown", true),
+            TSType::TSObjectKeyword(_) => self.opaque("Object", false),
+            TSType::TSFunctionType(_) => self.opaque("Function", false),
+            TSType::TSParenthesizedType(inner) => self.resolve(&inner.type_annotation, hint)?,
+            TSType::TSTypeOperatorType(it) if it.operator == TSTypeOperatorOperator::Readonly => {
+                self.resolve(&it.type_annotation, hint)?
+            }
+            TSType::TSArrayType(array) => {
+                Type::Array(self.resolve(&array.element_type, hint)?.into())
+            }
+            TSType::TSNamedTupleMember(member) if !member.optional => {
+                self.tuple_part(&member.element_type, hint)?
+            }
+            TSType::TSTupleType(tuple) if tuple.element_types.len() > 1 => Type::Tuple(
+                tuple.element_types.iter().map(|part| self.tuple_part(part, hint)).try_collect()?,
+            ),
+            TSType::TSLiteralType(it) => {
+                let value = match &it.literal {
+                    TSLiteral::BooleanLiteral(it) => Value::bool(self.terms.truth(it.value)),
+                    TSLiteral::StringLiteral(it) => self.string(it)?,
+                    TSLiteral::NumericLiteral(it) => self.number(it.value)?,
+                    TSLiteral::UnaryExpression(it) => self.unary(it)?,
+                    _ => return self.refuse("this literal type"),
+                };
+                self.literal_type(value)?
+            }
+            TSType::TSTypeLiteral(literal) => {
+                self.instance(hint, self.key_here(), |this, domain| {
+                    let members = this.signatures(&literal.members);
+                    this.add_members(domain, members);
+                    Ok(())
+                })?
+            }
+            TSType::TSIntersectionType(_) => {
+                self.instance(hint, self.key_here(), |this, domain| {
+                    let members =
+                        this.members(written)?.ok_or_else(|| this.refusal("this intersection"))?;
+                    this.add_members(domain, members);
+                    Ok(())
+                })?
+            }
+            TSType::TSUnionType(union) => self.union_type(&union.types, hint)?,
+            TSType::TSTypeReference(reference) => {
+                let (name, found) = self.type_name(&reference.type_name)?;
+                self.named(name, found, reference.type_arguments.as_deref())?
+            }
+            _ => return self.refuse("this type"),
+        })
+    }
+
+    fn key_here(&self) -> (Option<pant_ir::Span>, Vec<Type<'a>>) {
+        (Some(self.at), self.frame.generics.iter().map(|(_, ty)| ty.clone()).collect())
+    }
+
+    fn tuple_part(&mut self, part: &'a TSTupleElement<'a>, hint: &str) -> Outcome<Type<'a>> {
+        self.resolve(
+            part.as_ts_type().ok_or_else(|| self.refusal("a tuple of varying length"))?,
+            hint,
+        )
+    }
+
+    fn literal_type(&self, value: Value<'a>) -> Outcome<Type<'a>> {
+        let Value::Term(term, base) = value else { return self.refuse("this literal type") };
+        Ok(Type::OneOf(base.into(), vec![term]))
+    }
+
+    fn union_type(&mut self, parts: &'a [TSType<'a>], hint: &str) -> Outcome<Type<'a>> {
+        let is_absence = |part: &&TSType<'_>| {
+            matches!(part, TSType::TSNullKeyword(_) | TSType::TSUndefinedKeyword(_))
+        };
+        let (absences, mut others): (Vec<_>, Vec<_>) = parts.iter().partition(is_absence);
+        let mut types: Vec<_> =
+            absences.into_iter().map(|part| self.resolve(part, hint)).try_collect()?;
+        // Only literal types are needed to find the tag, and a variant may refer to the union.
+        let variants =
+            others.iter().map(|part| self.tags(part)).collect::<Outcome<Option<Vec<_>>>>()?;
+        if others.len() > 1
+            && let Some(tag) = variants.and_then(|all| Self::tag_of(&all.concat()))
+        {
+            types.push(self.instance(hint, self.key_here(), |this, domain| {
+                let variants: Vec<_> =
+                    others.drain(..).map(|part| this.variants(part, false)).try_collect()?;
+                this.add_variants(
+                    domain,
+                    tag,
+                    &variants.into_iter().flatten().flatten().collect_vec(),
+                )
+            })?);
+            others.clear();
+        }
+        for part in others {
+            types.push(self.resolve(part, hint)?);
+        }
+        Ok(self.union_of(types))
+    }
+
+    pub(super) fn union_of(&self, types: Vec<Type<'a>>) -> Type<'a> {
+        let (mut sides, mut absence): (Vec<Type<'a>>, Option<Absence>) = (Vec::new(), None);
+        for ty in types {
+            if let Type::Absent(own) | Type::Optional(_, own) = ty {
+                absence = Some(absence.map_or(own, |other| other.join(own)));
+            }
+            let own = match ty.present() {
+                Type::Absent(_) => Vec::new(),
+                Type::Union(parts) => parts.clone(),
+                only => vec![only.clone()],
+            };
+            for new in own {
+                let base = |ty: &Type<'a>| {
+                    if let Type::OneOf(base, _) = ty { (**base).clone() } else { ty.clone() }
+                };
+                let is_alike = |side: &Type<'a>| {
+                    matches!((base(side), base(&new)), (Type::Number(_), Type::Number(_)))
+                        || base(side) == base(&new)
+                };
+                match (sides.iter_mut().find(|side| is_alike(side)), &new) {
+                    (Some(Type::OneOf(own, literals)), Type::OneOf(other, more)) => {
+                        *own = own.join(other).map_or(own.clone(), Into::into);
+                        literals
+                            .extend(more.iter().filter(|it| !literals.contains(it)).collect_vec());
+                    }
+                    (Some(side), _) => *side = side.join(&new).unwrap_or(new),
+                    (None, _) => sides.push(new),
+                }
+            }
+        }
+        match (sides.len(), absence) {
+            (0, _) => Type::Absent(absence.unwrap_or(Absence::Undefined)),
+            (1, _) => absence.into_iter().fold(sides.remove(0), Type::or_absent),
+            _ => absence.into_iter().fold(Type::Union(sides), Type::or_absent),
+        }
+    }
+
+    fn type_name(&mut self, name: &'a TSTypeName<'a>) -> Outcome<(&'a str, Vec<Found<'a>>)> {
+        let file = self.frame.file;
+        match name {
+            TSTypeName::IdentifierReference(own) => {
+                Ok((own.name.as_str(), self.files.find(file, &own.name)?))
+            }
+            TSTypeName::QualifiedName(path)
+                if let TSTypeName::IdentifierReference(left) = &path.left =>
+            {
+                let name = path.right.name.as_str();
+                let is_enum = self
+                    .files
+                    .find(file, &left.name)?
+                    .into_iter()
+                    .filter(|it| matches!(it.item, Item::Enum(_)));
+                Ok((name, is_enum.chain(self.files.find_in(file, &left.name, name)?).collect()))
+            }
+            _ => self.refuse("this type"),
+        }
+    }
+
+    fn arguments(&mut self, written: Arguments<'a>, hint: &str) -> Outcome<Vec<Type<'a>>> {
+        written.iter().flat_map(|it| &it.params).map(|arg| self.resolve(arg, hint)).collect()
+    }
+
+    fn named(
+        &mut self,
+        name: &'a str,
+        found: Vec<Found<'a>>,
+        args: Arguments<'a>,
+    ) -> Outcome<Type<'a>> {
+        if let Some((_, ty)) = self.frame.generics.iter().rfind(|(own, _)| *own == name) {
+            return Ok(ty.clone());
+        }
+        let mut args = self.arguments(args, "Item")?;
+        let Some(first) = declarations(&found).next() else {
+            return Ok(match (name, args.len(), found.is_empty()) {
+                ("Array" | "ReadonlyArray", 1, true) => Type::Array(args.remove(0).into()),
+                ("Set" | "ReadonlySet", 1, true) => self.set_type(args.remove(0))?,
+                ("Map" | "ReadonlyMap", 2, true) => {
+                    self.map_type(args.remove(0), args.remove(0))?
+                }
+                ("Readonly", 1, true) => args.remove(0),
+                _ => self.opaque(&(args.iter().map(Type::word).join("") + name), name != "Date"),
+            });
+        };
+        match first.item {
+            Item::Alias(alias) => self
+                .inside(first, &args, |this| this.resolve(&alias.type_annotation, &alias.id.name)),
+            Item::Enum(own) => {
+                let members = self.enum_members(first.file, own)?;
+                let wanted = members.iter().filter(|(member, _)| {
+                    **member == name || !members.contains_key(name) || own.id.name == name
+                });
+                Ok(self.union_of(
+                    wanted.map(|(_, value)| self.literal_type(value.clone())).try_collect()?,
+                ))
+            }
+            _ => self.object_type(&found, args),
+        }
+    }
+
+    /// The type of a class or an interface.
+    pub(super) fn object_type(
+        &mut self,
+        found: &[Found<'a>],
+        args: Vec<Type<'a>>,
+    ) -> Outcome<Type<'a>> {
+        let first = declarations(found).next().ok_or_else(|| self.refusal("this type"))?;
+        let name = match first.item {
+            Item::Class(class) => class.id.as_ref().map_or("Default", |id| id.name.as_str()),
+            Item::Interface(interface) => interface.id.name.as_str(),
+            _ => return self.refuse("this type"),
+        };
+        self.instance(
+            name,
+            (Some(first.file.span(&Span::empty(first.start))), args.clone()),
+            |this, domain| {
+                this.classes.all[domain].lineage = this.lineage(first)?;
+                let members =
+                    this.declared_variants(found, &args, false)?.and_then(|mut all| all.pop());
+                this.add_members(domain, members.unwrap_or_default());
+                Ok(())
+            },
+        )
+    }
+
+    /// Works in a declaration's file, with its type parameters bound. Those without an argument are opaque.
+    fn inside<T>(
+        &mut self,
+        found: Found<'a>,
+        args: &[Type<'a>],
+        work: impl FnOnce(&mut Self) -> Outcome<T>,
+    ) -> Outcome<T> {
+        if self.active.len() > MAX_DEPTH {
+            return self.refuse("a type that refers to itself other than through an object");
+        }
+        let outer =
+            mem::replace(&mut self.frame, Frame::new(found.file, self.run.state.slots.len()));
+        self.active.push(self.at);
+        self.bind_generics(generics(found), args);
+        let result = work(self);
+        self.active.pop();
+        self.frame = outer;
+        result
+    }
+
+    pub(super) fn bind_generics(
+        &mut self,
+        params: Option<&'a TSTypeParameterDeclaration<'a>>,
+        args: &[Type<'a>],
+    ) {
+        for (index, param) in params.iter().flat_map(|it| &it.params).enumerate() {
+            let name = param.name.name.as_str();
+            let bound = || param.constraint.as_ref().and_then(|it| self.resolve(it, name).ok());
+            let ty =
+                args.get(index).cloned().or_else(bound).unwrap_or_else(|| self.opaque(name, true));
+            self.frame.generics.push((name, ty));
+        }
+    }
+
+    fn members(&mut self, written: &'a TSType<'a>) -> Outcome<Option<Members<'a>>> {
+        Ok(self.variants(written, false)?.and_then(|all| all.into_iter().exactly_one().ok()))
+    }
+
+    fn tags(&mut self, written: &'a TSType<'a>) -> Outcome<Option<Vec<Members<'a>>>> {
+        self.variants(written, true)
+    }
+
+    /// The members of each object type that a type is the union of.
+    fn variants(
+        &mut self,
+        written: &'a TSType<'a>,
+        only_tags: bool,
+    ) -> Outcome<Option<Vec<Members<'a>>>> {
+        let mut each = |parts: &'a [TSType<'a>]| {
+            parts
+                .iter()
+                .map(|part| self.variants(part, only_tags))
+                .collect::<Outcome<Option<Vec<_>>>>()
+        };
+        Ok(match written {
+            TSType::TSTypeLiteral(literal) => {
+                Some(vec![self.some_signatures(&literal.members, only_tags)])
+            }
+            TSType::TSParenthesizedType(inner) => {
+                self.variants(&inner.type_annotation, only_tags)?
+            }
+            TSType::TSUnionType(union) => each(&union.types)?.map(|all| all.concat()),
+            TSType::TSIntersectionType(parts) => each(&parts.types)?.map(|all| {
+                all.into_iter()
+                    .multi_cartesian_product()
+                    .map(|parts| parts.into_iter().flatten().collect())
+                    .collect()
+            }),
+            TSType::TSTypeReference(reference) => self.named_variants(
+                &reference.type_name,
+                reference.type_arguments.as_deref(),
+                only_tags,
+            )?,
+            _ => None,
+        })
+    }
+
+    fn some_signatures(&mut self, all: &'a [TSSignature<'a>], only_tags: bool) -> Members<'a> {
+        let mut members = Members::new();
+        for signature in all {
+            let TSSignature::TSPropertySignature(property) = signature else { continue };
+            if !only_tags || annotated(&property.type_annotation).is_some_and(may_be_literal) {
+                members.extend(self.signatures(std::slice::from_ref(signature)));
+            }
+        }
+        members
+    }
+
+    fn named_variants(
+        &mut self,
+        name: &'a TSTypeName<'a>,
+        args: Arguments<'a>,
+        only_tags: bool,
+    ) -> Outcome<Option<Vec<Members<'a>>>> {
+        let ((_, found), args) = (self.type_name(name)?, self.arguments(args, "Item")?);
+        self.declared_variants(&found, &args, only_tags)
+    }
+
+    fn declared_variants(
+        &mut self,
+        found: &[Found<'a>],
+        args: &[Type<'a>],
+        only_tags: bool,
+    ) -> Outcome<Option<Vec<Members<'a>>>> {
+        let mut all: Option<Members<'a>> = None;
+        for own in declarations(found) {
+            let members = match own.item {
+                Item::Alias(alias) => {
+                    return self.inside(own, args, |this| {
+                        this.variants(&alias.type_annotation, only_tags)
+                    });
+                }
+                Item::Interface(interface) => self.inside(own, args, |this| {
+                    let mut members = Members::new();
+                    for parent in &interface.extends {
+                        let inherited = this.named_variants(
+                            &parent.type_name,
+                            parent.type_arguments.as_deref(),
+                            only_tags,
+                        )?;
+                        members.extend(inherited.into_iter().flatten().flatten());
+                    }
+                    members.extend(this.some_signatures(&interface.body.body, only_tags));
+                    Ok(members)
+                })?,
+                Item::Class(_) if !only_tags => {
+                    let mut members = Members::new();
+                    for (level, class) in self.lineage(own)?.into_iter().enumerate().rev() {
+                        let Item::Class(declaration) = class.item else { continue };
+                        members.extend(self.inside(
+                            class,
+                            if level == 0 { args } else { &[] },
+                            |this| Ok(this.class_members(declaration)),
+                        )?);
+                    }
+                    members
+                }
+                _ => return Ok(None),
+            };
+            all.get_or_insert_default().extend(members);
+        }
+        Ok(all.map(|members| vec![members]))
+    }
+}
+
+fn may_be_literal(written: &TSType<'_>) -> bool {
+    match written {
+        TSType::TSUnionType(union) => union.types.iter().all(may_be_literal),
+        TSType::TSTypeReference(reference) => {
+            matches!(reference.type_name, TSTypeName::QualifiedName(_))
+        }
+        _ => matches!(written, TSType::TSLiteralType(_)),
+    }
+}
+
+fn declarations<'a>(found: &[Found<'a>]) -> impl Iterator<Item = Found<'a>> {
+    found.iter().copied().filter(|it| {
+        matches!(it.item, Item::Class(_) | Item::Interface(_) | Item::Alias(_) | Item::Enum(_))
+    })
+}
+
+pub fn generics(found: Found<'_>) -> Option<&TSTypeParameterDeclaration<'_>> {
+    match found.item {
+        Item::Class(it) => it.type_parameters.as_deref(),
+        Item::Interface(it) => it.type_parameters.as_deref(),
+        Item::Alias(it) => it.type_parameters.as_deref(),
+        _ => None,
+    }
+}
