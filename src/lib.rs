@@ -60,17 +60,17 @@ impl Session {
             terminal.report(&refusal, None);
             Status::Usage
         });
-    interrupt::give_way();
-    ExitCode::from(match status {
-        Status::Usage => 2,
-        Status::Failure => 1,
-        Status::Success | Status::Incomplete if terminal.has_failed() => 1,
-        Status::Incomplete => 3,
-        // An unfinished check must not pass for a success.
-        Status::Success if terminal.is_closed() => CUT_SHORT,
-        Status::Success => 0,
-    })
-}
+        interrupt::give_way();
+        ExitCode::from(match status {
+            Status::Usage => 2,
+            Status::Failure => 1,
+            Status::Success | Status::Incomplete if terminal.has_failed() => 1,
+            Status::Incomplete => 3,
+            // An unfinished check must not pass for a success.
+            Status::Success if terminal.is_closed() => CUT_SHORT,
+            Status::Success => 0,
+        })
+    }
 
     /// Does what the flags say.
     pub fn obey(&self) -> Result<Status, Diagnostic> {

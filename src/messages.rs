@@ -3,7 +3,7 @@
 //! `docs/schemas/message.schema.json` is derived from these types, comments included.
 
 use indexmap::IndexMap;
-use pant_ir::{Diagnostic, Outcome, Program, Severity, Span};
+use pant_ir::{Diagnostic, Location, Outcome, Program, Severity};
 use serde::Serialize;
 
 /// One line of `pant --message-format json`.
@@ -16,7 +16,7 @@ enum Message<'a> {
         code: &'a str,
         message: &'a str,
         help: Option<&'a str>,
-        position: Option<Position<'a>>,
+        position: Option<Location<'a>>,
     },
     Result {
         /// The input that was checked.
@@ -33,7 +33,7 @@ enum Message<'a> {
         text: &'a str,
         /// The lines under it.
         details: &'a [String],
-        position: Option<Position<'a>>,
+        position: Option<Location<'a>>,
         /// The size of each domain.
         bounds: IndexMap<&'a str, u32>,
         /// The solvers that were asked, joined by `+`; null if simplifying was enough.
@@ -45,17 +45,6 @@ enum Message<'a> {
     },
 }
 
-/// Lines and columns count from 1, columns in characters. The end is just past the last one.
-#[derive(Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-struct Position<'a> {
-    file: &'a str,
-    line: usize,
-    column: usize,
-    end_line: usize,
-    end_column: usize,
-}
-
 /// Values are text, as the details show them.
 #[derive(Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
@@ -64,18 +53,6 @@ struct State<'a> {
     action: Option<&'a str>,
     arguments: IndexMap<&'a str, &'a str>,
     cells: IndexMap<&'a str, &'a str>,
-}
-
-fn position(program: &Program, span: Span) -> Position<'_> {
-    let source = &program[span.module].source;
-    let (start, end) = (source.position(span.start), source.position(span.end));
-    Position {
-        file: &source.path,
-        line: start.line,
-        column: start.column,
-        end_line: end.line,
-        end_column: end.column,
-    }
 }
 
 fn by_name(pairs: &[(String, String)]) -> IndexMap<&str, &str> {
@@ -90,7 +67,7 @@ pub fn diagnostic(
     Diagnostic { severity, code, message, span, help }: &Diagnostic,
     program: Option<&Program>,
 ) -> String {
-    let position = program.zip(*span).map(|(program, span)| position(program, span));
+    let position = program.zip(*span).map(|(program, span)| program.location(span));
     line(&Message::Diagnostic {
         severity: *severity,
         code,
@@ -113,7 +90,7 @@ pub fn result(outcome: &Outcome, program: &Program, file: &str) -> String {
         passes: outcome.passes,
         text: &outcome.text,
         details: &outcome.details,
-        position: outcome.span.map(|span| position(program, span)),
+        position: outcome.span.map(|span| program.location(span)),
         bounds: outcome.bounds.iter().map(|(domain, size)| (&**domain, *size)).collect(),
         solver: (!outcome.solvers.is_empty()).then(|| outcome.solvers.join("+")),
         time: outcome.time.as_secs_f64(),

@@ -56,12 +56,17 @@ impl<'a> Run<'a> {
     pub fn on(&self, inputs: Result<Vec<Input>, Diagnostic>) -> Status {
         let mut reporter =
             Reporter { terminal: self.terminal, reported: HashSet::new(), any_error: false };
-        let status =
-            inputs.and_then(|inputs| self.attempt(inputs, &mut reporter)).unwrap_or_else(|problem| reporter.report(&[problem], None));
+        let status = inputs
+            .and_then(|inputs| self.attempt(inputs, &mut reporter))
+            .unwrap_or_else(|problem| reporter.report(&[problem], None));
         if reporter.any_error { status.max(Status::Failure) } else { status }
     }
 
-    fn attempt(&self, inputs: Vec<Input>, reporter: &mut Reporter<'_>) -> Result<Status, Diagnostic> {
+    fn attempt(
+        &self,
+        inputs: Vec<Input>,
+        reporter: &mut Reporter<'_>,
+    ) -> Result<Status, Diagnostic> {
         let reads_stdin = |name| self.options.get(name) == Some("-");
         if (reads_stdin("trace") || reads_stdin("state"))
             && (inputs.len() > 1 || inputs[0].path.is_none())

@@ -96,11 +96,17 @@ impl Program {
         found
     }
 
+    pub fn location(&self, span: Span) -> Location<'_> {
+        let source = &self[span.module].source;
+        let (Position { line, column }, end) =
+            (source.position(span.start), source.position(span.end));
+        Location { file: &source.path, line, column, end_line: end.line, end_column: end.column }
+    }
+
     /// `FILE:LINE:COL`
     pub fn locate(&self, span: Span) -> String {
-        let source = &self[span.module].source;
-        let Position { line, column } = source.position(span.start);
-        format!("{}:{line}:{column}", source.path)
+        let Location { file, line, column, .. } = self.location(span);
+        format!("{file}:{line}:{column}")
     }
 
     /// Calls `visit` on `root` and everything in it, parents first and in source order.

@@ -32,6 +32,18 @@ pub struct Position {
     pub column: usize,
 }
 
+/// Lines and columns count from 1, columns in characters. The end is just past the last one.
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(rename = "Position"))]
+pub struct Location<'a> {
+    pub file: &'a str,
+    pub line: usize,
+    pub column: usize,
+    pub end_line: usize,
+    pub end_column: usize,
+}
+
 /// Decoded text, without its byte-order mark.
 #[derive(Clone, Debug, Default)]
 pub struct Source {
