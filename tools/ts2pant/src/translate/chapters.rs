@@ -24,6 +24,15 @@ pub struct Translation<'a> {
     pub results: Vec<String>,
 }
 
+/// A rule for something that the function gives back.
+struct Output<'a> {
+    name: String,
+    term: Term<'a>,
+    ty: Type<'a>,
+    /// For a field, that the object is not absent.
+    exists: Term<'a>,
+}
+
 impl<'a> Translator<'a> {
     pub fn translate(
         mut self,
@@ -91,14 +100,16 @@ impl<'a> Translator<'a> {
         name: String,
         value: &Value<'a>,
         declared: Option<&Type<'a>>,
-    ) -> Outcome<Vec<(String, Term<'a>, Type<'a>)>> {
+    ) -> Outcome<Vec<Output<'a>>> {
         match value {
             Value::Absent(_) if !matches!(declared, Some(Type::Optional(..))) => Ok(Vec::new()),
             Value::Optional { is_present, value: held, .. }
                 if matches!(**held, Value::Record(_)) =>
             {
-                let presence = (name.clone(), *is_present, Type::Bool);
-                Ok([vec![presence], self.results(name, held, declared)?].concat())
+                let mut all = self.results(name.clone(), held, declared)?;
+                all.iter_mut().for_each(|field| field.exists = is_present.and(field.exists));
+                all.insert(0, self.output(name, *is_present, Type::Bool));
+                Ok(all)
             }
             Value::Record(fields) => {
                 let each = fields.iter().map(|(field, value)| {
@@ -113,8 +124,12 @@ impl<'a> Translator<'a> {
                 });
                 each.flatten_ok().collect()
             }
-            _ => self.settle(value, declared).map(|(term, ty)| vec![(name, term, ty)]),
+            _ => self.settle(value, declared).map(|(term, ty)| vec![self.output(name, term, ty)]),
         }
+    }
+
+    fn output(&self, name: String, term: Term<'a>, ty: Type<'a>) -> Output<'a> {
+        Output { name, term, ty, exists: self.terms.truth(true) }
     }
 
     fn own_chapters(
@@ -141,7 +156,8 @@ impl<'a> Translator<'a> {
             .collect_vec();
         if self.run.writes.is_empty() && changed.is_empty() && !results.is_empty() {
             let mut all = Chapter::default();
-            for (name, term, ty) in results {
+            for Output { name, term, ty, exists } in results {
+                let guards = [&guards[..], &exists.conjuncts()].concat();
                 let Chapter { head, body, .. } =
                     self.definition(&name, params, &guards, term, &ty)?;
                 all.head.extend(head);
@@ -158,16 +174,13 @@ impl<'a> Translator<'a> {
         }
         let mut outputs = results;
         for (param, slot) in &changed {
-            outputs.push((
-                param.name.clone(),
-                self.encode(&slot.value, &param.ty)?,
-                param.ty.clone(),
-            ));
+            let term = self.encode(&slot.value, &param.ty)?;
+            outputs.push(self.output(param.name.clone(), term, param.ty.clone()));
             state.body.extend(self.well_formed(param.term, &param.ty).conjuncts());
         }
-        for (output, term, ty) in outputs {
-            body.push(self.terms.primed(&output).binary(Equal, term));
-            state.head.push(Declaration::Rule(output, Vec::new(), ty));
+        for Output { name, term, ty, .. } in outputs {
+            body.push(self.terms.primed(&name).binary(Equal, term));
+            state.head.push(Declaration::Rule(name, Vec::new(), ty));
         }
         if body.iter().chain(&guards).any(|it| it.mentions(&[self.terms.name(name)])) {
             return self.refuse("recursion in a function with effects");

@@ -109,8 +109,9 @@ impl<'a> Translator<'a> {
         if declaration.is_some() && siblings.count() >= MAX_INSTANCES {
             return self.refuse("a type that expands without end");
         }
-        let domain: Rc<str> =
-            self.names.domain(&(args.iter().map(Type::word).join("") + name)).into();
+        // Maps have no name of their own, so their types tell them apart.
+        let prefix = args.iter().filter(|_| declaration.is_none()).map(Type::word).join("");
+        let domain: Rc<str> = self.names.domain(&(prefix + name)).into();
         self.classes.instances.push((declaration, args, domain.clone()));
         self.classes.all.insert(domain.clone(), Class::default());
         fill(self, &domain)?;

@@ -81,6 +81,14 @@ fn the_manuals_example_prints_what_it_shows() {
 }
 
 #[test]
+fn the_fields_of_a_result_are_judged_only_where_it_is_there() {
+    let text = "class Box<T> { size = 0; }\n/** @pant f--size box > 0 and (f box <-> box--size box > 0) */\n\
+        function f(box: Box<string>) { return box.size > 0 ? { size: box.size } : null; }";
+    let (status, report, errors) = on_text(text, "f --check");
+    assert!(status == 0 && report.contains("OK: Entailed"), "{report}{errors}");
+}
+
+#[test]
 fn four_objects_have_room_to_differ() {
     let text = "interface T { n: number }\n/** @pant f a b c d */\n\
         function f(a: T, b: T, c: T, d: T) { return a === b || a === c || a === d || b === c || b === d || c === d; }";
