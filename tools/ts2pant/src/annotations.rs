@@ -91,7 +91,8 @@ impl Annotations {
     }
 }
 
-/// A written type says what a number or an opaque value is, and must otherwise agree with TypeScript's.
+/// A written type says what a number or an opaque value is, and must otherwise agree with
+/// TypeScript's.
 fn refined<'a>(
     own: &Type<'a>,
     program: &Program,

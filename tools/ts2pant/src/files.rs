@@ -120,7 +120,10 @@ impl<'a> Files<'a> {
         namespace: &str,
         name: &'a str,
     ) -> Outcome<Vec<Found<'a>>> {
-        let is_wanted = |specifier: &ImportDeclarationSpecifier<'_>| matches!(specifier, ImportDeclarationSpecifier::ImportNamespaceSpecifier(it) if it.local.name == namespace);
+        let is_wanted = |specifier: &ImportDeclarationSpecifier<'_>| match specifier {
+            ImportDeclarationSpecifier::ImportNamespaceSpecifier(it) => it.local.name == namespace,
+            _ => false,
+        };
         let source = file.syntax.body.iter().find_map(|statement| match statement {
             Statement::ImportDeclaration(it) if it.specifiers.iter().flatten().any(is_wanted) => {
                 Some(&it.source)

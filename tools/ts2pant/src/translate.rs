@@ -1,6 +1,7 @@
 //! Runs a function on symbols instead of values.
 //!
-//! Each local holds a term over the parameters, so none reaches the module. Branches run in turn and
+//! Each local holds a term over the parameters, so none reaches the module. Branches run in turn
+//! and
 //! are merged with `cond`. What is thrown, and what is written to fields, is logged with the
 //! conditions that lead there, and becomes guards and primed equations.
 
@@ -21,7 +22,9 @@ mod resolve;
 mod statements;
 mod summaries;
 mod termination;
+mod turns;
 mod value;
+mod variants;
 
 use std::rc::Rc;
 
@@ -130,6 +133,14 @@ impl<'a> Translator<'a> {
         self.variables.insert(name.clone(), ty.clone());
         let term = self.terms.name(&name);
         (name, term)
+    }
+
+    /// Builds a helper, whose variables are apart from those of the chapter that needs it.
+    fn in_own_chapter<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = (std::mem::take(&mut self.names.variables), self.variables.clone());
+        let result = work(self);
+        (self.names.variables, self.variables) = outer;
+        result
     }
 
     fn parameter(&mut self, hint: &str, ty: &Type<'a>) -> (pant_ir::Binder, Term<'a>) {

@@ -72,9 +72,15 @@ export async function load(bytes: BufferSource): Promise<Pant> {
     return new TextDecoder().decode(buffer(wasm.pant_answer()));
   }
 
-  function ask(task: keyof Pant, text: string, { path = "<input>", imports = {}, width }: Options = {}): Result {
+  function ask(
+    task: keyof Pant,
+    text: string,
+    { path = "<input>", imports = {}, width }: Options = {},
+  ): Result {
     const options = width === undefined ? [] : [["width", String(width)]];
-    const question = new TextEncoder().encode(JSON.stringify({ task, text, path, imports, options }));
+    const question = new TextEncoder().encode(
+      JSON.stringify({ task, text, path, imports, options }),
+    );
     let answer: string;
     try {
       answer = exchange(question);
@@ -83,7 +89,8 @@ export async function load(bytes: BufferSource): Promise<Pant> {
       wasm = instantiate();
       return { output: null, diagnostics: [TOO_LARGE] };
     }
-    if (answer === "") throw new TypeError("a specification, its path and its imports must be well-formed strings");
+    if (answer === "")
+      throw new TypeError("a specification, its path and its imports must be well-formed strings");
     return JSON.parse(answer) as Result;
   }
 

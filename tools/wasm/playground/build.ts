@@ -2,8 +2,12 @@
 import { readFileSync, readdirSync } from "node:fs";
 import { buildSync } from "esbuild";
 
-const paths = readdirSync("../../samples", { recursive: true, encoding: "utf8" }).filter((path) => path.endsWith(".pant"));
-const samples = paths.toSorted().map((path) => [path, readFileSync(`../../samples/${path}`, "utf8")]);
+const paths = readdirSync("../../samples", { recursive: true, encoding: "utf8" }).filter((path) =>
+  path.endsWith(".pant"),
+);
+const samples = paths
+  .toSorted()
+  .map((path) => [path, readFileSync(`../../samples/${path}`, "utf8")]);
 const { outputFiles } = buildSync({
   entryPoints: ["playground/main.ts"],
   bundle: true,

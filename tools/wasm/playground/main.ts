@@ -14,20 +14,27 @@ const texts = { ...SAMPLES };
 
 function offset(line: number, column: number): number {
   const lines = editor.value.split("\n").slice(0, line);
-  const last = Array.from(lines.pop() ?? "").slice(0, column - 1).join("");
+  const last = Array.from(lines.pop() ?? "")
+    .slice(0, column - 1)
+    .join("");
   return [...lines, last].join("\n").length;
 }
 
 function entry({ severity, message, help, position }: Diagnostic): HTMLElement {
   const [item, button] = [document.createElement("li"), document.createElement("button")];
   const isHere = position?.file === menu.value;
-  const place = position ? `${isHere ? "" : `${position.file}:`}${position.line}:${position.column}: ` : "";
+  const place = position
+    ? `${isHere ? "" : `${position.file}:`}${position.line}:${position.column}: `
+    : "";
   button.textContent = `${place}${severity}: ${message}${help ? ` (${help})` : ""}`;
   button.className = severity;
   button.onclick = (): void => {
     if (!isHere) return;
     editor.focus();
-    editor.setSelectionRange(offset(position.line, position.column), offset(position.end_line, position.end_column));
+    editor.setSelectionRange(
+      offset(position.line, position.column),
+      offset(position.end_line, position.end_column),
+    );
   };
   item.append(button);
   return item;

@@ -6,7 +6,9 @@ import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
 import { installed, target } from "./support.mjs";
 
-const found = execSync("command -v chromium || command -v chromium-browser || command -v google-chrome");
+const found = execSync(
+  "command -v chromium || command -v chromium-browser || command -v google-chrome",
+);
 const browser = await chromium.launch({ executablePath: String(found).trim() });
 after(() => browser.close());
 
@@ -24,7 +26,10 @@ test("the playground follows its menu and each edit", async () => {
   await editor.fill('name => String.\n---\nname = "🏠" or nmae = "".');
   assert.match(await problems.innerText(), /^3:15: error: .*did you mean `name`/);
   await problems.getByRole("button").click();
-  assert.equal(await editor.evaluate((it) => it.value.slice(it.selectionStart, it.selectionEnd)), "nmae");
+  assert.equal(
+    await editor.evaluate((it) => it.value.slice(it.selectionStart, it.selectionEnd)),
+    "nmae",
+  );
 
   await editor.fill("> A <b>bold</b> claim.\ncount=>Nat.\n---\ncount>0.");
   await shows("A <b>bold</b> claim.");
@@ -34,13 +39,20 @@ test("the playground follows its menu and each edit", async () => {
 });
 
 test("the package loads in a browser", async () => {
-  const [page, files] = [await browser.newPage(), join(installed(), "node_modules/pantagruel/dist/js")];
+  const [page, files] = [
+    await browser.newPage(),
+    join(installed(), "node_modules/pantagruel/dist/js"),
+  ];
   // Requests are answered from the files, and none leaves the browser.
   await page.route("**", (route) => {
     const { pathname } = new URL(route.request().url());
-    return route.fulfill(pathname === "/" ? { contentType: "text/html", body: "" } : { path: join(files, pathname) });
+    return route.fulfill(
+      pathname === "/" ? { contentType: "text/html", body: "" } : { path: join(files, pathname) },
+    );
   });
   await page.goto("http://localhost/");
-  const code = await page.evaluate(async () => (await import("/browser.js")).check("T.\n---\nx.")[0].code);
+  const code = await page.evaluate(
+    async () => (await import("/browser.js")).check("T.\n---\nx.")[0].code,
+  );
   assert.equal(code, "undefined-name");
 });

@@ -12,8 +12,11 @@ const pant = await import(pathToFileURL(join(project, "all.js")));
 
 const cwd = join(repository, "samples");
 const paths = readdirSync(cwd, { recursive: true }).filter((path) => path.endsWith(".pant"));
-const imports = Object.fromEntries(paths.map((path) => [path, readFileSync(join(cwd, path), "utf8")]));
-const native = (args, input) => spawnSync(join(target, "debug/pant"), args, { cwd, input, encoding: "utf8" }).stdout;
+const imports = Object.fromEntries(
+  paths.map((path) => [path, readFileSync(join(cwd, path), "utf8")]),
+);
+const native = (args, input) =>
+  spawnSync(join(target, "debug/pant"), args, { cwd, input, encoding: "utf8" }).stdout;
 
 test("every sample gives what the native pant does", () => {
   assert.ok(paths.length > 10);
@@ -21,7 +24,11 @@ test("every sample gives what the native pant does", () => {
     assert.deepEqual(pant.check(text, { path, imports }), []);
     for (const task of ["parse", "format", "markdown", "json", "html"]) {
       const expected = native(["--backend", task === "parse" ? "ast" : task, path]);
-      assert.deepEqual(pant[task](text, { path, imports }), { output: expected, diagnostics: [] }, `${task} ${path}`);
+      assert.deepEqual(
+        pant[task](text, { path, imports }),
+        { output: expected, diagnostics: [] },
+        `${task} ${path}`,
+      );
     }
   }
 });
@@ -31,7 +38,10 @@ test("diagnostics are the native ones, after a byte-order mark and accents too",
   const lines = native(["--message-format", "json"], text).trim().split("\n");
   assert.equal(lines.length, 2);
   const ours = pant.check(text, { path: "<stdin>" }).map((it) => ({ type: "diagnostic", ...it }));
-  assert.deepEqual(ours, lines.map((line) => JSON.parse(line)));
+  assert.deepEqual(
+    ours,
+    lines.map((line) => JSON.parse(line)),
+  );
   assert.equal(pant.json(text).output, null);
 });
 
@@ -43,7 +53,10 @@ test("a missing import and a bad width are errors", () => {
 
 test("what is too deep for the engine is an error, and the next call works", () => {
   const nested = (depth) => `p => Bool.\n---\n${"(".repeat(depth)}p${")".repeat(depth)}.`;
-  assert.equal(pant.markdown(`p => Bool.\n---\n${"p -> ".repeat(150_000)}p.`).diagnostics[0].code, "limit-exceeded");
+  assert.equal(
+    pant.markdown(`p => Bool.\n---\n${"p -> ".repeat(150_000)}p.`).diagnostics[0].code,
+    "limit-exceeded",
+  );
   assert.deepEqual(pant.check(nested(200)), []);
 });
 
@@ -52,13 +65,22 @@ test("the module is under 1.5 MB", () => {
 });
 
 test("the README's example runs, and type-checks against the package", () => {
-  const example = readFileSync(join(project, "node_modules/pantagruel/README.md"), "utf8").split(/```(?:js)?\n/)[1];
+  const example = readFileSync(join(project, "node_modules/pantagruel/README.md"), "utf8").split(
+    /```(?:js)?\n/,
+  )[1];
   writeFileSync(join(project, "example.js"), example);
   const printed = execFileSync("node", ["example.js"], { cwd: project, encoding: "utf8" });
   assert.deepEqual(printed.trim().split("\n"), example.match(/(?<=\/\/ ).*/g));
 
   const misuse = '// @ts-expect-error\ncheck("", { width: "wide" });';
-  writeFileSync(join(project, "example.ts"), `${example.replace(".position", ".position?").replace(".output", ".output?")}${misuse}`);
+  writeFileSync(
+    join(project, "example.ts"),
+    `${example.replace(".position", ".position?").replace(".output", ".output?")}${misuse}`,
+  );
   const tsc = join(repository, "tools/wasm/node_modules/.bin/tsc");
-  execFileSync(tsc, ["--strict", "--noEmit", "--module", "node16", "--target", "es2022", "example.ts"], { cwd: project });
+  execFileSync(
+    tsc,
+    ["--strict", "--noEmit", "--module", "node16", "--target", "es2022", "example.ts"],
+    { cwd: project },
+  );
 });

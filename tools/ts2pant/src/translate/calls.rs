@@ -4,7 +4,8 @@ use std::mem;
 
 use itertools::Itertools;
 use oxc_ast::ast::{
-    Argument, CallExpression, Expression, MemberExpression, MethodDefinitionKind, TSType,
+    Argument, CallExpression, Expression, FormalParameter, MemberExpression, MethodDefinitionKind,
+    TSType, TSTypePredicateName,
 };
 
 use super::aliasing::{Origin, Use};
@@ -118,7 +119,12 @@ impl<'a> Translator<'a> {
             (None, Some(TSType::TSTypePredicate(it)))
                 if it.asserts && it.type_annotation.is_none() =>
             {
-                let is_subject = |param: &oxc_ast::ast::FormalParameter<'_>| matches!(&it.parameter_name, oxc_ast::ast::TSTypePredicateName::Identifier(own) if param.pattern.get_identifier_name() == Some(own.name));
+                let is_subject = |param: &FormalParameter<'_>| match &it.parameter_name {
+                    TSTypePredicateName::Identifier(own) => {
+                        param.pattern.get_identifier_name() == Some(own.name)
+                    }
+                    TSTypePredicateName::This(_) => false,
+                };
                 self.assertion(
                     arguments,
                     callable.params.items.iter().position(is_subject).unwrap_or_default(),
@@ -265,7 +271,7 @@ impl<'a> Translator<'a> {
         work: impl FnOnce(&mut Self) -> Outcome<T>,
     ) -> Outcome<T> {
         if self.active.contains(&key) {
-            return self.refuse("recursion, other than that of a function without effects calling itself outside a loop");
+            return self.refuse("recursion that is mutual, has effects or is in a loop");
         }
         self.active.push(key);
         let outer = mem::replace(&mut self.frame, frame);

@@ -166,7 +166,8 @@ impl<'a> Translator<'a> {
             return Ok(vec![all]);
         }
 
-        // An array or set that the function changes is part of the state, and so is what it returns.
+        // An array or set that the function changes is part of the state, and so is what it
+        // returns.
         let (mut state, mut body) = (Chapter::default(), Vec::new());
         self.run.state.path.clone_from(&guards);
         for field in self.fields() {
@@ -238,7 +239,7 @@ impl<'a> Translator<'a> {
             .unique_by(|part| part.id)
             .collect_vec();
         for domain in domains {
-            let is_own = |ty: &Type<'_>| matches!(ty.present(), Type::Object(own) | Type::Opaque(own) if *own == domain);
+            let is_own = |ty: &Type<'_>| ty.present().word() == *domain;
             let rules = self
                 .fields()
                 .into_iter()

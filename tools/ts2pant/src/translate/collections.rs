@@ -17,10 +17,9 @@ impl<'a> Translator<'a> {
     pub(super) fn positions(&mut self, length: Term<'a>) -> (Binder, Term<'a>) {
         if !self.builtins.contains_key("positions") {
             let name = self.names.rule(&["positions"]);
-            let outer = (std::mem::take(&mut self.names.variables), self.variables.clone());
-            let ((param, last), (binder, position)) =
-                (self.parameter("last", &Type::INT), self.parameter("i", &POSITION));
-            (self.names.variables, self.variables) = outer;
+            let ((param, last), (binder, position)) = self.in_own_chapter(|this| {
+                (this.parameter("last", &Type::INT), this.parameter("i", &POSITION))
+            });
             let (rule, ty) = (self.terms.name(&name), Type::Array(POSITION.into()));
             let equation = rule
                 .apply(&[last])

@@ -147,7 +147,8 @@ impl<'a> Translator<'a> {
                 ObjectPropertyKind::SpreadProperty(it) => {
                     let whole = this.value(&it.argument)?;
                     let spread = this.spread_fields(&whole)?;
-                    // A property that is missing overwrites nothing, and one that is `undefined` does.
+                    // A property that is missing overwrites nothing, and one that is `undefined`
+                    // does.
                     if spread.iter().any(|(name, value)| {
                         fields.contains_key(name)
                             && value.absence().is_some_and(|it| it != Absence::Null)
@@ -238,7 +239,8 @@ impl<'a> Translator<'a> {
         Ok(Value::optional(self.terms.all(chain), value, Absence::Undefined))
     }
 
-    /// The object before `.` or `?.`. If it is absent, the first throws and the second ends the chain.
+    /// The object before `.` or `?.`. If it is absent, the first throws and the second ends the
+    /// chain.
     pub(super) fn receiver(
         &mut self,
         member: &'a MemberExpression<'a>,

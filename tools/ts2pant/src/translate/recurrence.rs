@@ -5,7 +5,7 @@ use pant_ir::BinaryOp::{self, *};
 use pant_ir::{Combiner, Quantifier};
 
 use super::arrays::Element;
-use super::loops::Carried;
+use super::turns::Carried;
 use super::*;
 use crate::term::Shape;
 

@@ -5,12 +5,11 @@ use std::mem;
 use itertools::Itertools;
 use oxc_ast::ast::*;
 
-use super::classes::Members;
 use super::{Absence, Frame, Outcome, Translator, Type, Value};
 use crate::callable::annotated;
 use crate::files::{Found, Item};
 
-type Arguments<'a> = Option<&'a TSTypeParameterInstantiation<'a>>;
+pub type Arguments<'a> = Option<&'a TSTypeParameterInstantiation<'a>>;
 
 /// Aliases inside one another. Only an object type can refer to itself.
 const MAX_DEPTH: usize = 200;
@@ -204,7 +203,10 @@ impl<'a> Translator<'a> {
         }
     }
 
-    fn type_name(&mut self, name: &'a TSTypeName<'a>) -> Outcome<(&'a str, Vec<Found<'a>>)> {
+    pub(super) fn type_name(
+        &mut self,
+        name: &'a TSTypeName<'a>,
+    ) -> Outcome<(&'a str, Vec<Found<'a>>)> {
         let file = self.frame.file;
         match name {
             TSTypeName::IdentifierReference(own) => {
@@ -225,7 +227,11 @@ impl<'a> Translator<'a> {
         }
     }
 
-    fn arguments(&mut self, written: Arguments<'a>, hint: &str) -> Outcome<Vec<Type<'a>>> {
+    pub(super) fn arguments(
+        &mut self,
+        written: Arguments<'a>,
+        hint: &str,
+    ) -> Outcome<Vec<Type<'a>>> {
         written.iter().flat_map(|it| &it.params).map(|arg| self.resolve(arg, hint)).collect()
     }
 
@@ -291,8 +297,9 @@ impl<'a> Translator<'a> {
         )
     }
 
-    /// Works in a declaration's file, with its type parameters bound. Those without an argument are opaque.
-    fn inside<T>(
+    /// Works in a declaration's file, with its type parameters bound. Those without an argument are
+    /// opaque.
+    pub(super) fn inside<T>(
         &mut self,
         found: Found<'a>,
         args: &[Type<'a>],
@@ -324,129 +331,9 @@ impl<'a> Translator<'a> {
             self.frame.generics.push((name, ty));
         }
     }
-
-    fn members(&mut self, written: &'a TSType<'a>) -> Outcome<Option<Members<'a>>> {
-        Ok(self.variants(written, false)?.and_then(|all| all.into_iter().exactly_one().ok()))
-    }
-
-    fn tags(&mut self, written: &'a TSType<'a>) -> Outcome<Option<Vec<Members<'a>>>> {
-        self.variants(written, true)
-    }
-
-    /// The members of each object type that a type is the union of.
-    fn variants(
-        &mut self,
-        written: &'a TSType<'a>,
-        only_tags: bool,
-    ) -> Outcome<Option<Vec<Members<'a>>>> {
-        let mut each = |parts: &'a [TSType<'a>]| {
-            parts
-                .iter()
-                .map(|part| self.variants(part, only_tags))
-                .collect::<Outcome<Option<Vec<_>>>>()
-        };
-        Ok(match written {
-            TSType::TSTypeLiteral(literal) => {
-                Some(vec![self.some_signatures(&literal.members, only_tags)])
-            }
-            TSType::TSParenthesizedType(inner) => {
-                self.variants(&inner.type_annotation, only_tags)?
-            }
-            TSType::TSUnionType(union) => each(&union.types)?.map(|all| all.concat()),
-            TSType::TSIntersectionType(parts) => each(&parts.types)?.map(|all| {
-                all.into_iter()
-                    .multi_cartesian_product()
-                    .map(|parts| parts.into_iter().flatten().collect())
-                    .collect()
-            }),
-            TSType::TSTypeReference(reference) => self.named_variants(
-                &reference.type_name,
-                reference.type_arguments.as_deref(),
-                only_tags,
-            )?,
-            _ => None,
-        })
-    }
-
-    fn some_signatures(&mut self, all: &'a [TSSignature<'a>], only_tags: bool) -> Members<'a> {
-        let mut members = Members::new();
-        for signature in all {
-            let TSSignature::TSPropertySignature(property) = signature else { continue };
-            if !only_tags || annotated(&property.type_annotation).is_some_and(may_be_literal) {
-                members.extend(self.signatures(std::slice::from_ref(signature)));
-            }
-        }
-        members
-    }
-
-    fn named_variants(
-        &mut self,
-        name: &'a TSTypeName<'a>,
-        args: Arguments<'a>,
-        only_tags: bool,
-    ) -> Outcome<Option<Vec<Members<'a>>>> {
-        let ((_, found), args) = (self.type_name(name)?, self.arguments(args, "Item")?);
-        self.declared_variants(&found, &args, only_tags)
-    }
-
-    fn declared_variants(
-        &mut self,
-        found: &[Found<'a>],
-        args: &[Type<'a>],
-        only_tags: bool,
-    ) -> Outcome<Option<Vec<Members<'a>>>> {
-        let mut all: Option<Members<'a>> = None;
-        for own in declarations(found) {
-            let members = match own.item {
-                Item::Alias(alias) => {
-                    return self.inside(own, args, |this| {
-                        this.variants(&alias.type_annotation, only_tags)
-                    });
-                }
-                Item::Interface(interface) => self.inside(own, args, |this| {
-                    let mut members = Members::new();
-                    for parent in &interface.extends {
-                        let inherited = this.named_variants(
-                            &parent.type_name,
-                            parent.type_arguments.as_deref(),
-                            only_tags,
-                        )?;
-                        members.extend(inherited.into_iter().flatten().flatten());
-                    }
-                    members.extend(this.some_signatures(&interface.body.body, only_tags));
-                    Ok(members)
-                })?,
-                Item::Class(_) if !only_tags => {
-                    let mut members = Members::new();
-                    for (level, class) in self.lineage(own)?.into_iter().enumerate().rev() {
-                        let Item::Class(declaration) = class.item else { continue };
-                        members.extend(self.inside(
-                            class,
-                            if level == 0 { args } else { &[] },
-                            |this| Ok(this.class_members(declaration)),
-                        )?);
-                    }
-                    members
-                }
-                _ => return Ok(None),
-            };
-            all.get_or_insert_default().extend(members);
-        }
-        Ok(all.map(|members| vec![members]))
-    }
 }
 
-fn may_be_literal(written: &TSType<'_>) -> bool {
-    match written {
-        TSType::TSUnionType(union) => union.types.iter().all(may_be_literal),
-        TSType::TSTypeReference(reference) => {
-            matches!(reference.type_name, TSTypeName::QualifiedName(_))
-        }
-        _ => matches!(written, TSType::TSLiteralType(_)),
-    }
-}
-
-fn declarations<'a>(found: &[Found<'a>]) -> impl Iterator<Item = Found<'a>> {
+pub fn declarations<'a>(found: &[Found<'a>]) -> impl Iterator<Item = Found<'a>> {
     found.iter().copied().filter(|it| {
         matches!(it.item, Item::Class(_) | Item::Interface(_) | Item::Alias(_) | Item::Enum(_))
     })

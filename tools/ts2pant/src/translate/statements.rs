@@ -10,7 +10,8 @@ use crate::callable::annotated;
 
 impl<'a> Translator<'a> {
     pub(super) fn block(&mut self, statements: &'a [Statement<'a>]) -> Outcome<()> {
-        // A nested function is in scope from the start, where it would hide a name that is followed.
+        // A nested function is in scope from the start, where it would hide a name that is
+        // followed.
         if let Some(nested) =
             statements.iter().find(|it| matches!(it, Statement::FunctionDeclaration(_)))
         {

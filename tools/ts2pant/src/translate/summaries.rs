@@ -130,18 +130,13 @@ impl<'a> Translator<'a> {
 
     fn summarise(&mut self, callable: Callable<'a>) -> Outcome<()> {
         self.summaries.insert(callable.key(), Summary::Inlined);
-        let outer = (
-            mem::take(&mut self.run),
-            mem::take(&mut self.names.variables),
-            self.variables.clone(),
-        );
+        let outer = mem::take(&mut self.run);
         // It may be reached from its own body, run with narrower parameters.
         let callers = self.active.clone();
         self.active.retain(|&key| key != callable.key());
-        let result = self.define(callable);
+        let result = self.in_own_chapter(|this| this.define(callable));
         self.active = callers;
-        let touches = mem::take(&mut self.run.touches);
-        (self.run, self.names.variables, self.variables) = outer;
+        let touches = mem::replace(&mut self.run, outer).touches;
         self.run.touches.extend(touches.into_iter().filter(|touch| touch.is_of_field()));
         // Whatever stopped it will do so again when it is run in place, unless its arguments help.
         let rule = if callable.body.is_some() { result.ok().flatten() } else { result? };
@@ -199,7 +194,8 @@ impl<'a> Translator<'a> {
         name
     }
 
-    /// Runs a body on its parameters, which stay in their slots. Where it calls itself, it applies `name`.
+    /// Runs a body on its parameters, which stay in their slots. Where it calls itself, it applies
+    /// `name`.
     pub(super) fn run_as_rule(
         &mut self,
         callable: Callable<'a>,
@@ -208,7 +204,8 @@ impl<'a> Translator<'a> {
         declared: Option<&Type<'a>>,
         origin: Origin,
     ) -> Outcome<Value<'a>> {
-        // A narrower parameter would not take every argument, so such a function gets a second rule.
+        // A narrower parameter would not take every argument, so such a function gets a second
+        // rule.
         let is_wide = params
             .iter()
             .all(|param| param.ty.widened(Numeric::Nat) == param.ty.widened(Numeric::Int));
@@ -309,9 +306,8 @@ impl<'a> Translator<'a> {
                 ("string", "text", Type::String)
             };
             let rule = self.names.rule(&[owner, name]);
-            let outer = (mem::take(&mut self.names.variables), self.variables.clone());
-            let binders = args.iter().map(|_| self.parameter(hint, &ty).0).collect();
-            (self.names.variables, self.variables) = outer;
+            let binders = self
+                .in_own_chapter(|this| args.iter().map(|_| this.parameter(hint, &ty).0).collect());
             self.builtins.insert(name, self.terms.name(&rule));
             self.helpers.push(Chapter {
                 head: vec![Declaration::Rule(rule, binders, result.clone())],
