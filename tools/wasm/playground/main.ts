@@ -47,7 +47,9 @@ function refresh(): void {
   // While the text is broken, the last good document stays, dimmed.
   const { output } = pant.html(editor.value, options);
   preview.classList.toggle("stale", output === null);
-  if (output !== null && output !== preview.srcdoc) preview.srcdoc = output;
+  // A bare fragment would lead to this page's own address.
+  const page = output?.replaceAll('href="#', 'href="about:srcdoc#');
+  if (page !== undefined && page !== preview.srcdoc) preview.srcdoc = page;
 }
 
 function open(): void {

@@ -19,6 +19,8 @@ test("the playground follows its menu and each edit", async () => {
   const shows = (text) => page.frameLocator("iframe").getByText(text).first().waitFor();
 
   await shows("PETS");
+  await page.frameLocator("iframe").getByRole("link", { name: "Person" }).last().click();
+  await page.frameLocator("iframe").locator(":target").waitFor();
   await page.getByLabel("Sample").selectOption("06-advanced.pant");
   assert.match(await editor.inputValue(), /^import /m);
   assert.equal(await problems.innerText(), "");
