@@ -187,7 +187,9 @@ impl Grounder<'_> {
         for sym in Vec::from(syms) {
             let open = sym.terms().into_iter().flat_map(|term| self.terms.open(term).to_vec());
             let count = open.filter_map(|var| self.terms.instances.get(&var)).map(Vec::len).max();
-            for index in 0..count.unwrap_or(0).min(RECENT) {
+            // A list of one element may matter whatever that element is.
+            let least = usize::from(matches!(sym, Sym::List(_)));
+            for index in 0..count.unwrap_or(least).min(RECENT) {
                 let instance = sym.map(&mut |term| self.terms.close(term, index));
                 found.extend(self.decode(&instance, sort, assignment));
             }
