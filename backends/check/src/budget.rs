@@ -45,10 +45,6 @@ impl Budget {
         result
     }
 
-    pub fn cut_to(&self, work: u64) {
-        self.left.set(self.left.get().min(work));
-    }
-
     /// Whether there was this much left.
     pub fn spend(&self, work: u64) -> bool {
         let left = self.left.get().checked_sub(work);

@@ -2,15 +2,17 @@
 
 use itertools::Itertools;
 use pant_logic::{Fact, Start, Steps};
-use pant_model::{ActionId, DomainId, Node, Sort, Statement, Value};
+use pant_model::{ActionId, Domain, DomainId, Model, Node, Sort, Statement, Value};
 
 use crate::facts::{self, holds};
+use crate::finding::Doubt;
 use crate::inquiry::{Inquiry, Purpose};
-use crate::obligations::definitions;
 use crate::worker::Worker;
 
 /// The largest size that a domain is tried at, to see whether its size matters.
 const MAX_TRIED_SIZE: i64 = 24;
+/// A size at which a solver can make no use of there being a last element.
+const ENDLESS: u32 = u32::MAX;
 
 type Item = (Statement, Fact);
 
@@ -23,14 +25,13 @@ pub struct Conflict {
 type Stepping = Option<(ActionId, bool)>;
 
 impl Conflict {
-    /// The statements, with the definitions, must be unsatisfiable.
+    /// The statements must be unsatisfiable.
     pub fn among(
         worker: &mut Worker<'_>,
         stepping: Stepping,
         statements: impl Iterator<Item = Item>,
     ) -> Self {
-        let (job, items) =
-            (worker.job, [definitions::constraints(worker), statements.collect()].concat());
+        let (job, items) = (worker.job, statements.collect_vec());
         let items = shrink(&mut open(worker, stepping, true), &[], &items, true);
         let together = Fact::All(items.iter().map(|(_, fact)| fact.clone()).collect());
 
@@ -74,11 +75,26 @@ impl Conflict {
                 format!("  the type of '{}' is {}", rule.name, job.model.sorts.text(rule.result))
             }));
         }
-        for domain in job.model.sorts.domains.keys() {
-            if let Some(size) = size_that_resolves(worker, stepping, domain, &statements, &together)
-            {
-                let pant_model::Domain { name, size: own, .. } = &job.model.sorts.domains[domain];
+        for (domain, Domain { name, size: own, .. }) in job.model.sorts.domains.iter() {
+            let Some(sizes) = sizes_to_try(job.model, domain, &statements) else { continue };
+            let at = |worker: &mut Worker<'_>, size, ask: &dyn Fn(Inquiry<'_, '_>) -> bool| {
+                let mut variant = job.model.clone();
+                variant.sorts.domains[domain].size = size;
+                worker.on_variant(&variant, |worker| {
+                    worker.encoding.ground_domains &= size != ENDLESS;
+                    ask(open(worker, stepping, true))
+                })
+            };
+            let resolves = |inquiry: Inquiry<'_, '_>| is_possible(inquiry, &together);
+            let escapes = |mut inquiry: Inquiry<'_, '_>| {
+                matches!(inquiry.find(&together, Purpose::Dismiss), Err(Doubt::Unknown(_)))
+            };
+            if let Some(size) = sizes.into_iter().find(|&size| at(worker, size, &resolves)) {
                 lines.push(format!("  the size of {name} is {own}; the conflict goes away with --bound {name}={size}"));
+            } else if at(worker, ENDLESS, &escapes) {
+                lines.push(format!(
+                    "  the size of {name} is {own}; the conflict may rest on {name} being finite"
+                ));
             }
         }
         Self { statements, lines }
@@ -89,7 +105,7 @@ impl Conflict {
     }
 }
 
-fn is_range(model: &pant_model::Model, (statement, fact): &Item) -> bool {
+fn is_range(model: &Model, (statement, fact): &Item) -> bool {
     *fact != holds(statement.node, 0)
         && model.definitions.iter().any(|each| each.statement.span == statement.span)
 }
@@ -103,12 +119,8 @@ fn open<'w, 'a>(worker: &'w mut Worker<'a>, stepping: Stepping, ranges: bool) ->
         stepping.map_or(Steps::Any, |(action, _)| Steps::FrameOf(action)),
     );
     inquiry.encoding.ranges = ranges;
-    if let Some((action, true)) = stepping {
-        facts::recursive_definitions(model)
-            .for_each(|statement| inquiry.assume(holds(statement.node, 1)));
-        if ranges {
-            inquiry.assume(facts::assigned_in_range(model, action, 1));
-        }
+    if let (Some((action, true)), true) = (stepping, ranges) {
+        inquiry.assume(facts::assigned_in_range(model, action, 1));
     }
     inquiry
 }
@@ -137,14 +149,8 @@ fn shrink(
     [shrink(inquiry, &[kept, &late].concat(), early, !late.is_empty()), late].concat()
 }
 
-fn size_that_resolves(
-    worker: &mut Worker<'_>,
-    stepping: Stepping,
-    domain: DomainId,
-    statements: &[Statement],
-    together: &Fact,
-) -> Option<u32> {
-    let model = worker.job.model;
+/// Other sizes that may suit the statements; `None` if they do not mention the domain.
+fn sizes_to_try(model: &Model, domain: DomainId, statements: &[Statement]) -> Option<Vec<u32>> {
     let own = i64::from(model.sorts.domains[domain].size);
     let (mut mentioned, mut sizes) = (false, vec![own + 1, own - 1, 2 * own + 2]);
     let mentions = |sort| model.sorts.mentions(sort, &|part| *part == Sort::Domain(domain));
@@ -165,12 +171,6 @@ fn size_that_resolves(
             _ => {}
         });
     }
-    let sizes = sizes
-        .into_iter()
-        .filter(|&size| mentioned && size != own && (1..=MAX_TRIED_SIZE).contains(&size));
-    sizes.unique().take(6).map(|size| size as u32).find(|&size| {
-        let mut variant = model.clone();
-        variant.sorts.domains[domain].size = size;
-        worker.on_variant(&variant, |worker| is_possible(open(worker, stepping, true), together))
-    })
+    let sizes = sizes.into_iter().filter(|&it| it != own && (1..=MAX_TRIED_SIZE).contains(&it));
+    mentioned.then(|| sizes.unique().take(6).map(|size| size as u32).collect())
 }

@@ -8,6 +8,7 @@ use pant_model::*;
 
 use crate::facts::holds;
 use crate::inquiry::{Inquiry, Purpose};
+use crate::obligations::target::Target;
 use crate::replay::{Replay, Witness, enter};
 use crate::worker::Job;
 
@@ -67,33 +68,46 @@ pub fn state(
     if stepped {
         writer.frame_notes(0, &blame);
     }
-    writer.export(stepped.into(), Some(statement).filter(|_| action.is_none() || at > 0));
+    writer.export(stepped.into(), Some(statement.node).filter(|_| action.is_none() || at > 0));
     writer.explanation
 }
 
-/// Shows a step by the action that takes a cell of the rule out of range.
-pub fn stray_cell(inquiry: &mut Inquiry<'_, '_>, action: ActionId, rule: RuleId) -> Explanation {
+/// Shows a step by the action after which a range or a recursion, which is `node`, is broken.
+pub fn ill_formed_step(
+    inquiry: &mut Inquiry<'_, '_>,
+    action: ActionId,
+    node: NodeId,
+) -> Explanation {
     let job = inquiry.worker.job;
-    let Some(range) = job.model.rules[rule].range else { return Explanation::default() };
-    let Ok(Some(mut witness)) = inquiry.find(&!holds(range, 1), Purpose::Show) else {
+    let Ok(Some(mut witness)) = inquiry.find(&!holds(node, 1), Purpose::Show) else {
         return Explanation::default();
     };
     let mut writer = Writer::new(job, inquiry.replay(&mut witness));
-    let blame = writer.blame(range, 1, false);
+    let blame = writer.blame(node, 1, false);
     writer.locate(None, Some(action));
     writer.step(action, &blame, true);
     writer.explanation
 }
 
-/// Shows a whole run that ends by breaking an invariant or, without one, in a deadlock.
-pub fn trace(
+/// Shows a first state, and arguments, for which the action's body has no solution.
+pub fn block(
     inquiry: &mut Inquiry<'_, '_>,
     witness: &mut Witness,
-    broken: Option<&Statement>,
+    action: ActionId,
 ) -> Explanation {
+    let mut writer = Writer::new(inquiry.worker.job, inquiry.replay(witness));
+    writer.locate(None, Some(action));
+    writer.block(0, action);
+    writer.explanation
+}
+
+/// Shows a whole run that reaches a target.
+pub fn trace(inquiry: &mut Inquiry<'_, '_>, witness: &mut Witness, target: Target) -> Explanation {
     let (job, steps) = (inquiry.worker.job, inquiry.steps);
     let mut writer = Writer::new(job, inquiry.replay(witness));
-    writer.trace(steps, broken);
+    if !matches!(target, Target::Fires(_)) {
+        writer.trace(steps, target);
+    }
     writer.explanation
 }
 

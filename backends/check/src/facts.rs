@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use pant_logic::Fact;
-use pant_model::{ActionId, Model, NodeId, RuleId, RuleKind, Statement};
+use pant_model::{ActionId, Model, NodeId, RuleId, Statement};
 
 pub fn holds(node: NodeId, at: usize) -> Fact {
     Fact::Holds { node, at, action: None }
@@ -25,19 +25,38 @@ pub fn invariants(model: &Model, at: usize) -> Fact {
     Fact::All(model.invariants.iter().map(|each| holds(each.statement.node, at)).collect())
 }
 
+/// The assumptions, and the invariants with these indices, which are in order.
+pub fn standing(model: &Model, indices: &[usize], at: usize) -> Fact {
+    let all = model.invariants.iter().enumerate();
+    let chosen = all.filter(|(index, each)| each.assumed || indices.binary_search(index).is_ok());
+    Fact::All(chosen.map(|(_, each)| holds(each.statement.node, at)).collect())
+}
+
 /// Init and the assumptions.
 pub fn initial(model: &Model) -> Fact {
     let statements = model.init.iter().chain(model.assumptions().map(|each| &each.statement));
     Fact::All(statements.map(|statement| holds(statement.node, 0)).collect())
 }
 
-/// The definitions that cannot be computed, and so constrain every state instead.
-pub fn recursive_definitions(model: &Model) -> impl Iterator<Item = Statement> {
-    let constrained = model
-        .definitions
-        .iter()
-        .filter(|each| matches!(model.rules[each.rule].kind, RuleKind::Constrained));
-    constrained.map(|each| each.statement)
+/// That state `at` satisfies the invariants, and is in range and well defined.
+pub fn sound(model: &Model, at: usize) -> Fact {
+    Fact::All(vec![well_formed(model, at), invariants(model, at)])
+}
+
+/// That a run may go on from state `at`.
+pub fn well_formed(model: &Model, at: usize) -> Fact {
+    let all = model.actions.keys().flat_map(|action| model.well_formedness(action));
+    Fact::All(all.sorted().dedup().map(|it| holds(model.property(it), at)).collect())
+}
+
+pub fn disabled(actions: impl IntoIterator<Item = ActionId>, at: usize) -> Fact {
+    Fact::All(actions.into_iter().map(|action| !Fact::Enabled { at, action }).collect())
+}
+
+/// That the arguments of the step from `at` meet the action's conditions, and its body fails.
+pub fn blocked(model: &Model, action: ActionId, at: usize) -> Fact {
+    let conditions = each_during(action, &model.conditions(action), at);
+    Fact::All(vec![!Fact::Completes { at, action }, conditions])
 }
 
 pub fn pre(model: &Model, action: ActionId, at: usize) -> Fact {
@@ -52,13 +71,11 @@ pub fn transition(model: &Model, action: ActionId, at: usize) -> Fact {
 
 /// What holds after a step by the action, whatever its body says.
 pub fn after_step(model: &Model, action: ActionId, at: usize) -> Fact {
-    let mut facts = Vec::new();
-    facts.extend(model.actions[action].kept_ranges.iter().map(|kept| {
+    let each = model.actions[action].kept_ranges.iter().map(|kept| {
         let fact = during(action, kept.node, at);
         if kept.all_solved { implied(fact, false) } else { fact }
-    }));
-    facts.extend(recursive_definitions(model).map(|statement| holds(statement.node, at + 1)));
-    Fact::All(facts)
+    });
+    Fact::All(each.collect())
 }
 
 /// That the step from `at` is a transition of whichever action it takes.
@@ -75,10 +92,9 @@ pub fn any_transition(model: &Model, at: usize) -> Fact {
     Fact::All(vec![some_transition(model, at), Fact::Canonical { at }])
 }
 
-/// That the cells which the action assigns are in range in state `at`.
+/// That what the action assigns is in range, and well defined, in state `at`.
 pub fn assigned_in_range(model: &Model, action: ActionId, at: usize) -> Fact {
-    let ranges = model.actions[action].assigns.iter().filter_map(|&rule| model.rules[rule].range);
-    Fact::All(ranges.map(|range| holds(range, at)).collect())
+    Fact::All(model.well_formedness(action).map(|it| holds(model.property(it), at)).collect())
 }
 
 /// The ranged rules that some action assigns.

@@ -1,9 +1,11 @@
 //! One result line and what explains it.
 
 use pant_ir::{Span, Verdict};
+use pant_model::Invariant;
 use pant_solvers::Fault;
 
 use crate::explain::Explanation;
+use crate::worker::Job;
 
 /// Why a question has no answer.
 #[derive(Clone, Debug)]
@@ -27,15 +29,37 @@ pub struct Finding {
     pub explanation: Explanation,
     pub span: Option<Span>,
     pub doubt: Option<Doubt>,
+    /// Whether it is a warning that something is neither proved nor refuted.
+    pub is_open: bool,
 }
 
 impl Finding {
     pub fn new(verdict: Verdict, text: String) -> Self {
-        Self { verdict, text, explanation: Explanation::default(), span: None, doubt: None }
+        Self {
+            verdict,
+            text,
+            explanation: Explanation::default(),
+            span: None,
+            doubt: None,
+            is_open: false,
+        }
     }
 
     pub fn ok(text: String) -> Self {
         Self::new(Verdict::Ok, text)
+    }
+
+    pub fn open(text: String) -> Self {
+        Self { is_open: true, ..Self::new(Verdict::Warn, text) }
+    }
+
+    /// For the failure of an equation that may have been meant as a definition.
+    pub fn with_hint(mut self, job: &Job<'_>, invariant: &Invariant) -> Self {
+        self.explanation.lines.extend(invariant.equates.map(|rule| {
+            let name = &job.model.rules[rule].name;
+            format!("This equation is checked as an invariant. It defines '{name}' only if an action uses '{name}'.")
+        }));
+        self
     }
 
     pub fn fail(text: String, explanation: impl Into<Explanation>) -> Self {
@@ -66,10 +90,8 @@ impl Finding {
     /// An undecided claim on which no other verdict rests, such as that something is satisfiable.
     pub fn unsettled(claim: String, doubt: Doubt) -> Self {
         match doubt {
-            Doubt::Unknown(reason) => {
-                Self::new(Verdict::Warn, format!("Could not decide: {claim}"))
-                    .with(vec![format!("Reason: {reason}")])
-            }
+            Doubt::Unknown(reason) => Self::open(format!("Could not decide: {claim}"))
+                .with(vec![format!("Reason: {reason}")]),
             Doubt::Refuted | Doubt::Fault(_) => Self::undecided(claim, doubt),
         }
     }

@@ -42,8 +42,6 @@ pub enum Purpose {
     Screen,
     /// Only a proof is of use, and one brief attempt will do.
     Dismiss,
-    /// A witness will be shown, and the one attempt has the limit that comes with it.
-    Probe,
 }
 
 /// Questions that share a scene and a growing list of premises.
@@ -71,12 +69,14 @@ impl<'w, 'a> Inquiry<'w, 'a> {
         }
     }
 
-    /// An inquiry whose first state satisfies the definitions, and what `start` is built for.
+    /// An inquiry whose first state satisfies what `start` is built for. Its definitions are in
+    /// range and well defined, unless it is an initial state: they never remove one.
     pub fn new(worker: &'w mut Worker<'a>, start: Start, steps: Steps) -> Self {
         let model = worker.job.model;
         let definitions = obligations::definitions::constraints(worker);
         let mut inquiry = Self::bare(worker, start, steps);
-        definitions.into_iter().for_each(|(_, fact)| inquiry.assume(fact));
+        let definitions = definitions.into_iter().filter(|_| start != Start::Initial);
+        definitions.for_each(|(_, fact)| inquiry.assume(fact));
         match start {
             Start::Any => {}
             Start::Invariant => inquiry.assume(facts::invariants(model, 0)),
@@ -114,15 +114,11 @@ impl<'w, 'a> Inquiry<'w, 'a> {
     }
 
     /// Like [`Self::find`], but with the first encoding alone, and only while the budget lasts.
-    pub fn find_within(&mut self, goal: &Fact, budget: &Budget) -> Outcome {
+    pub fn find_within(&mut self, goal: &Fact, purpose: Purpose, budget: &Budget) -> Outcome {
         let mut first = self.take_first();
         let bulk = self.worker.bulk(first.encoding, &first.session);
         let outcome = budget.ask(bulk, |limit| {
-            match self.attempt(
-                &mut first,
-                Question { goal, purpose: Purpose::Probe, limit },
-                u32::MAX,
-            ) {
+            match self.attempt(&mut first, Question { goal, purpose, limit }, u32::MAX) {
                 Err(Miss::Tired(_)) => None,
                 outcome => Some(outcome.map_err(Doubt::from)),
             }

@@ -6,3 +6,4 @@ pub mod definitions;
 pub mod goals;
 pub mod reachability;
 pub mod states;
+pub mod target;

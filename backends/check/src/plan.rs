@@ -3,17 +3,18 @@
 use std::thread;
 
 use itertools::Itertools;
-use pant_ir::Span;
-use pant_model::{ActionId, RuleId, Scope};
+use pant_ir::{Span, Verdict};
+use pant_model::{Action, ActionId, Property, RuleId, Scope};
 
 use crate::claims;
 use crate::explain::Explanation;
 use crate::finding::Finding;
 use crate::obligations::action::{self, Examined};
+use crate::obligations::deadlock::{self, Deadlock};
 use crate::obligations::goals::Premises;
-use crate::obligations::reachability::{self, Pair, Suspects};
 use crate::obligations::states::{self, Standing};
-use crate::obligations::{deadlock, definitions, goals};
+use crate::obligations::target::{Suspects, Target};
+use crate::obligations::{definitions, goals};
 use crate::pool::{Pending, Pool};
 use crate::report::{Report, Stop};
 use crate::worker::{Cost, Job, Worker};
@@ -62,7 +63,9 @@ impl<'a> Plan<'_, '_, 'a> {
         });
         let actions = actions.collect_vec();
         let deadlock = (has_paths && settings.deadlock)
-            .then(|| self.pool.submit("deadlock", deadlock::deadlock));
+            .then(|| self.pool.submit("deadlock", deadlock::screen));
+        let definitions = (!model.definitions.is_empty())
+            .then(|| self.pool.submit("definitions", definitions::well_formedness));
 
         self.report.add("definition", &Cost::default(), definitions::announcements(self.job))?;
         let (mut plain_premises, mut initial_premises) = (Premises::Unasked, Premises::Unasked);
@@ -82,13 +85,18 @@ impl<'a> Plan<'_, '_, 'a> {
         for (action, pending) in model.actions.keys().zip(actions) {
             let ((examined, cost), span) =
                 (self.collect(pending)?, program[model.actions[action].decl].span);
-            let cost = cost.shared_by(2 + examined.invariants.len());
+            let cost = cost.shared_by(2 + examined.properties.len());
             self.report.add("postconditions", &cost, [examined.transition.clone().at(span)])?;
             entries.push(Entry { action, span, examined, cost });
         }
 
-        let mut started =
-            initially.as_ref().map(|initially| self.start_settling(&entries, initially));
+        let deadlock = self.collect_if(deadlock)?.map_or(Deadlock::LeftOut, |(it, _)| it);
+        let started = initially.as_ref().map(|initially| {
+            let deadlock = (deadlock == Deadlock::Suspected).then_some(Target::Deadlock);
+            let standing = initially.iter().positions(|it| matches!(it, Standing::Proved));
+            let targets = suspects(&entries).chain(deadlock).collect();
+            self.start_settling(Suspects { targets, standing: standing.collect() })
+        });
         let conds = batches(&model.conds, |site| site.scope).map(|(scope, sites)| {
             (
                 "cond",
@@ -109,28 +117,59 @@ impl<'a> Plan<'_, '_, 'a> {
         let goals = goals.collect_vec();
 
         self.preservation(&entries, started.is_none())?;
-        // A trace may show the very cell that a range warning would.
-        let early = started.take_if(|_| !suspects(&entries).ranges.is_empty());
-        let early = early.map(|started| self.settle(started, &entries)).transpose()?;
-        for ((_, action), trace) in early.iter().flat_map(|settled| &settled.search.traces) {
-            self.note_strays(*action, trace);
+        if let Some((findings, cost)) = self.collect_if(definitions)? {
+            self.report.add("range", &cost, findings)?;
         }
-        self.ranges(&entries)?;
+        let mut settled = started.map(|started| self.settle(started)).transpose()?;
+        match &mut settled {
+            Some(settled) => self.reachable_well_formedness(&entries, settled)?,
+            None => self.well_formedness(&entries)?,
+        }
+        for &Entry { action, span, ref cost, .. } in
+            entries.iter().filter(|it| it.examined.is_blockable)
+        {
+            let finding = match &mut settled {
+                Some(settled) => self.reachable_block(action, settled),
+                None => {
+                    let state = self
+                        .pool
+                        .submit("counterexample", move |it| action::blocking_state(it, action));
+                    Some(self.collect(state)?.0)
+                }
+            };
+            self.report.add("blocked", cost, finding.map(|finding| finding.at(span)))?;
+        }
         for Entry { examined, span, cost, .. } in &entries {
             self.report.add("preconditions", cost, [examined.precondition.clone().at(*span)])?;
         }
-        if let Some(initially) = initially {
-            if let Some((finding, cost)) = self.collect_if(deadlock)? {
-                self.report.add("deadlock", &cost, finding)?;
-            }
-            let late = started.map(|started| self.settle(started, &entries)).transpose()?;
-            if let Some(settled) = early.or(late) {
-                self.paths(&initially, &entries, settled)?;
-            }
-        }
+        let mut claims = Vec::new();
         for (obligation, pending) in conds.into_iter().chain(goals) {
-            let (findings, cost) = self.collect(pending)?;
+            claims.push((obligation, self.collect(pending)?));
+        }
+        if let Some((initially, mut settled)) = initially.zip(settled) {
+            let findings = claims.iter().flat_map(|(_, (findings, _))| findings);
+            let fails = self.report.has_failures()
+                || findings.into_iter().any(|it| it.verdict > Verdict::Warn)
+                || settled.search.doubt.is_some()
+                || settled.search.traces.iter().any(|(it, _)| !matches!(it, Target::Blocked(_)));
+            if !fails && !settings.has_steps {
+                self.idle_actions(&entries, &settled)?;
+            }
+            if deadlock != Deadlock::LeftOut {
+                let finding = self.deadlock(&mut settled);
+                self.report.add("deadlock", &settled.cost, [finding])?;
+            }
+            self.reachable_invariants(&initially, &entries, settled)?;
+        }
+        for (obligation, (findings, cost)) in claims {
             self.report.add(obligation, &cost.shared_by(findings.len()), findings)?;
+        }
+        if has_facts && model.goals.is_empty() && model.actions.is_empty() && model.init.is_empty()
+        {
+            let advice =
+                "Every statement here is assumed. Put what should follow from them under `check`.";
+            let finding = Finding::new(Verdict::Warn, "Nothing was verified".into());
+            self.report.add("verified", &Cost::default(), [finding.with(vec![advice.into()])])?;
         }
         Ok(())
     }
@@ -147,65 +186,53 @@ impl<'a> Plan<'_, '_, 'a> {
         self.strays.extend(explanation.strays.iter().map(|&(rule, _)| (action, rule)));
     }
 
-    fn explain(&mut self, (invariant, action): Pair) -> Pending<Explanation> {
-        self.pool.submit("counterexample", move |worker| {
-            action::broken_invariant(worker, action, invariant)
-        })
+    fn explain(&mut self, (property, action): (Property, ActionId)) -> Pending<Explanation> {
+        self.pool.submit("counterexample", move |it| action::breaking_step(it, action, property))
     }
 
     /// With `failures` off, they are left for the search to refine.
     fn preservation(&mut self, entries: &[Entry], failures: bool) -> Result<(), Stop> {
         let job = self.job;
-        let explanations =
-            refuted_pairs(entries).filter(|_| failures).map(|pair| self.explain(pair));
-        let mut explanations = explanations.collect_vec().into_iter();
+        let shown = refuted_pairs(entries).filter(|(it, _)| failures && it.invariant().is_some());
+        let mut explanations = shown.map(|pair| self.explain(pair)).collect_vec().into_iter();
         for Entry { action, examined, cost, .. } in entries {
             let label = &job.model.actions[*action].label;
-            for (invariant, standing) in &examined.invariants {
-                let statement = &job.model.invariants[*invariant].statement;
-                let claim = claims::preserved_by(label);
+            for (property, standing) in &examined.properties {
+                let Some(index) = property.invariant() else { continue };
+                let invariant = &job.model.invariants[index];
+                let text = job.text(&invariant.statement);
+                let claim = claims::preserved_by(label, &text);
                 let finding = match standing {
                     Standing::Proved => Finding::ok(claim),
-                    Standing::Open(doubt) => Finding::undecided(claim, doubt.clone())
-                        .with(vec![format!("Invariant: {}", job.text(statement))]),
+                    Standing::Open(doubt) => Finding::undecided(claim, doubt.clone()),
                     Standing::Refuted => {
                         let Some((explanation, _)) = self.collect_if(explanations.next())? else {
                             continue;
                         };
                         self.note_strays(*action, &explanation);
-                        Finding::fail(
-                            format!(
-                                "Invariant '{}' may be violated by action '{label}'",
-                                job.text(statement)
-                            ),
-                            explanation,
-                        )
+                        let text =
+                            format!("Invariant '{text}' may be violated by action '{label}'");
+                        Finding::fail(text, explanation).with_hint(job, invariant)
                     }
                 };
-                self.report.add("preservation", cost, [finding.at(statement.span)])?;
+                self.report.add("preservation", cost, [finding.at(invariant.statement.span)])?;
             }
         }
         Ok(())
     }
 
-    fn ranges(&mut self, entries: &[Entry]) -> Result<(), Stop> {
+    /// Ranges and recursions, where no runs are searched.
+    fn well_formedness(&mut self, entries: &[Entry]) -> Result<(), Stop> {
         let model = self.job.model;
         for &Entry { action, span, ref examined, ref cost } in entries {
-            for &(rule, ref standing) in &examined.ranges {
+            for &(property, ref standing) in &examined.properties {
+                let Some(rule) = property.rule() else { continue };
                 let finding = match standing {
                     Standing::Proved => continue,
                     Standing::Refuted if self.strays.contains(&(action, rule)) => continue,
-                    Standing::Refuted => {
-                        let pending = self.pool.submit("counterexample", move |worker| {
-                            action::broken_range(worker, action, rule)
-                        });
-                        self.collect(pending)?.0
-                    }
+                    Standing::Refuted => self.ill_formed_step(action, property)?,
                     Standing::Open(doubt) => {
-                        let claim = claims::keeps_in_range(
-                            &model.actions[action].label,
-                            &model.rules[rule].name,
-                        );
+                        let claim = claims::keeps(model, &model.actions[action].label, property);
                         Finding::unsettled(claim, doubt.clone())
                     }
                 };
@@ -213,6 +240,19 @@ impl<'a> Plan<'_, '_, 'a> {
             }
         }
         Ok(())
+    }
+
+    fn ill_formed_step(&mut self, action: ActionId, property: Property) -> Result<Finding, Stop> {
+        let (model, pending) = (self.job.model, self.explain((property, action)));
+        let (step, _) = self.collect(pending)?;
+        let fault = match property {
+            Property::Termination(rule) => {
+                format!("leave '{}' not well defined", model.rules[rule].name)
+            }
+            _ => format!("take {}", claims::out_of_range(model, property, &step)),
+        };
+        let text = format!("Action '{}' may {fault}", model.actions[action].label);
+        Ok(Finding::new(Verdict::Warn, text).with(step))
     }
 }
 
@@ -222,29 +262,20 @@ fn batches<T>(items: &[T], scope: fn(&T) -> Scope) -> impl Iterator<Item = (Scop
     runs.flat_map(|run| run.chunks(BATCH)).map(move |batch| (scope(&batch[0]), batch))
 }
 
-fn pairs(entries: &[Entry]) -> impl Iterator<Item = (Pair, &Standing)> {
+fn pairs(entries: &[Entry]) -> impl Iterator<Item = ((Property, ActionId), &Standing)> {
     entries.iter().flat_map(|entry| {
-        entry.examined.invariants.iter().map(|(index, standing)| ((*index, entry.action), standing))
+        entry.examined.properties.iter().map(|(it, standing)| ((*it, entry.action), standing))
     })
 }
 
-fn refuted_pairs(entries: &[Entry]) -> impl Iterator<Item = Pair> {
-    pairs(entries)
-        .filter(|(_, standing)| matches!(standing, Standing::Refuted))
-        .map(|(pair, _)| pair)
+fn refuted_pairs(entries: &[Entry]) -> impl Iterator<Item = (Property, ActionId)> {
+    pairs(entries).filter(|(_, it)| matches!(it, Standing::Refuted)).map(|(pair, _)| pair)
 }
 
-fn suspects(entries: &[Entry]) -> Suspects {
-    let unproved = |standing: &Standing| !matches!(standing, Standing::Proved);
-    let ranges = entries
-        .iter()
-        .flat_map(|entry| &entry.examined.ranges)
-        .filter(|(_, standing)| unproved(standing));
-    Suspects {
-        pairs: pairs(entries)
-            .filter(|(_, standing)| unproved(standing))
-            .map(|(pair, _)| pair)
-            .collect(),
-        ranges: ranges.map(|&(rule, _)| rule).sorted().dedup().collect(),
-    }
+/// The targets that one step from the invariants may reach.
+fn suspects(entries: &[Entry]) -> impl Iterator<Item = Target> {
+    let unproved = pairs(entries).filter(|(_, it)| !matches!(it, Standing::Proved));
+    let blockable = entries.iter().filter(|entry| entry.examined.is_blockable);
+    let breaks = unproved.map(|((property, action), _)| Target::Breaks(property, action));
+    breaks.chain(blockable.map(|entry| Target::Blocked(entry.action)))
 }

@@ -19,68 +19,47 @@ use pant_logic::Fact;
 use pant_model::{ActionId, Model};
 
 use crate::budget::Budget;
-use crate::facts::holds;
-use crate::obligations::reachability::{self, Pair};
+use crate::obligations::target::{Suspects, Target};
+use crate::settings::Reach;
 use crate::worker::Worker;
 use system::{Halt, Lemma, System};
 use vocabulary::{Precision, Vocabulary};
 
-/// That some invariants are kept, on paths along which they have held so far.
-pub struct Claim {
-    /// By index. Nothing else is assumed but the assumptions.
-    invariants: Vec<usize>,
-    /// If present, only these actions are claimed to keep only these invariants.
-    pairs: Option<Vec<Pair>>,
-}
-
-impl Claim {
-    fn premise(&self, model: &Model, at: usize) -> Fact {
-        let each =
-            self.invariants.iter().map(|&index| holds(model.invariants[index].statement.node, at));
-        Fact::All(each.collect())
-    }
-
-    /// That the first step breaks the claim. It may be known to be by one action.
-    fn broken(&self, model: &Model, by: Option<ActionId>) -> Fact {
-        let Some(pairs) = &self.pairs else { return !self.premise(model, 1) };
-        let pairs = pairs.iter().filter(|pair| by.is_none_or(|action| action == pair.1));
-        Fact::Any(pairs.map(|&pair| reachability::breaks(model, pair, 0)).collect())
+impl Suspects {
+    /// That the first step reaches a target. It may be known to be by one action.
+    fn reached(&self, model: &Model, by: Option<ActionId>) -> Fact {
+        let is_possible = |it: &&Target| it.last_action().zip(by).is_none_or(|(a, b)| a == b);
+        let targets = self.targets.iter().filter(is_possible);
+        Fact::Any(targets.map(|target| target.reached(model, 1, &self.standing)).collect())
     }
 }
 
 pub struct Proof {
-    /// The invariants that it proves, by index.
-    pub goals: Vec<usize>,
-    /// What must be added to them to make them inductive, if all of that can be written down.
+    /// What no run reaches.
+    pub targets: Vec<Target>,
+    /// What must be added to the invariants to make that inductive, if it can all be written down.
     pub strengthening: Option<Vec<String>>,
 }
 
-/// Proves that the goals hold in every reachable state, whether or not other invariants do.
-pub fn prove(worker: &mut Worker<'_>, goals: Vec<usize>, budget: &Budget) -> Option<Proof> {
-    let claim = Claim { invariants: goals, pairs: None };
-    let strengthening = establish(worker, &claim, budget)?;
-    Some(Proof { goals: claim.invariants, strengthening })
-}
-
-/// Whether it can be proved that no path, of any length, ends with one of the pairs.
-pub fn rules_out(worker: &mut Worker<'_>, pairs: Vec<Pair>, budget: &Budget) -> bool {
-    let invariants = worker.job.model.invariants.iter().positions(|each| !each.assumed).collect();
-    establish(worker, &Claim { invariants, pairs: Some(pairs) }, budget).is_some()
-}
-
-/// The text of the lemmas, where they have one, if the claim is proved.
-fn establish(
-    worker: &mut Worker<'_>,
-    claim: &Claim,
-    budget: &Budget,
-) -> Option<Option<Vec<String>>> {
-    let vocabulary = Vocabulary::new(worker.job.model, &claim.invariants);
-    let mut system = System::new(worker, claim).ok()?;
+/// Proves that no run, along which the standing invariants have held so far, reaches a target.
+pub fn prove(worker: &mut Worker<'_>, mut claim: Suspects, budget: &Budget) -> Option<Proof> {
+    // The runs that matter to an invariant are those along which it has held.
+    let broken = claim.targets.iter().map(|target| target.property()?.invariant());
+    if let Ok(Some(index)) = broken.dedup().exactly_one()
+        && let Err(place) = claim.standing.binary_search(&index)
+    {
+        claim.standing.insert(place, index);
+    }
+    let vocabulary = Vocabulary::new(worker.job.model, &claim);
+    let is_shown = worker.job.settings.reach != Reach::Steps;
+    let mut system = System::new(worker, &claim).ok()?;
     let mut lemmas = strengthen(&mut system, &vocabulary, budget).ok()?;
-    if claim.pairs.is_none() {
+    if is_shown {
         lemmas = fewest(&mut system, lemmas, budget);
     }
-    certificate::confirm(worker, claim, &lemmas.into_iter().map(|it| it.cube).collect_vec())
+    let cubes = lemmas.into_iter().map(|it| it.cube).collect_vec();
+    let strengthening = certificate::confirm(worker, &claim, &cubes)?;
+    Some(Proof { targets: claim.targets, strengthening })
 }
 
 fn strengthen(

@@ -77,6 +77,10 @@ impl World for Run<'_, '_> {
         value.ok_or(Stuck::Unknown)
     }
 
+    fn is_late(&self) -> bool {
+        self.grounder.is_late()
+    }
+
     fn candidates(&mut self, var: VarId) -> Vec<Value> {
         self.grounder.candidates(var, &mut self.witness.assignment)
     }
@@ -105,7 +109,7 @@ pub fn judge(replay: &mut Replay<'_, '_>, fact: &Fact) -> Result<bool, Fact> {
         Fact::Cell { at, rule, ref args, ref value } => {
             replay.at(at).cell(rule, at, args).ok().map(|own| own == *value)
         }
-        Fact::OtherCells { .. } => None,
+        Fact::Completes { .. } | Fact::OtherCells { .. } => None,
         Fact::Argument { at, action, index, ref value } => replay
             .world
             .step(at)

@@ -28,12 +28,21 @@ pub struct Report<'a> {
     bounds: Arc<[(String, u32)]>,
     /// How many counterexamples have been handed over.
     traces: usize,
+    has_open: bool,
 }
 
 impl<'a> Report<'a> {
     pub fn new(job: &'a Job<'a>, console: &'a dyn Console) -> Self {
         let bounds = job.model.sorts.sizes().collect();
-        Self { job, console, counts: BTreeMap::new(), unsent: Vec::new(), bounds, traces: 0 }
+        Self {
+            job,
+            console,
+            counts: BTreeMap::new(),
+            unsent: Vec::new(),
+            bounds,
+            traces: 0,
+            has_open: false,
+        }
     }
 
     pub fn add(
@@ -48,6 +57,7 @@ impl<'a> Report<'a> {
                 return Err(Stop::NoSolver(fault));
             }
             *self.counts.entry(finding.verdict).or_default() += 1;
+            self.has_open |= finding.is_open;
             let Finding { verdict, text, explanation, span, .. } = finding;
             if let Some(itf) = explanation.itf.filter(|_| verdict == Verdict::Fail) {
                 self.traces += 1;
@@ -85,11 +95,15 @@ impl<'a> Report<'a> {
     }
 
     pub fn status(&self) -> Status {
-        if self.counts.keys().all(|&verdict| self.passes(verdict)) {
-            Status::Success
-        } else {
-            Status::Failure
+        match self.counts.keys().all(|&verdict| self.passes(verdict)) {
+            true if self.has_open => Status::Incomplete,
+            true => Status::Success,
+            false => Status::Failure,
         }
+    }
+
+    pub fn has_failures(&self) -> bool {
+        self.counts.keys().any(|&verdict| verdict > Verdict::Warn)
     }
 
     pub fn finish(self, elapsed: Duration) -> Response {

@@ -70,7 +70,7 @@ impl Scripts {
                 Unencodable::TooLarge => {
                     script(question, Encoding { ground_domains: false, ..encoding })
                 }
-                Unencodable::Unsupported(_) => Err(reason),
+                Unencodable::Unsupported(_) | Unencodable::Timeout => Err(reason),
             });
             // Where `sat` is the answer hoped for, an encoding is wanted in which it is conclusive.
             let written = written.map(|(text, exact)| {

@@ -35,6 +35,8 @@ impl Reach {
 pub struct Settings {
     pub bounds: Bounds,
     pub steps: usize,
+    /// Whether the user gave that number.
+    pub has_steps: bool,
     pub reach: Reach,
     pub tuning: Tuning,
     pub solver: String,
@@ -86,6 +88,7 @@ impl Settings {
         Self {
             bounds: Bounds::default(),
             steps: DEFAULT_STEPS,
+            has_steps: false,
             reach: Reach::Effort,
             tuning,
             solver: solver.into(),
@@ -105,6 +108,7 @@ impl Settings {
         Ok(Self {
             bounds: bounds(options)?,
             steps: steps(options)?.unwrap_or(DEFAULT_STEPS),
+            has_steps: options.get("steps").is_some(),
             reach: match (switch(options, "prove")?, options.get("steps")) {
                 (true, _) => Reach::Timeout,
                 (false, Some(_)) => Reach::Steps,

@@ -2,11 +2,11 @@
 
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use pant_ir::Program;
 use pant_logic::{Encoding, Features, Grounder};
-use pant_model::{Model, Node, NodeId, Sort, Statement};
+use pant_model::{Model, Node, Property, Sort, Statement};
 use pant_solvers::{Choice, Session, Solvers};
 use rustc_hash::FxHashMap;
 
@@ -18,8 +18,9 @@ pub struct Job<'a> {
     pub model: &'a Model,
     pub settings: &'a Settings,
     pub solver: &'a Choice,
-    /// The definitions that may leave their range, with the proposition that each does not.
-    pub defined_ranges: OnceLock<Vec<(Statement, NodeId)>>,
+    /// The ranges and recursions of definitions that some state may break.
+    pub doubtful: OnceLock<Vec<Property>>,
+    started: Instant,
     cancelled: AtomicBool,
 }
 
@@ -35,9 +36,17 @@ impl<'a> Job<'a> {
             model,
             settings,
             solver,
-            defined_ranges: OnceLock::new(),
+            doubtful: OnceLock::new(),
+            started: Instant::now(),
             cancelled: AtomicBool::new(false),
         }
+    }
+
+    /// When so many quarters of the time for settling, which is twice the timeout, have passed.
+    pub fn deadline(&self, quarters: u32) -> Instant {
+        let allowed = self.settings.tuning.timeout * quarters / 2;
+        // What `--prove` has used up still leaves a little for each later question.
+        (self.started + allowed).max(Instant::now() + allowed / 16)
     }
 
     pub fn cancel(&self) {
@@ -148,7 +157,7 @@ impl<'a> Worker<'a> {
     pub fn on_variant<T>(&mut self, model: &Model, work: impl FnOnce(&mut Worker<'_>) -> T) -> T {
         let Job { program, settings, solver, .. } = *self.job;
         let job = Job {
-            defined_ranges: self.job.defined_ranges.clone(),
+            doubtful: self.job.doubtful.clone(),
             ..Job::new(program, model, settings, solver)
         };
         let mut worker = Worker { encoding: self.encoding, ..Worker::new(&job) };

@@ -142,6 +142,11 @@ impl Blamer<'_> {
                 Some((format!("~{}", self.operand(evaluator, a, Level::Atom)), Level::Atom))
             }
             Node::Fold { kind: Fold::All | Fold::Some, .. } => None,
+            &Node::InRange(value, sort) => {
+                let value = self.namer.value(&evaluator.value(value).ok()?, sort);
+                let sort = evaluator.model.sorts.text(sort);
+                Some((format!("{value} in {sort}"), Level::Comparison))
+            }
             Node::Apply { rule, next, args } if nodes.sort(node) == SortId::BOOL => {
                 let args: Vec<_> =
                     args.iter().map(|&arg| evaluator.value(arg)).try_collect().ok()?;

@@ -8,6 +8,8 @@ use rustc_hash::FxHashMap;
 
 /// How many bindings and calls one evaluation may make.
 pub(crate) const FUEL: u64 = 20_000_000;
+/// How much of that is spent between looks at the time.
+const CLOCK_INTERVAL: u64 = 4096;
 const MAX_CALL_DEPTH: usize = 20_000;
 const MAX_NUMBER_BITS: u64 = 1 << 20;
 const MAX_TEXT_BYTES: usize = 1 << 24;
@@ -45,6 +47,11 @@ pub trait World {
         Vec::new()
     }
 
+    /// Whether whoever is waiting for the value has run out of time.
+    fn is_late(&self) -> bool {
+        false
+    }
+
     /// The value of a fold or count without free variables, if the world keeps track of it.
     fn tallied(&self, _node: NodeId, _state: usize) -> Option<Value> {
         None
@@ -58,8 +65,10 @@ pub struct Evaluator<'m, W> {
     /// The state that unprimed rules are read in.
     pub(crate) state: usize,
     pub(crate) enumerations: FxHashMap<SortId, Option<Arc<[Value]>>>,
-    /// Closures and recursive definitions, which are too dear to compute twice.
-    memo: FxHashMap<Cell, Value>,
+    /// Closures and nested definitions, which are too dear to compute twice, by unfoldings left.
+    memo: FxHashMap<(Cell, u64), Value>,
+    /// The first rule of the finite recursion under way, and how often it may still be unfolded.
+    unfolding: Option<(RuleId, u64)>,
     reads: Option<Vec<(Cell, Value)>>,
     /// The arguments of the calls under way.
     stack: Vec<Value>,
@@ -76,6 +85,7 @@ impl<'m, W: World> Evaluator<'m, W> {
             state: 0,
             enumerations: FxHashMap::default(),
             memo: FxHashMap::default(),
+            unfolding: None,
             reads: None,
             stack: Vec::new(),
             fuel: FUEL,
@@ -118,6 +128,9 @@ impl<'m, W: World> Evaluator<'m, W> {
 
     pub(crate) fn spend(&mut self) -> Result<(), Stuck> {
         self.fuel = self.fuel.checked_sub(1).ok_or(Stuck::TooLong)?;
+        if self.fuel.is_multiple_of(CLOCK_INTERVAL) && self.world.is_late() {
+            self.fuel = 0;
+        }
         Ok(())
     }
 
@@ -303,20 +316,33 @@ impl<'m, W: World> Evaluator<'m, W> {
         let cell = || Cell { state, rule, args: args.to_vec() };
         let model = self.model;
         let value = match &model.rules[rule].kind {
-            RuleKind::Free | RuleKind::Unspecified | RuleKind::Constrained => {
-                self.world.cell(rule, state, args)?
-            }
-            RuleKind::Defined { case, recursive: false } => {
+            RuleKind::Free | RuleKind::Unspecified => self.world.cell(rule, state, args)?,
+            RuleKind::Defined { case, recursion: Recursion::None } if self.depth < 2 => {
                 self.defined(case, rule, state, args)?
             }
-            RuleKind::Defined { case, recursive: true } => {
-                self.memoised(cell(), |this| this.defined(case, rule, state, args))?
+            RuleKind::Defined { case, recursion: Recursion::Finite(group) } => {
+                let under_way = self.unfolding.filter(|&(first, _)| first == group[0]);
+                let left = under_way.map_or_else(|| model.unfoldings(group), |(_, left)| left);
+                let Some(further) = left.checked_sub(1) else {
+                    return model.sorts.simplest(model.rules[rule].result).ok_or(Stuck::Unknown);
+                };
+                let outer = self.unfolding.replace((group[0], further));
+                let value = self.memoised((cell(), left), |it| it.defined(case, rule, state, args));
+                self.unfolding = outer;
+                if under_way.is_some() {
+                    return value;
+                }
+                value?
+            }
+            RuleKind::Defined { case, .. } => {
+                self.memoised((cell(), 0), |this| this.defined(case, rule, state, args))?
             }
             RuleKind::Closure { target } => {
-                self.memoised(cell(), |this| this.closure(*target, state, &args[0]))?
+                self.memoised((cell(), 0), |this| this.closure(*target, state, &args[0]))?
             }
         };
-        if let Some(reads) = &mut self.reads {
+        let is_internal = || model.rules[rule].decl.is_none() && model.case_of(rule).is_some();
+        if let Some(reads) = self.reads.as_mut().filter(|_| !is_internal()) {
             reads.push((cell(), value.clone()));
         }
         Ok(value)
@@ -324,7 +350,7 @@ impl<'m, W: World> Evaluator<'m, W> {
 
     fn memoised(
         &mut self,
-        cell: Cell,
+        cell: (Cell, u64),
         compute: impl FnOnce(&mut Self) -> Result<Value, Stuck>,
     ) -> Result<Value, Stuck> {
         if let Some(value) = self.memo.get(&cell) {
@@ -344,6 +370,8 @@ impl<'m, W: World> Evaluator<'m, W> {
     ) -> Result<Value, Stuck> {
         self.spend()?;
         if self.depth == MAX_CALL_DEPTH {
+            // A recursion that branches would otherwise get here once for each branch.
+            self.fuel = 0;
             return Err(Stuck::TooLong);
         }
         let outer = std::mem::replace(&mut self.state, state);

@@ -1,6 +1,7 @@
 //! Turns propositions about a model's states into terms.
 
 use std::rc::Rc;
+use std::time::Instant;
 
 use cranelift_entity::{PrimaryMap, SecondaryMap};
 use pant_model::*;
@@ -29,6 +30,8 @@ use sym::Sym;
 
 /// The most bindings, cells and terms that one proposition may be grounded into.
 pub const MAX_GROUNDING: usize = 3_000_000;
+/// How much work is done between looks at the clock.
+const CLOCK_INTERVAL: usize = 256;
 /// A set has one Boolean for each possible member, and a quantifier one instance for each value,
 /// up to this many.
 const MAX_ENUMERATED: u64 = 4096;
@@ -77,6 +80,8 @@ pub enum Lists {
 pub enum Unencodable {
     #[error("grounding it takes more than {MAX_GROUNDING} terms")]
     TooLarge,
+    #[error("timeout")]
+    Timeout,
     #[error("{0}")]
     Unsupported(&'static str),
 }
@@ -94,6 +99,10 @@ pub struct Grounder<'m> {
     model: &'m Model,
     pub terms: Terms,
     encoding: Encoding,
+    /// Grounding ends in [`Unencodable::Timeout`] once this has passed.
+    pub deadline: Option<Instant>,
+    /// The work left until the next look at the clock.
+    unclocked: usize,
 
     states: PrimaryMap<StateId, State<'m>>,
     starts: FxHashMap<Start, StateId>,
@@ -123,6 +132,8 @@ impl<'m> Grounder<'m> {
             model,
             terms: Terms::default(),
             encoding,
+            deadline: None,
+            unclocked: 0,
             states,
             starts: [(Start::Any, any)].into_iter().collect(),
             steps: FxHashMap::default(),
@@ -140,12 +151,23 @@ impl<'m> Grounder<'m> {
         }
     }
 
+    pub fn is_late(&self) -> bool {
+        self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+    }
+
     fn renew_budget(&mut self) {
         self.budget = (MAX_GROUNDING, self.terms.size() + MAX_GROUNDING);
     }
 
     fn spend(&mut self, work: usize) -> Grounded<()> {
         self.budget.0 = self.budget.0.checked_sub(work).ok_or(Unencodable::TooLarge)?;
+        self.unclocked = self.unclocked.saturating_sub(work);
+        if self.unclocked == 0 {
+            if self.is_late() {
+                return Err(Unencodable::Timeout);
+            }
+            self.unclocked = CLOCK_INTERVAL;
+        }
         if self.terms.size() > self.budget.1 { Err(Unencodable::TooLarge) } else { Ok(()) }
     }
 

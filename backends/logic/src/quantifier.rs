@@ -73,7 +73,7 @@ impl Terms {
         }
         kept.retain(|var| self.open(body).contains(var));
         // Even a body that ignores a partial variable may do so only for the values that it has.
-        kept.extend(partial.filter(|_| kept.is_empty() && body != Term::FALSE));
+        kept.extend(partial.filter(|var| !kept.contains(var) && body != Term::FALSE));
         if kept.is_empty() { body } else { self.intern(Op::Forall(kept.into(), body)) }
     }
 

@@ -281,6 +281,7 @@ impl Terms {
             }
             Op::Forall(vars, _) => {
                 features |= Features::QUANTIFIER;
+                features |= vars.iter().map(|&var| partiality(&self.symbols[var])).collect();
                 if features.contains(Features::NONLINEAR)
                     && vars.iter().any(|&var| self.symbols[var].kind == Kind::Real)
                 {
@@ -317,6 +318,9 @@ fn symbol_features(info: &SymbolInfo) -> Features {
     features.set(Features::FUNCTION, !info.params.is_empty());
     features.set(Features::INTEGER_SYMBOL, info.kind == Kind::Int);
     features.set(Features::LOOSE, info.role == Role::Derived { exact: false });
-    features.set(Features::PARTIAL, info.role == Role::Bound { partial: true });
-    features
+    features | partiality(info)
+}
+
+fn partiality(info: &SymbolInfo) -> Features {
+    if info.role == (Role::Bound { partial: true }) { Features::PARTIAL } else { Features::empty() }
 }

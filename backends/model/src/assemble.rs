@@ -3,7 +3,7 @@
 use pant_ir::{Chapter, DeclId, DeclKind, ExprId, ModuleId, Program, PropId, Span, TypeId};
 
 use crate::classes::Classes;
-use crate::lower::{Guards, Lowerer, Opened};
+use crate::lower::{Lowerer, Opened, Searches};
 use crate::select::{self, Placed};
 use crate::*;
 
@@ -24,13 +24,9 @@ impl Model {
         bounds: &Bounds,
         term: Option<ExprId>,
     ) -> Result<Self, UnknownDomain> {
-        let (imported, imported_guards) = select::contributed(program, module, term);
-        let exprs: Vec<_> = select::expressions(program, module)
-            .chain(imported.iter().map(|fact| program[fact.prop].expr))
-            .chain(imported_guards)
-            .collect();
-        let mut lowerer =
-            Lowerer::new(program, Classes::infer(program, exprs.iter().copied().chain(term)));
+        let imported = imports::imported(program, module, term);
+        let exprs = select::expressions(program, module).chain(imported.expressions).chain(term);
+        let mut lowerer = Lowerer::new(program, Classes::infer(program, exprs));
         let modules = program.with_imports(module).into_iter();
         for decl in modules.flat_map(|each| program[each].declarations()) {
             match program[decl].kind {
@@ -41,25 +37,22 @@ impl Model {
         }
 
         let mut builder = Builder { lowerer, plain: Vec::new() };
-        imported.into_iter().for_each(|fact| _ = builder.fact(fact));
+        imported.facts.into_iter().for_each(|fact| _ = builder.fact(fact));
+        for (decl, chapter) in imported.actions {
+            let (action, params) = builder.action(decl);
+            select::body(program, chapter).for_each(|prop| builder.post(prop, action, &params));
+        }
+        // An import's `cond`s are checked with the import.
+        builder.lowerer.model.conds.clear();
         program[module].chapters.iter().for_each(|chapter| builder.chapter(chapter));
         builder.lowerer.model.term = term.map(|term| builder.term(term));
         let Builder { lowerer: Lowerer { mut model, rules, .. }, plain } = builder;
 
-        let written = |decl: DeclId| -> Option<RuleSet> {
-            let contexts =
-                program.facts.action_contexts.get(&decl).filter(|all| !all.is_empty())?;
-            let members =
-                contexts.iter().filter_map(|&each| program.facts.context_members.get(each));
-            Some(members.flatten().map(|member| rules[member]).collect())
-        };
         for action in model.actions.values_mut() {
-            let declared =
-                model.rules.iter().filter(|(_, rule)| matches!(rule.kind, RuleKind::Free));
-            action.changes =
-                written(action.decl).unwrap_or_else(|| declared.map(|(rule, _)| rule).collect());
+            let writable = select::writable(program, action.decl);
+            action.changes = writable.iter().map(|decl| rules[decl]).collect();
         }
-        model.classify(program, &exprs, plain);
+        model.classify(program, plain);
         model.size_domains(bounds)?;
         model.state_ranges();
         model.pin_constants();
@@ -74,7 +67,8 @@ impl Model {
                 let cell = self.cell(rule, false, &params);
                 let in_range = self.nodes.proposition(Node::InRange(cell, result));
                 let binders = params.into_iter().map(Binder::Over).collect();
-                self.rules[rule].range = Some(self.nodes.all(binders, in_range));
+                let range = self.nodes.all(binders, in_range);
+                self.rules[rule].range = Some(self.where_defined(range));
             }
         }
     }
@@ -84,6 +78,8 @@ impl Model {
 pub(crate) struct Plain<'p> {
     pub statement: Statement,
     pub opened: Opened,
+    /// That it is defined; absent if it always is.
+    pub defined: Option<NodeId>,
     pub chapter: &'p Chapter,
 }
 
@@ -95,31 +91,40 @@ struct Builder<'p> {
 type Params = [(pant_ir::VarId, VarId)];
 
 impl<'p> Builder<'p> {
-    fn statement(&mut self, prop: PropId, params: &Params, guards: Guards) -> (Statement, Opened) {
+    fn statement(&mut self, prop: PropId, opened: &Opened, searches: Searches) -> Statement {
         let pant_ir::Prop { expr, span, .. } = self.lowerer.program[prop];
-        let opened = self.lowerer.open(expr, params, guards);
-        let node = self.lowerer.model.nodes.all(opened.binders(), opened.body);
-        (Statement { node, expr, span }, opened)
+        Statement { node: self.lowerer.closed(opened, searches), expr, span }
     }
 
     fn term(&mut self, expr: ExprId) -> OpenTerm {
         let program = self.lowerer.program;
-        let opened = self.lowerer.open(expr, &[], Guards::Attach);
+        let opened = self.lowerer.open(expr, &[]);
         let (node, free) = match program.type_of(expr) {
-            TypeId::BOOL => (self.lowerer.model.nodes.all(opened.binders(), opened.body), vec![]),
+            TypeId::BOOL => (self.lowerer.closed(&opened, opened.searches_of_claim()), vec![]),
             _ => (opened.body, opened.free),
         };
         OpenTerm { statement: Statement { node, expr, span: program.span(expr) }, free }
     }
 
     fn fact(&mut self, Placed { prop, chapter }: Placed<'p>) -> Statement {
-        let (statement, opened) = self.statement(prop, &[], Guards::Attach);
-        if self.lowerer.program[prop].initially {
+        let pant_ir::Prop { expr, initially, .. } = self.lowerer.program[prop];
+        let opened = self.lowerer.open(expr, &[]);
+        if initially {
+            let statement = self.statement(prop, &opened, Searches::Guarded);
             self.lowerer.model.init.push(statement);
-        } else {
-            self.plain.push(Plain { statement, opened, chapter });
+            return statement;
         }
+        let statement = self.statement(prop, &opened, opened.searches_of_claim());
+        let defined = self.lowerer.definedness(Searches::Guarded).whole(opened.body);
+        self.plain.push(Plain { statement, opened, defined, chapter });
         statement
+    }
+
+    fn post(&mut self, prop: PropId, action: ActionId, params: &Params) {
+        let opened = self.lowerer.open_body(self.lowerer.program[prop].expr, params);
+        let statement = self.statement(prop, &opened, Searches::Unspecified);
+        self.lowerer.model.actions[action].post.push(statement);
+        self.find_conds(statement.node, Vec::new(), Scope::Action(action));
     }
 
     fn chapter(&mut self, chapter: &'p Chapter) {
@@ -128,16 +133,17 @@ impl<'p> Builder<'p> {
             self.conds_in_guards(decl);
         }
         let (scope, params) = match program.action_of(chapter) {
-            Some(decl) => self.action(decl),
+            Some(decl) => {
+                let (action, params) = self.action(decl);
+                (Scope::Action(action), params)
+            }
             None => (Scope::Plain, Vec::new()),
         };
         for &prop in &chapter.body {
             if let Scope::Action(action) = scope
                 && !program[prop].initially
             {
-                let (statement, _) = self.statement(prop, &params, Guards::Ignore);
-                self.lowerer.model.actions[action].post.push(statement);
-                self.find_conds(statement.node, Vec::new(), scope);
+                self.post(prop, action, &params);
             } else {
                 let statement = self.fact(Placed { prop, chapter });
                 self.find_conds(statement.node, Vec::new(), Scope::Plain);
@@ -156,15 +162,15 @@ impl<'p> Builder<'p> {
         params.map(|param| (param, self.lowerer.new_var(param))).collect()
     }
 
-    fn action(&mut self, decl: DeclId) -> (Scope, Vec<(pant_ir::VarId, VarId)>) {
+    fn action(&mut self, decl: DeclId) -> (ActionId, Vec<(pant_ir::VarId, VarId)>) {
         let program = self.lowerer.program;
         let params = self.params(decl);
         let scope = Scope::Action(self.lowerer.model.actions.next_key());
         let pre = program[decl].guards().map(|expr| {
-            let Opened { mut guards, body, .. } = self.lowerer.open(expr, &params, Guards::Attach);
+            let Opened { body, .. } = self.lowerer.open(expr, &params);
+            let node = self.lowerer.definedness(Searches::Guarded).is(body, true);
             self.find_conds(body, Vec::new(), scope);
-            guards.push(body);
-            Statement { node: self.lowerer.model.nodes.and(guards), expr, span: program.span(expr) }
+            Statement { node, expr, span: program.span(expr) }
         });
         let pre: Vec<_> = pre.collect();
         let nodes = &mut self.lowerer.model.nodes;
@@ -183,17 +189,13 @@ impl<'p> Builder<'p> {
             assigns: Vec::new(),
             kept_ranges: Vec::new(),
         };
-        self.lowerer.model.actions.push(action);
-        (scope, params)
+        (self.lowerer.model.actions.push(action), params)
     }
 
     fn goal(&mut self, prop: PropId, params: &Params, scope: Scope) {
-        let (statement, opened) = self.statement(prop, params, Guards::Attach);
-        let nodes = &mut self.lowerer.model.nodes;
-        let applicable = (!opened.guards.is_empty()).then(|| {
-            let truth = nodes.truth(true);
-            nodes.some(opened.binders(), truth)
-        });
+        let opened = self.lowerer.open(self.lowerer.program[prop].expr, params);
+        let statement = self.statement(prop, &opened, opened.searches_of_claim());
+        let applicable = self.lowerer.applicable(&opened);
         self.lowerer.model.goals.push(Goal { statement, scope, applicable });
         let scope = if scope == Scope::Initial { Scope::Plain } else { scope };
         self.find_conds(statement.node, Vec::new(), scope);
@@ -205,8 +207,8 @@ impl<'p> Builder<'p> {
         let params = if guards.is_empty() { Vec::new() } else { self.params(decl) };
         let mut path: Vec<_> = params.iter().map(|&(_, own)| Binder::Over(own)).collect();
         for guard in guards {
-            let Opened { guards, body, .. } = self.lowerer.open(guard, &params, Guards::Attach);
-            path.extend(guards.into_iter().map(Binder::Guard));
+            let Opened { body, .. } = self.lowerer.open(guard, &params);
+            path.extend(self.lowerer.definedness(Searches::Guarded).whole(body).map(Binder::Guard));
             self.find_conds(body, path.clone(), Scope::Plain);
             path.push(Binder::Filter(body));
         }

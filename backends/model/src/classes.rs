@@ -62,10 +62,10 @@ impl<'p> Classes<'p> {
         })
     }
 
-    /// A list's element; a product's or sum's components; a function's parameters, then its result.
+    /// In the order of [`part_types`].
     pub fn parts(&self, shape: Shape) -> Vec<Shape> {
         let mut first = shape.first + usize::from(matches!(self.program[shape.ty], Type::List(_)));
-        let parts = self.part_types(shape.ty).map(|ty| {
+        let parts = part_types(self.program, shape.ty).map(|ty| {
             let part = Shape { ty, first };
             first += self.lists_in(ty);
             part
@@ -73,19 +73,9 @@ impl<'p> Classes<'p> {
         parts.collect()
     }
 
-    fn part_types(&self, ty: TypeId) -> impl Iterator<Item = TypeId> + use<'p> {
-        let (leading, last): (&[TypeId], _) = match &self.program[ty] {
-            Type::List(element) => (&[], Some(*element)),
-            Type::Product(parts) | Type::Sum(parts) => (parts, None),
-            Type::Function { params, result } => (params, Some(*result)),
-            _ => (&[], None),
-        };
-        leading.iter().copied().chain(last)
-    }
-
     fn lists_in(&self, ty: TypeId) -> usize {
         let own = usize::from(matches!(self.program[ty], Type::List(_)));
-        own + self.part_types(ty).map(|part| self.lists_in(part)).sum::<usize>()
+        own + part_types(self.program, ty).map(|part| self.lists_in(part)).sum::<usize>()
     }
 
     fn root(&mut self, mut class: usize) -> usize {
@@ -225,4 +215,15 @@ impl<'p> Classes<'p> {
             }
         }
     }
+}
+
+/// A list's element; a product's or sum's components; a function's parameters, then its result.
+pub(crate) fn part_types(program: &Program, ty: TypeId) -> impl Iterator<Item = TypeId> {
+    let (leading, last): (&[TypeId], _) = match &program[ty] {
+        Type::List(element) => (&[], Some(*element)),
+        Type::Product(parts) | Type::Sum(parts) => (parts, None),
+        Type::Function { params, result } => (params, Some(*result)),
+        _ => (&[], None),
+    };
+    leading.iter().copied().chain(last)
 }

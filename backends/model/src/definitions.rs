@@ -1,58 +1,65 @@
 //! Sorts the propositions of plain chapters into definitions, assumptions and other invariants.
 
 use itertools::Itertools;
-use pant_ir::{BinaryOp, DeclId, DeclKind, Expr, ExprId, Program};
+use pant_ir::{BinaryOp, DeclId, DeclKind, Expr, Program};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::assemble::Plain;
 use crate::*;
 
 impl Model {
-    /// `exprs` is everything written that the model uses.
-    pub(crate) fn classify(&mut self, program: &Program, exprs: &[ExprId], plain: Vec<Plain<'_>>) {
+    pub(crate) fn classify(&mut self, program: &Program, plain: Vec<Plain<'_>>) {
         let mut barred = self.state_rules(program);
-        let mut defines = Vec::new();
-        for each in &plain {
-            let candidate = self.candidate(program, each).filter(|(rule, _)| barred.insert(*rule));
-            defines.push(candidate.map(|(rule, case)| {
-                self.rules[rule].kind = RuleKind::Defined { case, recursive: false };
+        let candidates = plain.iter().map(|each| {
+            let (rule, case) = self.candidate(program, each)?;
+            barred.insert(rule).then(|| {
+                self.rules[rule].kind = RuleKind::Defined { case, recursion: Recursion::None };
                 rule
-            }));
-        }
+            })
+        });
+        let candidates = candidates.collect_vec();
 
-        let defined: RuleSet = defines.iter().flatten().copied().collect();
+        // Only actions make an equation about state a definition: a claim must not turn it into
+        // something that is assumed.
         let changes = self.actions.values().flat_map(|action| &action.changes);
-        let writable: RuleSet = changes.filter(|rule| !defined.contains(rule)).copied().collect();
-        let mentions =
-            exprs.iter().flat_map(|&e| select::mentions(program, e).into_iter().unique());
-        let uses = mentions.chain(program.facts.closure_targets.values().copied()).counts();
-        let mut recursive = Vec::new();
-        for (each, rule) in plain.iter().zip(&mut defines) {
-            let Some(id) = *rule else { continue };
-            let RuleKind::Defined { case, .. } = &self.rules[id].kind else { continue };
-            let reads = self.reads([case.when, case.value]);
-            let follows_state = !reads.is_disjoint(&writable);
-            let used_elsewhere = self.rules[id].decl.is_some_and(|decl| uses[&decl] > 1);
-            if follows_state && !used_elsewhere {
-                (self.rules[id].kind, *rule) = (RuleKind::Free, None);
-            } else {
-                self.definitions.push(Definition {
-                    rule: id,
-                    statement: each.statement,
-                    follows_state,
-                });
-                recursive.extend(reads.contains(&id).then_some(id));
+        let writable: RuleSet = changes.copied().filter(|&rule| self.is_free(rule)).collect();
+        let following = self.dependents(writable);
+        let bodies = self.actions.values().flat_map(|action| action.pre.iter().chain(&action.post));
+        let used = self.reads(bodies.map(|statement| statement.node));
+        let mut invariants = Vec::new();
+        for (Plain { statement, .. }, candidate) in plain.into_iter().zip(candidates) {
+            match candidate.map(|rule| (rule, following.contains(&rule))) {
+                Some((rule, follows_state)) if !follows_state || used.contains(&rule) => {
+                    self.definitions.push(Definition { rule, statement, follows_state });
+                }
+                _ => {
+                    candidate.into_iter().for_each(|rule| self.rules[rule].kind = RuleKind::Free);
+                    invariants.push((statement, candidate));
+                }
             }
         }
-        self.settle_recursion(recursive);
+        self.classify_recursion();
         self.derive_changes();
 
-        let changing: RuleSet = self.actions.values().flat_map(|a| &a.changes).copied().collect();
-        for (each, _) in plain.into_iter().zip(defines).filter(|(_, rule)| rule.is_none()) {
-            let reads = self.reads([each.statement.node]);
-            let assumed = !self.actions.is_empty() && reads.is_disjoint(&changing);
-            self.invariants.push(Invariant { statement: each.statement, reads, assumed });
+        let written = self.written(program);
+        let is_recursive = self.rules.values().any(|rule| rule.termination.is_some());
+        for (mut statement, equates) in invariants {
+            if is_recursive {
+                statement.node = self.where_defined(statement.node);
+            }
+            let reads = self.reads([statement.node]);
+            let assumed = reads.is_disjoint(&written);
+            self.invariants.push(Invariant { statement, reads, assumed, equates });
         }
+    }
+
+    /// The rules that are state rather than constants.
+    fn written(&self, program: &Program) -> RuleSet {
+        if !self.actions.is_empty() {
+            return self.actions.values().flat_map(|action| &action.changes).copied().collect();
+        }
+        let sources = self.sources(self.state_rules(program));
+        sources.into_iter().filter(|&rule| self.is_free(rule)).collect()
     }
 
     /// The rules that no equation can define: those in a context, primed, or mentioned initially.
@@ -71,9 +78,12 @@ impl Model {
         rules.map(|(rule, _)| rule).collect()
     }
 
-    /// Recognises `f x y = e` on the parameter names of a rule of the same chapter.
+    /// Recognises `f x y = e` and `f x y <-> e`, on the parameter names of a rule of the chapter.
     fn candidate(&mut self, program: &Program, plain: &Plain<'_>) -> Option<(RuleId, Case)> {
-        let Expr::Binary(BinaryOp::Equal, ..) = program[plain.statement.expr] else { return None };
+        let Expr::Binary(BinaryOp::Equal | BinaryOp::Iff, ..) = program[plain.statement.expr]
+        else {
+            return None;
+        };
         let Node::Compare(_, left, value) = self.nodes[plain.opened.body] else { return None };
         let Node::Apply { rule, ref args, .. } = self.nodes[left] else { return None };
         let decl = self.rules[rule].decl?;
@@ -95,7 +105,7 @@ impl Model {
             return None;
         }
         let mut when = self.ranges_of(&params);
-        when.extend(&plain.opened.guards);
+        when.extend(plain.defined);
         Some((rule, Case { params, when: self.nodes.and(when), value }))
     }
 
@@ -109,32 +119,40 @@ impl Model {
         ranges.collect()
     }
 
-    fn settle_recursion(&mut self, rules: Vec<RuleId>) {
-        let terminating: Vec<_> = rules.iter().map(|&rule| self.terminates(rule)).collect();
-        for (rule, terminates) in rules.into_iter().zip(terminating) {
-            match &mut self.rules[rule].kind {
-                RuleKind::Defined { recursive, .. } if terminates => *recursive = true,
-                kind => *kind = RuleKind::Constrained,
-            }
+    fn users(&self) -> FxHashMap<RuleId, Vec<RuleId>> {
+        let mut users: FxHashMap<_, Vec<_>> = FxHashMap::default();
+        for rule in self.rules.keys() {
+            self.derived_from(rule)
+                .into_iter()
+                .for_each(|it| users.entry(it).or_default().push(rule));
         }
+        users
+    }
+
+    /// The rules, and all that derive from them.
+    fn dependents(&self, rules: RuleSet) -> RuleSet {
+        closed_under(&self.users(), rules)
     }
 
     /// Narrows each action's `changes` to what it can write, then adds what derives from that.
     fn derive_changes(&mut self) {
-        let mut dependents: FxHashMap<RuleId, Vec<RuleId>> = FxHashMap::default();
-        for rule in self.rules.keys() {
-            for source in self.derived_from(rule) {
-                dependents.entry(source).or_default().push(rule);
-            }
-        }
+        let users = self.users();
         for action in self.actions.values_mut() {
             let is_free = |rule: &RuleId| matches!(self.rules[*rule].kind, RuleKind::Free);
-            let mut pending: Vec<_> = action.changes.drain().filter(is_free).collect();
-            while let Some(rule) = pending.pop() {
-                if action.changes.insert(rule) {
-                    pending.extend(dependents.get(&rule).into_iter().flatten());
-                }
-            }
+            action.changes = closed_under(&users, action.changes.drain().filter(is_free));
         }
     }
+}
+
+fn closed_under(
+    edges: &FxHashMap<RuleId, Vec<RuleId>>,
+    rules: impl IntoIterator<Item = RuleId>,
+) -> RuleSet {
+    let (mut found, mut pending) = (RuleSet::default(), Vec::from_iter(rules));
+    while let Some(rule) = pending.pop() {
+        if found.insert(rule) {
+            pending.extend(edges.get(&rule).into_iter().flatten());
+        }
+    }
+    found
 }

@@ -30,8 +30,7 @@ pub struct UnknownDomain {
 impl Model {
     pub(crate) fn size_domains(&mut self, bounds: &Bounds) -> Result<(), UnknownDomain> {
         let mut limits = SecondaryMap::<DomainId, _>::with_default((0, i64::MAX));
-        let facts =
-            self.invariants.iter().flat_map(|each| self.nodes.conjuncts(each.statement.node));
+        let facts = self.assumptions().flat_map(|each| self.nodes.conjuncts(each.statement.node));
         for (domain, least, most) in facts.filter_map(|f| self.stated_size(f).or(self.cover(f))) {
             limits[domain] = (limits[domain].0.max(least), limits[domain].1.min(most));
         }

@@ -11,6 +11,10 @@ use crate::classes::{Classes, Owner, Shape};
 use crate::*;
 
 mod call;
+mod guards;
+
+use guards::Guards;
+pub(crate) use guards::Searches;
 
 const RULE_AS_VALUE: &str = "a rule is used as a value";
 
@@ -25,32 +29,13 @@ pub(crate) struct Lowerer<'p> {
     scope: FxHashMap<ir::VarId, NodeId>,
     /// The head parameters that the current statement uses free.
     free: IndexMap<ir::VarId, VarId, FxBuildHasher>,
-    /// Guards on their way out to the nearest quantifier; `None` where none are attached.
-    guards: Option<Vec<NodeId>>,
-    /// The rules whose guards are being expanded.
-    expanding: Vec<DeclId>,
-    /// Whether the guard being expanded is that of a primed application.
-    primed: bool,
+    guards: Guards,
 }
 
-/// A statement in pieces, before its head parameters and guards are put around it.
+/// A statement, before its head parameters and guards are put around it.
 pub(crate) struct Opened {
     pub free: Vec<VarId>,
-    pub guards: Vec<NodeId>,
     pub body: NodeId,
-}
-
-impl Opened {
-    pub fn binders(&self) -> Vec<Binder> {
-        let free = self.free.iter().copied().map(Binder::Over);
-        free.chain(self.guards.iter().copied().map(Binder::Guard)).collect()
-    }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Guards {
-    Attach,
-    Ignore,
 }
 
 impl<'p> Lowerer<'p> {
@@ -64,9 +49,7 @@ impl<'p> Lowerer<'p> {
             unspecified: FxHashMap::default(),
             scope: FxHashMap::default(),
             free: IndexMap::default(),
-            guards: None,
-            expanding: Vec::new(),
-            primed: false,
+            guards: Guards::default(),
         }
     }
 
@@ -92,19 +75,29 @@ impl<'p> Lowerer<'p> {
         };
         let params = program[decl].params().map(|param| self.new_var(param)).collect();
         let (name, result) = (program.decl_name(decl).into(), self.sort_of(Owner::Result(decl)));
-        let rule = Rule { name, decl: Some(decl), params, result, kind, range: None };
+        let rule = Rule { decl: Some(decl), ..Rule::internal(name, params, result, kind) };
         let rule = self.model.rules.push(rule);
         self.rules.insert(decl, rule);
         rule
     }
 
     /// Lowers one statement. `params` are the action's, which are not quantified over.
-    pub fn open(&mut self, expr: ExprId, params: &[(ir::VarId, VarId)], guards: Guards) -> Opened {
+    pub fn open(&mut self, expr: ExprId, params: &[(ir::VarId, VarId)]) -> Opened {
+        self.guards.are_attached = true;
+        self.open_as_it_is(expr, params)
+    }
+
+    /// Lowers a statement of an action's body, in which nothing is undefined.
+    pub fn open_body(&mut self, expr: ExprId, params: &[(ir::VarId, VarId)]) -> Opened {
+        self.guards.are_attached = false;
+        self.open_as_it_is(expr, params)
+    }
+
+    fn open_as_it_is(&mut self, expr: ExprId, params: &[(ir::VarId, VarId)]) -> Opened {
         self.scope = params.iter().map(|&(var, own)| (var, self.model.nodes.var(own))).collect();
-        self.guards = (guards == Guards::Attach).then(Vec::new);
         let body = self.expr(expr);
         let free = self.free.drain(..).sorted_by_key(|&(var, _)| var).map(|(_, own)| own).collect();
-        Opened { free, guards: self.take_guards(), body }
+        Opened { free, body }
     }
 
     pub fn new_var(&mut self, var: ir::VarId) -> VarId {
@@ -150,31 +143,8 @@ impl<'p> Lowerer<'p> {
         let operands: Vec<_> = operands.iter().map(|&a| sorts.unranged(nodes.sort(a))).collect();
         *self.unspecified.entry((name, operands.clone(), result)).or_insert_with(|| {
             let params = operands.iter().map(|&sort| nodes.new_var("operand", sort)).collect();
-            let (name, kind) = (name.into(), RuleKind::Unspecified);
-            rules.push(Rule { name, decl: None, params, result, kind, range: None })
+            rules.push(Rule::internal(name.into(), params, result, RuleKind::Unspecified))
         })
-    }
-
-    fn take_guards(&mut self) -> Vec<NodeId> {
-        self.guards.as_mut().map(std::mem::take).unwrap_or_default()
-    }
-
-    fn bring(&mut self, guards: impl IntoIterator<Item = NodeId>) {
-        if let Some(pending) = &mut self.guards {
-            pending.extend(guards);
-        }
-    }
-
-    /// Runs `lower`, and returns the guards that it brings instead of passing them outwards.
-    fn catching_guards(
-        &mut self,
-        lower: impl FnOnce(&mut Self) -> NodeId,
-    ) -> (NodeId, Vec<NodeId>) {
-        let outer = self.take_guards();
-        let node = lower(self);
-        let caught = self.take_guards();
-        self.bring(outer);
-        (node, caught)
     }
 
     fn exprs(&mut self, exprs: &[ExprId]) -> Vec<NodeId> {
@@ -208,8 +178,8 @@ impl<'p> Lowerer<'p> {
                     let args = self.exprs(args);
                     return self.call(*head, &args, sort);
                 }
-                Application::Index => self.lookup(Lookup::Index, *head, args[0], sort),
-                Application::Search => self.lookup(Lookup::Search, *head, args[0], sort),
+                Application::Index => return self.lookup(Lookup::Index, *head, args[0], sort),
+                Application::Search => return self.lookup(Lookup::Search, *head, args[0], sort),
             },
             Expr::Override { .. } => Node::Unsupported(RULE_AS_VALUE),
             Expr::Tuple(parts) => Node::Tuple(self.exprs(parts).into()),
@@ -222,7 +192,7 @@ impl<'p> Lowerer<'p> {
             }
             Expr::Binary(op, left, right) => return self.binary(*op, *left, *right, sort),
             Expr::Quantified { quantifier, binders, body } => {
-                self.quantified(*quantifier, binders, *body, sort)
+                return self.quantified(*quantifier, binders, *body, sort);
             }
             Expr::Cond(arms) => return self.written_cond(arms, sort, Self::expr),
         };
@@ -245,14 +215,15 @@ impl<'p> Lowerer<'p> {
         }
     }
 
-    fn lookup(&mut self, kind: Lookup, list: ExprId, key: ExprId, sort: SortId) -> Node {
+    fn lookup(&mut self, kind: Lookup, list: ExprId, key: ExprId, sort: SortId) -> NodeId {
         let (list, key) = (self.expr(list), self.expr(key));
-        if kind == Lookup::Search {
-            let present = self.model.nodes.compare(Comparison::In, key, list);
-            self.bring([present]);
-        }
         let name = if kind == Lookup::Index { "index out of range" } else { "failed search" };
-        Node::Lookup { kind, list, key, missing: self.unspecified(name, &[list, key], sort) }
+        let missing = self.unspecified(name, &[list, key], sort);
+        let node = self.model.nodes.add(Node::Lookup { kind, list, key, missing }, sort);
+        if kind == Lookup::Search {
+            self.guard_search(node, list, key);
+        }
+        node
     }
 
     fn binary(&mut self, op: BinaryOp, left: ExprId, right: ExprId, sort: SortId) -> NodeId {
@@ -311,8 +282,7 @@ impl<'p> Lowerer<'p> {
         written: &[ir::Binder],
         body: ExprId,
         sort: SortId,
-    ) -> Node {
-        let outer_guards = self.take_guards();
+    ) -> NodeId {
         let mut binders = Vec::new();
         for var in written.iter().filter_map(ir::Binder::param) {
             binders.push(Binder::Over(self.bind(var)));
@@ -332,11 +302,9 @@ impl<'p> Lowerer<'p> {
                     }
                 }
             };
-            binders.extend(self.take_guards().into_iter().map(Binder::Guard).chain([binder]));
+            binders.push(binder);
         }
         let body = self.expr(body);
-        binders.extend(self.take_guards().into_iter().map(Binder::Guard));
-        self.bring(outer_guards);
 
         let mut extremum =
             |least, name| Fold::Extremum { least, empty: self.unspecified(name, &[], sort) };
@@ -349,7 +317,26 @@ impl<'p> Lowerer<'p> {
             Quantifier::Over(Combiner::Min) => extremum(true, "min of nothing"),
             Quantifier::Over(Combiner::Max) => extremum(false, "max of nothing"),
         };
-        Node::Fold { kind, binders: binders.into(), body }
+        if let Fold::Sum | Fold::Product = kind {
+            binders = binders.into_iter().flat_map(|it| self.every_binding(it)).collect();
+        }
+        self.guarded_fold(kind, binders, body, sort)
+    }
+
+    /// `x in (each ...)` visits every binding of the `each`, even those with equal values.
+    fn every_binding(&mut self, binder: Binder) -> Vec<Binder> {
+        let Binder::In(var, list) = binder else { return vec![binder] };
+        let sort = self.model.nodes.sort(list);
+        match self.model.nodes[list].clone() {
+            Node::Fold { kind: Fold::Each, binders, body }
+                if !self.model.sorts.is_sequence(sort) =>
+            {
+                let only = Node::Union { values: [body].into(), sets: [].into() };
+                let only = Binder::In(var, self.model.nodes.add(only, sort));
+                binders.into_iter().flat_map(|it| self.every_binding(it)).chain([only]).collect()
+            }
+            _ => vec![binder],
+        }
     }
 
     fn bind(&mut self, var: ir::VarId) -> VarId {
@@ -364,38 +351,15 @@ impl<'p> Lowerer<'p> {
         sort: SortId,
         mut consequence: impl FnMut(&mut Self, ExprId) -> NodeId,
     ) -> NodeId {
-        let arms = arms.iter().map(|arm| GuardedArm {
-            test: self.catching_guards(|this| this.expr(arm.test)),
-            consequence: self.catching_guards(|this| consequence(this, arm.consequence)),
-        });
+        let arms = arms.iter().map(|arm| (self.expr(arm.test), consequence(self, arm.consequence)));
         let arms = arms.collect();
         self.cond(arms, sort)
     }
 
-    /// A guard from inside a `cond` is needed only when its part is reached.
-    fn cond(&mut self, guarded: Vec<GuardedArm>, sort: SortId) -> NodeId {
-        let arms: Box<[_]> = guarded.iter().map(|arm| (arm.test.0, arm.consequence.0)).collect();
-        let brings_guards =
-            guarded.iter().any(|arm| !arm.test.1.is_empty() || !arm.consequence.1.is_empty());
-        let paths = if brings_guards { self.model.nodes.arm_paths(&arms) } else { Vec::new() };
-        for (arm, path) in guarded.into_iter().zip(paths) {
-            for (path, guards) in [(&path[..1], arm.test.1), (&path[..], arm.consequence.1)] {
-                if !guards.is_empty() {
-                    let guards = self.model.nodes.and(guards);
-                    let needed = self.model.nodes.all(path.to_vec(), guards);
-                    self.bring([needed]);
-                }
-            }
-        }
+    fn cond(&mut self, arms: Box<[(NodeId, NodeId)]>, sort: SortId) -> NodeId {
         let total = arms.last().is_some_and(|&(test, _)| self.model.nodes.is_true(test));
         let consequences: Vec<_> = arms.iter().map(|&(_, consequence)| consequence).collect();
         let gap = (!total).then(|| self.unspecified("cond with no true arm", &consequences, sort));
         self.model.nodes.add(Node::Cond { arms, gap }, sort)
     }
-}
-
-/// Each part of an arm, with the guards that it brings.
-struct GuardedArm {
-    test: (NodeId, Vec<NodeId>),
-    consequence: (NodeId, Vec<NodeId>),
 }

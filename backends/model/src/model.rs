@@ -1,5 +1,7 @@
 //! The transition system.
 
+use std::sync::Arc;
+
 use cranelift_entity::{PrimaryMap, entity_impl};
 use itertools::Itertools;
 use pant_ir::{DeclId, ExprId, Span};
@@ -41,13 +43,26 @@ pub struct Model {
 #[derive(Clone, Debug)]
 pub struct Rule {
     pub name: String,
-    /// Absent for an unspecified value.
+    /// Absent for a rule that the model made, such as an unspecified value.
     pub decl: Option<DeclId>,
     pub params: Box<[VarId]>,
     pub result: SortId,
     pub kind: RuleKind,
     /// That the rule is in range on all arguments of its parameter sorts; absent if it has no range.
     pub range: Option<NodeId>,
+    /// For a finite recursion: that it ends on all arguments.
+    pub termination: Option<NodeId>,
+}
+
+impl Rule {
+    pub(crate) fn internal(
+        name: String,
+        params: Box<[VarId]>,
+        result: SortId,
+        kind: RuleKind,
+    ) -> Self {
+        Self { name, decl: None, params, result, kind, range: None, termination: None }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -57,16 +72,25 @@ pub enum RuleKind {
     /// Division by zero and the like: any value in range, the same in every state.
     Unspecified,
     /// Computed by its definition where that applies, and free elsewhere.
-    /// A recursive one is known to terminate.
     Defined {
         case: Case,
-        recursive: bool,
+        recursion: Recursion,
     },
-    /// Any values that satisfy a recursive definition which may not terminate.
-    Constrained,
     Closure {
         target: RuleId,
     },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Recursion {
+    None,
+    /// An integer parameter moves towards a limit, so it ends.
+    Decreasing,
+    /// These rules, which have finitely many cells, call each other. A call that is more than
+    /// [`Model::unfoldings`] deep gives the simplest value, which matters only if it never ends.
+    Finite(Arc<[RuleId]>),
+    /// It has infinitely many cells, and may not end.
+    Unproven,
 }
 
 /// A proposition as the user wrote it.
@@ -84,6 +108,8 @@ pub struct Invariant {
     pub reads: RuleSet,
     /// Whether it is an axiom about constants.
     pub assumed: bool,
+    /// The rule that it would define, if an action used that.
+    pub equates: Option<RuleId>,
 }
 
 #[derive(Clone, Debug)]
@@ -160,7 +186,7 @@ impl Scope {
 pub struct Goal {
     pub statement: Statement,
     pub scope: Scope,
-    /// That the guards attached to the whole goal can hold; absent if it has none.
+    /// That some instance of it is defined; absent if one always is.
     pub applicable: Option<NodeId>,
 }
 
@@ -245,10 +271,6 @@ impl Model {
             RuleKind::Defined { case, .. } => {
                 [self.applied(case.when), self.applied(case.value)].concat()
             }
-            RuleKind::Constrained => {
-                let definitions = self.definitions.iter().filter(|each| each.rule == rule);
-                definitions.flat_map(|each| self.applied(each.statement.node)).collect()
-            }
         }
     }
 
@@ -261,6 +283,39 @@ impl Model {
             }
         });
         rules
+    }
+
+    /// An action's guards, and the conjuncts of its body that do not speak of the next state.
+    pub fn conditions(&self, action: ActionId) -> Vec<Statement> {
+        let Action { pre, post, .. } = &self.actions[action];
+        let is_primed = |node| matches!(self.nodes[node], crate::Node::Apply { next: true, .. });
+        let unprimed = post.iter().flat_map(|statement| {
+            let conjuncts = self.nodes.conjuncts(statement.node).into_iter();
+            let unprimed =
+                conjuncts.filter(|&it| !self.nodes.descendants([it]).into_iter().any(is_primed));
+            unprimed.map(|node| Statement {
+                node,
+                expr: self.nodes.origin(node).unwrap_or(statement.expr),
+                ..*statement
+            })
+        });
+        pre.iter().copied().chain(unprimed).collect()
+    }
+
+    pub fn case_of(&self, rule: RuleId) -> Option<&Case> {
+        match &self.rules[rule].kind {
+            RuleKind::Defined { case, .. } => Some(case),
+            RuleKind::Free | RuleKind::Unspecified | RuleKind::Closure { .. } => None,
+        }
+    }
+
+    /// New variables for a rule's parameters, which take arguments outside their ranges too.
+    pub(crate) fn unranged_params(&mut self, rule: RuleId) -> Box<[VarId]> {
+        let each = self.rules[rule].params.iter().map(|&param| {
+            let crate::Var { name, sort } = self.nodes.vars[param].clone();
+            self.nodes.new_var(name, self.sorts.unranged(sort))
+        });
+        each.collect()
     }
 
     /// The cell of `rule` at some variables.

@@ -236,10 +236,31 @@ impl Nodes {
 
     /// Calls `visit` once on `root` and on each node under it.
     pub fn walk(&self, root: NodeId, mut visit: impl FnMut(&Node)) {
-        let (mut seen, mut stack) = (rustc_hash::FxHashSet::default(), vec![root]);
+        self.descendants([root]).into_iter().for_each(|node| visit(&self[node]));
+    }
+
+    /// The roots and each node under them, once.
+    pub fn descendants(&self, roots: impl IntoIterator<Item = NodeId>) -> Vec<NodeId> {
+        let (mut seen, mut found) = (rustc_hash::FxHashSet::default(), Vec::new());
+        let mut stack = Vec::from_iter(roots.into_iter().filter(|&root| seen.insert(root)));
         while let Some(node) = stack.pop() {
-            visit(&self[node]);
+            found.push(node);
             self[node].for_each_child(|child| stack.extend(seen.insert(child).then_some(child)));
+        }
+        found
+    }
+
+    /// Whether two nodes plainly name the same value.
+    pub(crate) fn same(&self, a: NodeId, b: NodeId) -> bool {
+        match (&self[a], &self[b]) {
+            _ if a == b => true,
+            (Node::Var(a), Node::Var(b)) => a == b,
+            (Node::Constant(a), Node::Constant(b)) => a == b,
+            (Node::Project(a, i), Node::Project(b, j)) => i == j && self.same(*a, *b),
+            (Node::Apply { rule, next, args }, Node::Apply { rule: r, next: n, args: others }) => {
+                (rule, next) == (r, n) && args.iter().zip(others).all(|(&a, &b)| self.same(a, b))
+            }
+            _ => false,
         }
     }
 

@@ -1,7 +1,6 @@
 //! Chooses the statements that make up a module's transition system.
 
-use pant_ir::{Chapter, DeclId, ExprId, ModuleId, Program, PropId, Referent};
-use rustc_hash::{FxHashMap, FxHashSet};
+use pant_ir::{Chapter, DeclId, DeclKind, Expr, ExprId, ModuleId, Program, PropId, Referent};
 
 /// A proposition and the chapter that it stands in.
 #[derive(Clone, Copy)]
@@ -17,6 +16,34 @@ pub(crate) fn facts(program: &Program, module: ModuleId) -> impl Iterator<Item =
         let facts = chapter.body.iter().filter(move |&&prop| plain || program[prop].initially);
         facts.map(move |&prop| Placed { prop, chapter })
     })
+}
+
+/// The actions of a module, each with its chapter.
+pub(crate) fn actions(
+    program: &Program,
+    module: ModuleId,
+) -> impl Iterator<Item = (DeclId, &Chapter)> {
+    program[module].chapters.iter().filter_map(|it| Some((program.action_of(it)?, it)))
+}
+
+/// The propositions of an action's chapter that are its body.
+pub(crate) fn body<'p>(program: &'p Program, chapter: &'p Chapter) -> impl Iterator<Item = PropId> {
+    chapter.body.iter().copied().filter(|&prop| !program[prop].initially)
+}
+
+/// The members of an action's contexts or, with none, every rule that its module can see.
+pub(crate) fn writable(program: &Program, action: DeclId) -> Vec<DeclId> {
+    match program.facts.action_contexts.get(&action).filter(|all| !all.is_empty()) {
+        Some(contexts) => {
+            let members = contexts.iter().filter_map(|&it| program.facts.context_members.get(it));
+            members.flatten().copied().collect()
+        }
+        None => {
+            let modules = program.with_imports(program[action].span.module).into_iter();
+            let visible = modules.flat_map(|module| program[module].declarations());
+            visible.filter(|&decl| matches!(program[decl].kind, DeclKind::Rule { .. })).collect()
+        }
+    }
 }
 
 /// Every guard, proposition and goal of a module.
@@ -37,7 +64,7 @@ pub(crate) fn mentions(program: &Program, root: ExprId) -> Vec<DeclId> {
     };
     program.walk(root, &mut |expr| {
         note(program.referent(expr));
-        if let pant_ir::Expr::Quantified { binders, .. } = &program[expr] {
+        if let Expr::Quantified { binders, .. } = &program[expr] {
             for binder in binders {
                 if let pant_ir::Binder::Member { var, .. } = binder {
                     note(program.facts.filters.get(var).copied());
@@ -46,42 +73,4 @@ pub(crate) fn mentions(program: &Program, root: ExprId) -> Vec<DeclId> {
         }
     });
     rules
-}
-
-/// The imported facts that share a rule with the root or `term`, directly or through each other, and the
-/// guards of the imported rules that all of them reach.
-pub(crate) fn contributed(
-    program: &Program,
-    root: ModuleId,
-    term: Option<ExprId>,
-) -> (Vec<Placed<'_>>, Vec<ExprId>) {
-    let imports = program.with_imports(root).into_iter().filter(|&module| module != root);
-    let candidates: Vec<_> = imports.flat_map(|module| facts(program, module)).collect();
-    // A fact about a closure is a fact about its target.
-    let about = |rule| program.facts.closure_targets.get(&rule).copied().unwrap_or(rule);
-    let mut users: FxHashMap<DeclId, Vec<usize>> = FxHashMap::default();
-    for (index, fact) in candidates.iter().enumerate() {
-        for rule in mentions(program, program[fact.prop].expr) {
-            users.entry(about(rule)).or_default().push(index);
-        }
-    }
-
-    let (mut reached, mut guards) = (FxHashSet::default(), Vec::new());
-    let mut chosen = vec![false; candidates.len()];
-    let mut pending: Vec<_> = expressions(program, root).chain(term).collect();
-    while let Some(expr) = pending.pop() {
-        for rule in mentions(program, expr).into_iter().map(about) {
-            if program[rule].span.module != root && reached.insert(rule) {
-                guards.extend(program[rule].guards());
-                pending.extend(program[rule].guards());
-                for &index in users.get(&rule).into_iter().flatten() {
-                    if !std::mem::replace(&mut chosen[index], true) {
-                        pending.push(program[candidates[index].prop].expr);
-                    }
-                }
-            }
-        }
-    }
-    let facts = candidates.into_iter().zip(chosen).filter_map(|(fact, used)| used.then_some(fact));
-    (facts.collect(), guards)
 }

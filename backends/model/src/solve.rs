@@ -1,5 +1,9 @@
 //! Finds the equations that fix cells outright, so that states can be computed. See [`Solved`].
 
+use rustc_hash::FxHashSet;
+
+use crate::assignments::Assignments;
+use crate::equations::Equations;
 use crate::*;
 
 /// Past this, a rule's further equations stay constraints: each case must exclude those before it.
@@ -18,11 +22,11 @@ struct Solver<'m> {
     /// Whether the cells being fixed are the primed ones.
     next: bool,
     eligible: RuleSet,
-    /// The rules with a cell on one side of some equation.
-    equated: RuleSet,
+    /// For an action: what it assigns, and which of those cells need nothing else to be.
+    assignments: Option<(&'m Assignments, FxHashSet<NodeId>)>,
     solved: Solved,
-    /// The equations that became cases.
-    used: Vec<NodeId>,
+    /// The cells, as they are written, that became cases.
+    used: FxHashSet<NodeId>,
 }
 
 impl Model {
@@ -33,17 +37,19 @@ impl Model {
         let unbounded = free.iter().copied().filter(infinite).collect();
 
         let invariants = self.invariants.iter().map(|each| each.statement).collect();
-        self.solved_invariants = self.solve_block(invariants, false, unbounded).0;
+        self.solved_invariants = self.solve_block(invariants, None, unbounded).0;
         let assumptions = self.assumptions().map(|each| each.statement);
         let init = self.init.iter().copied().chain(assumptions).collect();
-        self.solved_init = self.solve_block(init, false, free).0;
+        self.solved_init = self.solve_block(init, None, free).0;
 
         for action in self.actions.keys() {
             let Action { post, changes, .. } = &self.actions[action];
             let writable = changes.iter().copied().filter(|&rule| self.is_free(rule)).collect();
-            let (solved, used) = self.solve_block(post.clone(), true, writable);
+            let post = post.clone();
+            let assignments = Assignments::find(self, action, &writable);
+            let (solved, used) = self.solve_block(post, Some(&assignments), writable);
             self.actions[action].solved = solved;
-            self.find_assignments(action, &used);
+            assignments.record(self, action, &used);
         }
     }
 
@@ -55,27 +61,16 @@ impl Model {
     fn solve_block(
         &mut self,
         block: Vec<Statement>,
-        next: bool,
+        assignments: Option<&Assignments>,
         eligible: RuleSet,
-    ) -> (Solved, Vec<NodeId>) {
-        let mut equated = RuleSet::default();
-        for statement in &block {
-            self.nodes.walk(statement.node, |node| {
-                if let Node::Compare(Comparison::Equal, a, b) = *node {
-                    equated.extend([a, b].into_iter().filter_map(|side| match self.nodes[side] {
-                        Node::Apply { rule, .. } => Some(rule),
-                        _ => None,
-                    }));
-                }
-            });
-        }
+    ) -> (Solved, FxHashSet<NodeId>) {
         let mut solver = Solver {
             model: self,
-            next,
+            next: assignments.is_some(),
             eligible,
-            equated,
+            assignments: assignments.map(|all| (all, all.outright())),
             solved: Solved::default(),
-            used: vec![],
+            used: FxHashSet::default(),
         };
         if !solver.eligible.is_empty() {
             block.into_iter().for_each(|statement| solver.statement(statement.node));
@@ -124,9 +119,25 @@ impl Solver<'_> {
                 }
                 found.extend(gap.map(|_| Clause { path: path.clone(), body: node, implied }));
             }
+            Node::Compare(Comparison::Equal, a, b) if let Some(parts) = self.components(a, b) => {
+                for (a, b) in parts {
+                    let equation = self.model.nodes.compare(Comparison::Equal, a, b);
+                    self.split(equation, path, implied, found);
+                }
+            }
             _ => found.push(Clause { path: path.clone(), body: node, implied }),
         }
         path.truncate(depth);
+    }
+
+    fn equations(&mut self) -> Equations<'_> {
+        Equations { model: self.model, writable: &self.eligible }
+    }
+
+    /// An equation between tuples is taken apart, unless one side is a cell.
+    fn components(&mut self, a: NodeId, b: NodeId) -> Option<Vec<(NodeId, NodeId)>> {
+        let is_cell = |side| matches!(self.model.nodes[side], Node::Apply { next: true, .. });
+        (self.next && !is_cell(a) && !is_cell(b)).then(|| self.equations().components(a, b))?
     }
 
     /// Turns the clause into a case if it can, and returns what is left to check of it.
@@ -137,7 +148,7 @@ impl Solver<'_> {
             readings.into_iter().find_map(|(path, cell, value)| self.case(&path, cell, value));
         let mut left = Vec::new();
         if let Some((rule, cell, case)) = case {
-            self.used.push(body);
+            self.used.insert(cell);
             let sort = self.model.rules[rule].result;
             if !self.next && self.model.sorts.is_ranged(sort) {
                 // Only an action may put a cell out of range.
@@ -162,16 +173,25 @@ impl Solver<'_> {
             Node::Not(operand) => vec![(operand, nodes.truth(false))],
             _ => vec![(body, nodes.truth(true))],
         };
-        // Between two primed cells, only the left is assigned.
-        let primed =
-            |&(side, _): &(NodeId, NodeId)| matches!(nodes[side], Node::Apply { next: true, .. });
-        let count = if sides.iter().all(primed) { 1 } else { 2 };
-        let readings = sides.into_iter().take(count).map(|(cell, value)| {
+        let readings = sides.into_iter().filter_map(|(cell, value)| {
             let whole =
                 self.whole_set(path, cell, value).or_else(|| self.empty_set(path, cell, value));
-            whole.unwrap_or_else(|| (path.to_vec(), cell, value))
+            whole.or_else(|| {
+                let (cell, value) = self.equations().isolated(cell, value);
+                self.may_take(cell, value).then(|| (path.to_vec(), cell, value))
+            })
         });
         readings.collect()
+    }
+
+    /// Whether an action's cell can take the value with no further check: it has no range, is
+    /// assigned, or copies a cell with the same range.
+    fn may_take(&self, cell: NodeId, value: NodeId) -> bool {
+        let Model { nodes, sorts, .. } = &*self.model;
+        let is_copy =
+            matches!(nodes[value], Node::Apply { .. }) && nodes.sort(value) == nodes.sort(cell);
+        let is_assigned = self.assignments.as_ref().is_none_or(|(_, cells)| cells.contains(&cell));
+        !sorts.is_ranged(nodes.sort(cell)) || is_assigned || is_copy
     }
 
     /// Reads `all x: T | x in cell <-> test` as `cell = (each x: T, test | x)`.
@@ -189,8 +209,8 @@ impl Solver<'_> {
         let mut others = path.iter().filter_map(|binder| binder.node()).chain([cell]);
         let Node::Apply { rule, .. } = nodes[cell] else { return None };
         // Members outside the range are ruled out only if no equation can assign them.
-        let complete = sorts[set] == Sort::Set(sort)
-            && !(sorts.is_ranged(sort) && self.equated.contains(&rule));
+        let is_assigned = self.assignments.as_ref().is_some_and(|(all, _)| all.covers(rule));
+        let complete = sorts[set] == Sort::Set(sort) && !(sorts.is_ranged(sort) && is_assigned);
         if !complete
             || !path.iter().any(is_binder)
             || others.any(|n| nodes.mentions(n, |v| v == var))

@@ -7,17 +7,8 @@ type Path = Vec<(NodeId, bool)>;
 
 impl Model {
     /// Whether some integer parameter moves towards a fixed limit at every recursive call.
-    pub(crate) fn terminates(&self, rule: RuleId) -> bool {
+    pub(crate) fn decreases(&self, rule: RuleId) -> bool {
         let RuleKind::Defined { case, .. } = &self.rules[rule].kind else { return false };
-        let others = self.derived_from(rule).into_iter().filter(|&other| other != rule);
-        let reaches_back = |other| match &self.rules[other].kind {
-            RuleKind::Defined { case, .. } => self.reads([case.when, case.value]).contains(&rule),
-            RuleKind::Closure { .. } | RuleKind::Constrained => true,
-            RuleKind::Free | RuleKind::Unspecified => false,
-        };
-        if others.clone().any(reaches_back) {
-            return false;
-        }
         let mut calls = Vec::new();
         let mut path: Path = Vec::new();
         for condition in self.nodes.conjuncts(case.when) {

@@ -14,7 +14,8 @@ pub enum Role {
     Guard,
     Postcondition,
     Invariant,
-    Definition,
+    /// That a defined rule's recursion ends.
+    Termination(RuleId),
     /// That a defined rule is in range.
     Range(RuleId),
 }
@@ -87,7 +88,9 @@ impl Explainer<'_, '_> {
                         format!("Postcondition '{text}' of {of_action} does not hold")
                     }
                     Role::Invariant => format!("Invariant '{text}' does not hold"),
-                    Role::Definition => format!("Definition '{text}' does not hold"),
+                    Role::Termination(rule) => {
+                        format!("Rule '{}' is not well defined", model.rules[*rule].name)
+                    }
                     Role::Range(rule) => out_of_range(model, *rule),
                 };
                 (headline, Some(statement.span))

@@ -118,7 +118,7 @@ fn is_determined(model: &Model, store: &Store<'_>, node: NodeId) -> bool {
                 roots.push(case.value);
                 model.nodes.is_true(case.when)
             }
-            RuleKind::Unspecified | RuleKind::Constrained => false,
+            RuleKind::Unspecified => false,
         });
     for root in roots {
         model.nodes.walk(root, |node| is_determined &= node.unspecified().is_none());

@@ -9,8 +9,16 @@ use crate::{Answer, Interrupt, Limit};
 
 type Literal = i32;
 
-/// A term has arithmetic that is too large for a circuit.
-pub struct NotFinite;
+/// Why a term was not turned into clauses.
+#[derive(Clone, Copy)]
+pub enum Refusal {
+    /// It has arithmetic that is too large for a circuit.
+    NotFinite,
+    Late,
+}
+
+/// How many terms are turned into clauses between looks at the clock.
+const CLOCK_INTERVAL: usize = 1024;
 
 struct Deadline(Instant, Interrupt);
 
@@ -25,6 +33,7 @@ pub struct Sat {
     literals: FxHashMap<Term, Literal>,
     variables: Literal,
     blaster: Blaster,
+    pub deadline: Instant,
     /// Each symbol's applications so far, as the literals of their arguments and their value.
     applications: FxHashMap<Symbol, Vec<(Vec<Literal>, Literal)>>,
 }
@@ -32,7 +41,7 @@ pub struct Sat {
 const TRUE: Literal = 1;
 
 impl Sat {
-    pub fn new() -> Self {
+    pub fn new(deadline: Instant) -> Self {
         let mut solver = cadical::Solver::new();
         solver.add_clause([TRUE]);
         let literals = [(Term::TRUE, TRUE)].into_iter().collect();
@@ -41,11 +50,12 @@ impl Sat {
             literals,
             variables: TRUE,
             blaster: Blaster::default(),
+            deadline,
             applications: FxHashMap::default(),
         }
     }
 
-    pub fn assert(&mut self, terms: &mut Terms, term: Term) -> Result<(), NotFinite> {
+    pub fn assert(&mut self, terms: &mut Terms, term: Term) -> Result<(), Refusal> {
         for conjunct in terms.conjuncts(term) {
             let options = if self.literals.contains_key(&conjunct.positive()) {
                 vec![!conjunct]
@@ -64,7 +74,7 @@ impl Sat {
         assumed: &[Term],
         limit: Limit,
         interrupt: &Interrupt,
-    ) -> Result<Answer, NotFinite> {
+    ) -> Result<Answer, Refusal> {
         let assumed = self.literals_of(terms, assumed)?;
         self.solver.reserve(self.variables);
         self.solver.set_callbacks(Some(Deadline(limit.deadline, interrupt.clone())));
@@ -96,7 +106,7 @@ impl Sat {
         assignment
     }
 
-    fn literals_of(&mut self, terms: &mut Terms, all: &[Term]) -> Result<Vec<Literal>, NotFinite> {
+    fn literals_of(&mut self, terms: &mut Terms, all: &[Term]) -> Result<Vec<Literal>, Refusal> {
         all.iter().map(|&term| self.literal(terms, term)).collect()
     }
 
@@ -105,10 +115,15 @@ impl Sat {
         self.variables
     }
 
-    fn literal(&mut self, terms: &mut Terms, term: Term) -> Result<Literal, NotFinite> {
+    fn literal(&mut self, terms: &mut Terms, term: Term) -> Result<Literal, Refusal> {
         let positive = term.positive();
         let literal = match self.literals.get(&positive) {
             Some(&literal) => literal,
+            None if self.literals.len().is_multiple_of(CLOCK_INTERVAL)
+                && Instant::now() >= self.deadline =>
+            {
+                return Err(Refusal::Late);
+            }
             None => {
                 let literal = self.define(terms, positive)?;
                 self.literals.insert(positive, literal);
@@ -118,7 +133,7 @@ impl Sat {
         Ok(if term.is_negated() { -literal } else { literal })
     }
 
-    fn define(&mut self, terms: &mut Terms, term: Term) -> Result<Literal, NotFinite> {
+    fn define(&mut self, terms: &mut Terms, term: Term) -> Result<Literal, Refusal> {
         let (test, then, otherwise) = match terms[term].clone() {
             Op::Apply(symbol, args) => {
                 let args = self.literals_of(terms, &args)?;
@@ -131,12 +146,12 @@ impl Sat {
                 return Ok(all);
             }
             Op::NonPositive(_) | Op::Zero(_) => {
-                let circuit = self.blaster.circuit(terms, term).ok_or(NotFinite)?;
+                let circuit = self.blaster.circuit(terms, term).ok_or(Refusal::NotFinite)?;
                 return self.literal(terms, circuit);
             }
             Op::Iff(a, b) => (a, b, !b),
             Op::Ite(test, then, otherwise) => (test, then, otherwise),
-            _ => return Err(NotFinite),
+            _ => return Err(Refusal::NotFinite),
         };
         let (test, then, otherwise) = (
             self.literal(terms, test)?,

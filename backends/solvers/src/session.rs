@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use pant_logic::{Assignment, Features, Preparer, Term, Terms};
 
-use crate::sat::{NotFinite, Sat};
+use crate::sat::{Refusal, Sat};
 use crate::smt::{Query, Smt};
 use crate::{Answer, Choice, Fault, Interrupt, Limit, Tuning, fallback};
 
@@ -91,7 +91,7 @@ pub struct Session {
     asserted: Vec<Term>,
     features: Features,
     /// CaDiCaL and how many assertions it holds, until one turns out not to fit.
-    sat: Result<Option<(Sat, usize)>, NotFinite>,
+    sat: Result<Option<(Sat, usize)>, Refusal>,
     /// Whether CaDiCaL answered the last check, and with no.
     is_refuted_by_sat: bool,
 }
@@ -167,7 +167,8 @@ impl Session {
                         self.is_refuted_by_sat = matches!(answer, Answer::Unsatisfiable);
                         return Ok(answer);
                     }
-                    Err(NotFinite) => self.sat = Err(NotFinite),
+                    Err(Refusal::Late) => return Ok(Answer::out_of(limit)),
+                    Err(Refusal::NotFinite) => self.sat = Err(Refusal::NotFinite),
                 }
             }
         }
@@ -204,12 +205,14 @@ impl Session {
         assumed: &[Term],
         limit: Limit,
         interrupt: &Interrupt,
-    ) -> Result<Answer, NotFinite> {
-        let (sat, held) =
-            self.sat.as_mut().map_err(|_| NotFinite)?.get_or_insert_with(|| (Sat::new(), 0));
-        self.asserted[std::mem::replace(held, self.asserted.len())..]
-            .iter()
-            .try_for_each(|&term| sat.assert(terms, term))?;
+    ) -> Result<Answer, Refusal> {
+        let sat = self.sat.as_mut().map_err(|refusal| *refusal)?;
+        let (sat, held) = sat.get_or_insert_with(|| (Sat::new(limit.deadline), 0));
+        sat.deadline = limit.deadline;
+        while let Some(&term) = self.asserted.get(*held) {
+            sat.assert(terms, term)?;
+            *held += 1;
+        }
         sat.check(terms, assumed, limit, interrupt)
     }
 }

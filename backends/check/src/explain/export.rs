@@ -6,12 +6,12 @@ use super::*;
 
 impl Writer<'_, '_> {
     /// `broken` is the statement that is false in the last state.
-    pub(super) fn export(&mut self, steps: usize, broken: Option<&Statement>) {
+    pub(super) fn export(&mut self, steps: usize, broken: Option<NodeId>) {
         if !self.job.settings.keeps_traces {
             return;
         }
         // A rule with endless cells is written where the run depends on it.
-        broken.into_iter().for_each(|statement| _ = self.replay.at(steps).holds(statement.node));
+        broken.into_iter().for_each(|node| _ = self.replay.at(steps).holds(node));
         for at in 0..steps {
             let Ok(&(action, _)) = self.replay.world.step(at) else { return };
             enter(&mut self.replay, at, true);

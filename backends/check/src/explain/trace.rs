@@ -14,19 +14,20 @@ struct Table {
 }
 
 impl Writer<'_, '_> {
-    pub(super) fn trace(&mut self, steps: usize, broken: Option<&Statement>) {
+    pub(super) fn trace(&mut self, steps: usize, target: Target) {
         let model = self.model;
+        let broken = target.property().map(|property| model.property(property));
         let taken =
             (0..steps).filter_map(|at| Some(self.replay.world.step(at).ok()?.0)).collect_vec();
-        let blame = broken.map(|statement| self.blame(statement.node, steps, false));
-        let obstacles = if broken.is_none() { self.obstacles(steps) } else { Vec::new() };
+        let blame = broken.map(|node| self.blame(node, steps, false));
+        let obstacles = if target == Target::Deadlock { self.obstacles(steps) } else { Vec::new() };
 
         let bodies = taken.iter().flat_map(|&action| {
             model.actions[action].pre.iter().chain(&model.actions[action].post)
         });
         let guards =
             model.actions.values().filter(|_| broken.is_none()).flat_map(|action| &action.pre);
-        let rules = model.reads(bodies.chain(guards).chain(broken).map(|statement| statement.node));
+        let rules = model.reads(bodies.chain(guards).map(|statement| statement.node).chain(broken));
         let mut read = blame.iter().flat_map(|blame| blame.reads.clone()).collect_vec();
         for (at, &action) in taken.iter().enumerate() {
             enter(&mut self.replay, at, true);
@@ -53,8 +54,10 @@ impl Writer<'_, '_> {
                 }),
             );
         }
-        if broken.is_some() {
-            self.locate(broken, taken.last().copied());
+        if let Some(property) = target.property() {
+            let invariant = property.invariant().map(|index| &model.invariants[index].statement);
+            let definition = property.rule().and_then(|rule| model.definition(rule));
+            self.locate(invariant.or(definition.map(|it| &it.statement)), taken.last().copied());
         }
         let first = tables.iter().flat_map(|table| self.first_state(table)).collect();
         self.section("Initial state:", first);
@@ -69,11 +72,29 @@ impl Writer<'_, '_> {
             );
         }
         self.section("No action is enabled:", obstacles);
+        if let Target::Blocked(action) = target {
+            self.block(steps, action);
+        }
         self.export(steps, broken);
         if let Some(blame) = blame {
             self.conclude(&blame);
             (0..steps).for_each(|at| self.frame_notes(at, &blame));
         }
+    }
+
+    /// The arguments, and the statements of the body that they leave in force.
+    pub(super) fn block(&mut self, at: usize, action: ActionId) {
+        let (arguments, post) = (self.arguments(at), &self.model.actions[action].post);
+        self.section("Action:", arguments);
+        enter(&mut self.replay, at, true);
+        let (_, mut reads) =
+            self.replay.recording(|it| post.iter().for_each(|post| _ = it.holds(post.node)));
+        reads.retain(|(cell, _)| cell.state == at);
+        self.cells("State:", &reads, false);
+        let lines = post
+            .iter()
+            .map(|it| format!("{}: {}", self.job.program.locate(it.span), self.job.text(it)));
+        self.section("Conflicting constraints:", lines.collect());
     }
 
     /// For each action, what keeps it from being taken in the last state.

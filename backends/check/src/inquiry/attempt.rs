@@ -61,18 +61,21 @@ impl Inquiry<'_, '_> {
     pub(super) fn ground(
         &mut self,
         attempt: &mut Attempt,
-        goal: &Fact,
+        question: Question<'_>,
     ) -> Result<Term, Unencodable> {
         let (grounder, _) = self.worker.tools(attempt.encoding);
-        let goal = grounder.fact(self.scene, goal)?;
-        if goal != Term::FALSE {
-            for premise in &self.premises[attempt.grounded..] {
+        grounder.deadline = Some(question.limit.deadline);
+        let goal = grounder.fact(self.scene, question.goal).and_then(|goal| {
+            for premise in self.premises[attempt.grounded..].iter().filter(|_| goal != Term::FALSE)
+            {
                 let premise = grounder.fact(self.scene, premise)?;
                 attempt.session.assert(&mut grounder.terms, premise);
                 attempt.grounded += 1;
             }
-        }
-        Ok(goal)
+            Ok(goal)
+        });
+        grounder.deadline = None;
+        goal
     }
 
     /// `effort` applies only where solvers are incomplete, or the attempt is a gamble anyway.
@@ -85,9 +88,10 @@ impl Inquiry<'_, '_> {
         if self.worker.is_stopped() || Instant::now() >= question.limit.deadline {
             return Err(Miss::Inconclusive("timeout".into()));
         }
+        let deadline = question.limit.deadline;
         let (scene, encoding, timeout) =
             (self.scene, attempt.encoding, self.worker.job.settings.tuning.timeout);
-        let goal = self.ground(attempt, question.goal).map_err(Miss::Unencodable)?;
+        let goal = self.ground(attempt, question).map_err(Miss::Unencodable)?;
         let (grounder, solvers) = self.worker.tools(encoding);
         let terms = &mut grounder.terms;
         let mut assumed = vec![attempt.session.prepare(terms, goal)];
@@ -133,13 +137,17 @@ impl Inquiry<'_, '_> {
         let exact =
             !features.intersects(Features::LOOSE | Features::PARTIAL) && !encoding.assume_recursion;
         let mut witness = Witness { scene, encoding, assignment };
-        if let Purpose::Show | Purpose::Probe = question.purpose {
+        if question.purpose == Purpose::Show {
             self.polish(&mut attempt.session, assumed, &mut witness, question.limit);
         }
-        match self.confirm(&mut witness, question) {
+        self.worker.tools(encoding).0.deadline = Some(deadline);
+        let is_real = self.confirm(&mut witness, question);
+        self.worker.tools(encoding).0.deadline = None;
+        match is_real {
             Ok(true) => Ok(Some(witness)),
-            Ok(false) if exact && encoding.lists == Lists::Abstract => {
-                Err(Miss::Fatal(Doubt::Refuted))
+            Ok(false) if exact => Err(Miss::Fatal(Doubt::Refuted)),
+            Err(Miss::Inconclusive(_)) if Instant::now() >= deadline => {
+                Err(Miss::Inconclusive("timeout".into()))
             }
             Ok(false) => {
                 Err(Miss::Inconclusive("no proof was found, and no counterexample either".into()))

@@ -1,6 +1,6 @@
 //! Which encodings to try on a question, in what order, and for how long.
 
-use pant_model::{Definition, Node, RuleKind, Value};
+use pant_model::{Definition, Node, Value};
 
 use super::*;
 
@@ -86,13 +86,11 @@ impl Inquiry<'_, '_> {
     /// Whether some rule is recursive, and all such are proved to be in range in every state.
     fn recursion_is_in_range(&self) -> bool {
         let job = self.worker.job;
-        let is_recursive = |each: &&Definition| {
-            matches!(job.model.rules[each.rule].kind, RuleKind::Defined { recursive: true, .. })
-        };
+        let is_recursive = |each: &&Definition| job.model.is_infinite_recursion(each.rule);
         let mut recursive = job.model.definitions.iter().filter(is_recursive).peekable();
         recursive.peek().is_some()
             && recursive.all(|each| !each.follows_state)
-            && job.defined_ranges.get().is_some_and(Vec::is_empty)
+            && job.doubtful.get().is_some_and(Vec::is_empty)
     }
 
     fn has_long_lists(&mut self) -> bool {
@@ -113,7 +111,7 @@ impl Inquiry<'_, '_> {
 
     /// A few integers should not keep a large and mostly finite question from CaDiCaL.
     fn shortcut(&mut self, first: &mut Attempt, question: Question<'_>) -> Option<Witness> {
-        (question.purpose == Purpose::Glance).then(|| self.ground(first, question.goal))?.ok()?;
+        (question.purpose == Purpose::Glance).then(|| self.ground(first, question))?.ok()?;
         let is_bulky = self.worker.tools(first.encoding).0.terms.size() > BULKY;
         let only_integers = (first.session.features() - Features::INTEGER_SYMBOL).is_finite();
         let mut small = Attempt::new(Encoding { small_integers: true, ..first.encoding }, 0, None);

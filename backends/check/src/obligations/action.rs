@@ -1,11 +1,14 @@
 //! Whether an action can be taken, and what it preserves.
 
+use itertools::Itertools;
 use pant_ir::Verdict;
 use pant_logic::{Fact, Start, Steps};
-use pant_model::{ActionId, RuleId};
+use pant_model::{ActionId, Property};
 
+use super::definitions;
 use super::goals::Premises;
 use super::states::Standing;
+use super::target::Target;
 use crate::claims;
 use crate::conflict::Conflict;
 use crate::explain::{self, Explanation};
@@ -17,13 +20,17 @@ use crate::worker::Worker;
 pub struct Examined {
     pub transition: Finding,
     pub precondition: Finding,
-    /// Whether it preserves each invariant that it can affect, by the invariant's index.
-    pub invariants: Vec<(usize, Standing)>,
-    /// Whether it keeps each rule that it assigns in range.
-    pub ranges: Vec<(RuleId, Standing)>,
+    /// Whether it preserves each property that it can affect.
+    pub properties: Vec<(Property, Standing)>,
+    /// Whether its body can fail where its conditions and the invariants hold.
+    pub is_blockable: bool,
 }
 
 impl Examined {
+    pub fn breaks(&self, property: Property) -> bool {
+        self.properties.iter().any(|(own, it)| *own == property && matches!(it, Standing::Refuted))
+    }
+
     /// Whether it has a transition from a state that satisfies the invariants.
     pub fn premises(&self) -> Premises {
         match (Premises::after(&self.precondition), Premises::after(&self.transition)) {
@@ -50,18 +57,12 @@ pub fn examine(worker: &mut Worker<'_>, action: ActionId) -> Examined {
     let mut inquiry = one_step(worker, action);
     let stays_in_range = inquiry.find(&facts::assigned_in_range(model, action, 1), Purpose::Glance);
 
-    let affected =
-        model.invariants.iter().enumerate().filter(|(_, each)| model.affects(action, each));
-    let ranges = declared.assigns.iter().filter_map(|&rule| model.rules[rule].range);
-    let claims = affected.clone().map(|(_, each)| each.statement.node).chain(ranges);
-    let mut standings =
-        inquiry.refute_each(&claims.map(|node| !holds(node, 1)).collect::<Vec<_>>()).into_iter();
-    let invariants = affected.map(|(index, _)| index).zip(&mut standings).collect();
-    let ranges = declared.assigns.iter().copied().zip(standings).collect();
+    let denials = model.at_risk(action).map(|it| !holds(model.property(it), 1)).collect_vec();
+    let properties = model.at_risk(action).zip(inquiry.refute_each(&denials)).collect();
 
     let (enabled, steps) =
         (claims::can_be_enabled(&declared.label), claims::has_transition(&declared.label));
-    let (transition, precondition) = match stays_in_range {
+    let (mut transition, precondition) = match stays_in_range {
         Ok(Some(_)) => (Finding::ok(steps), Finding::ok(enabled)),
         stays_in_range => {
             let precondition = precondition(worker, action, enabled);
@@ -87,7 +88,57 @@ pub fn examine(worker: &mut Worker<'_>, action: ActionId) -> Examined {
             (transition, precondition)
         }
     };
-    Examined { transition, precondition, invariants, ranges }
+    let blocked = facts::blocked(model, action, 0);
+    let blocks = (transition.verdict == Verdict::Ok).then(|| {
+        Inquiry::new(worker, Start::Invariant, Steps::FrameOf(action))
+            .find(&blocked, Purpose::Screen)
+    });
+    if let Some(Err(_)) = blocks {
+        transition =
+            transition.with(vec!["Whether its body can ever block it is not decided.".into()]);
+    }
+    Examined {
+        transition,
+        precondition,
+        properties,
+        is_blockable: matches!(blocks, Some(Ok(Some(_)))),
+    }
+}
+
+/// The `wanted` targets that one step may reach, from a state where only these invariants hold.
+pub fn unpreserved(
+    worker: &mut Worker<'_>,
+    standing: &[usize],
+    wanted: impl Fn(Target) -> bool,
+) -> Vec<Target> {
+    let (model, mut found) = (worker.job.model, Vec::new());
+    for action in model.actions.keys() {
+        let targets = model.at_risk(action).map(|property| Target::Breaks(property, action));
+        let targets = targets.filter(|&target| wanted(target)).collect_vec();
+        let mut inquiry = Inquiry::new(worker, Start::Any, Steps::Of(action));
+        inquiry.assume(facts::standing(model, standing, 0));
+        inquiry.assume(facts::transition(model, action, 0));
+        let denials = targets.iter().map(|target| target.reached(model, 1, standing)).collect_vec();
+        let each = targets.into_iter().zip(inquiry.refute_each(&denials));
+        found.extend(each.filter(|(_, it)| !matches!(it, Standing::Proved)).map(|(it, _)| it));
+    }
+    found
+}
+
+/// A state, and arguments, for which the action's body is known to have no solution.
+pub fn blocking_state(worker: &mut Worker<'_>, action: ActionId) -> Finding {
+    let model = worker.job.model;
+    let mut inquiry = Inquiry::new(worker, Start::Invariant, Steps::FrameOf(action));
+    let state = match inquiry.find(&facts::blocked(model, action, 0), Purpose::Show) {
+        Ok(Some(mut witness)) => explain::block(&mut inquiry, &mut witness, action),
+        _ => Explanation::default(),
+    };
+    blocked_by_body(&model.actions[action].label, state)
+}
+
+pub fn blocked_by_body(label: &str, explanation: Explanation) -> Finding {
+    Finding::new(Verdict::Warn, format!("Action '{label}' can be blocked by its own body"))
+        .with(explanation)
 }
 
 fn conflict(worker: &mut Worker<'_>, action: ActionId, start: Start, with_post: bool) -> Conflict {
@@ -99,7 +150,8 @@ fn conflict(worker: &mut Worker<'_>, action: ActionId, start: Start, with_post: 
         .iter()
         .chain(model.actions[action].post.iter().filter(|_| with_post));
     let own = own.map(|&each| (each, during(action, each.node, 0)));
-    Conflict::among(worker, Some((action, with_post)), invariants.chain(own))
+    let definitions = definitions::constraints(worker).into_iter();
+    Conflict::among(worker, Some((action, with_post)), definitions.chain(invariants).chain(own))
 }
 
 fn precondition(worker: &mut Worker<'_>, action: ActionId, claim: String) -> Finding {
@@ -128,34 +180,14 @@ fn contradictory(worker: &mut Worker<'_>, action: ActionId, start: Start) -> Fin
     Finding::fail(format!("Action '{}' {subject} contradictory", declared.label), conflict.lines)
 }
 
-/// A step by the action that breaks an invariant which it is known not to preserve.
-pub fn broken_invariant(
-    worker: &mut Worker<'_>,
-    action: ActionId,
-    invariant: usize,
-) -> Explanation {
-    let statement = worker.job.model.invariants[invariant].statement;
-    explain::counterexample(
-        &mut one_step(worker, action),
-        &!holds(statement.node, 1),
-        &statement,
-        Some(action),
-    )
-}
-
-/// A step by the action that takes a rule out of range, which it is known to be able to do.
-pub fn broken_range(worker: &mut Worker<'_>, action: ActionId, rule: RuleId) -> Finding {
+/// A step by the action that breaks a property which it is known not to preserve.
+pub fn breaking_step(worker: &mut Worker<'_>, action: ActionId, property: Property) -> Explanation {
     let model = worker.job.model;
-    let (name, sort) = (&model.rules[rule].name, model.rules[rule].result);
-    let explanation = explain::stray_cell(&mut one_step(worker, action), action, rule);
-    let range = explanation
-        .strays
-        .iter()
-        .find(|&&(own, _)| own == rule)
-        .map_or_else(|| model.sorts.text(sort), |(_, range)| (*range).into());
-    Finding::new(
-        Verdict::Warn,
-        format!("Action '{}' may take '{name}' out of {range}", model.actions[action].label),
-    )
-    .with(explanation)
+    let (mut inquiry, node) = (one_step(worker, action), model.property(property));
+    match property.invariant().map(|index| &model.invariants[index].statement) {
+        Some(statement) => {
+            explain::counterexample(&mut inquiry, &!holds(node, 1), statement, Some(action))
+        }
+        None => explain::ill_formed_step(&mut inquiry, action, node),
+    }
 }

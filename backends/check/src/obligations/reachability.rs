@@ -1,136 +1,182 @@
-//! Looks for the shortest paths from an initial state that break an invariant.
+//! Bounded model checking: looks for the shortest runs from an initial state to some targets.
 
 use itertools::Itertools;
 use pant_logic::{Fact, Start, Steps};
-use pant_model::{ActionId, Model, RuleId};
+use pant_model::{Model, Property};
 
+use super::action::unpreserved;
+use super::deadlock::cheap_actions;
+use super::definitions::doubtful;
+use super::target::{Suspects, Target};
 use crate::budget::Budget;
 use crate::explain::{self, Explanation};
 use crate::facts::{self, holds, implied};
 use crate::finding::Doubt;
 use crate::inquiry::{Inquiry, Purpose};
 use crate::replay::judge;
-use crate::settings::Settings;
 use crate::worker::Worker;
-
-/// An invariant, by its index, and an action that may not preserve it.
-pub type Pair = (usize, ActionId);
-
-/// What a single step may break. Everything else holds along any path by induction.
-#[derive(Clone, Default)]
-pub struct Suspects {
-    pub pairs: Vec<Pair>,
-    pub ranges: Vec<RuleId>,
-}
 
 #[derive(Default)]
 pub struct Search {
-    /// The pairs that a path breaks, each with a shortest one.
-    pub traces: Vec<(Pair, Explanation)>,
-    /// The other pairs survive every path of this many steps.
+    /// The targets that are reached, each with a shortest run.
+    pub traces: Vec<(Target, Explanation)>,
+    /// No run of this many steps reaches those that are left.
+    pub left: Suspects,
     pub depth: usize,
     /// Why the search ended sooner than it should have.
     pub doubt: Option<Doubt>,
 }
 
-/// An inquiry into the paths from an initial state that satisfies the invariants.
-pub fn paths<'w, 'a>(worker: &'w mut Worker<'a>) -> Inquiry<'w, 'a> {
-    let model = worker.job.model;
-    let mut inquiry = Inquiry::new(worker, Start::Initial, Steps::Any);
-    inquiry.assume(facts::invariants(model, 0));
-    inquiry
+impl Search {
+    pub fn has_broken(&self, property: Property) -> bool {
+        self.traces.iter().any(|(target, _)| target.property() == Some(property))
+    }
+
+    fn is_refuted(&self, property: Property) -> bool {
+        match property {
+            Property::Invariant(index) => !self.left.standing.contains(&index),
+            Property::Range(_) | Property::Termination(_) => false,
+        }
+    }
+
+    /// Nothing may rest on an invariant that has fallen, so what did becomes a suspect.
+    fn suspect_afresh(&mut self, worker: &mut Worker<'_>) {
+        let Suspects { targets, standing } = &self.left;
+        let is_new = |it| !targets.contains(&it) && self.traces.iter().all(|(own, _)| *own != it);
+        let new = unpreserved(worker, standing, is_new);
+        self.left.targets.extend(new);
+    }
 }
 
-/// That a path goes on from state `at`. Of the invariants, only those that `may_break` need saying.
-pub fn goes_on(
-    model: &Model,
-    at: usize,
-    ranges: &[RuleId],
-    may_break: impl Fn(usize) -> bool,
-) -> Fact {
-    let invariants = model.invariants.iter().enumerate().filter(|(_, each)| !each.assumed).map(
-        |(index, each)| {
-            let fact = holds(each.statement.node, at);
-            if may_break(index) { fact } else { implied(fact, true) }
-        },
-    );
-    let ranges =
-        ranges.iter().filter_map(|&rule| model.rules[rule].range).map(|range| holds(range, at));
-    Fact::All(invariants.chain(ranges).collect())
-}
-
-/// `beyond` is for going past `--steps`. Whenever some pairs are broken, `on_break` is told the rest.
+/// `beyond` is for going past `--steps`. `on_change` is told what is left, whenever that changes.
 pub fn search(
     worker: &mut Worker<'_>,
-    suspects: &Suspects,
+    suspects: Suspects,
     beyond: Option<&Budget>,
-    on_break: impl Fn(&[Pair]),
+    mut on_change: impl FnMut(&Suspects),
 ) -> Search {
-    let (model, Settings { steps, reach, .. }) = (worker.job.model, worker.job.settings);
-    let steps = *steps;
-    let mut inquiry = paths(worker);
-    let (mut open, mut search) = (suspects.pairs.clone(), Search::default());
-    let last = if beyond.is_some() { steps.max(reach.deepest()) } else { steps };
-    while search.depth < last && !open.is_empty() {
-        let budget = beyond.filter(|_| search.depth >= steps);
-        inquiry.assume(facts::any_transition(model, search.depth));
-        inquiry.steps = search.depth + 1;
-        let before = open.len();
-        match breaks_at_last_step(&mut inquiry, &mut open, &mut search.traces, budget) {
-            Ok(()) => {}
+    let (model, settings) = (worker.job.model, worker.job.settings);
+    let last = beyond.map_or(settings.steps, |_| settings.steps.max(settings.reach.deepest()));
+    let mut search = Search { left: suspects, ..Search::default() };
+    let mut fragile = doubtful(worker);
+    let mut inquiry = Inquiry::new(worker, Start::Initial, Steps::Any);
+    let looks_for_faults = !matches!(search.left.targets[..], [Target::Fires(_), ..]);
+    let (mut relied_on, mut told) =
+        (if looks_for_faults { model.invariants.len() } else { 0 }, Vec::new());
+    loop {
+        if search.left.standing.len() < relied_on && search.depth < last {
+            relied_on = search.left.standing.len();
+            search.suspect_afresh(inquiry.worker);
+            told.clear();
+        }
+        let risks = search.left.targets.iter().filter_map(|target| target.property());
+        fragile.extend(risks.filter(|it| !matches!(it, Property::Invariant(_))));
+        fragile = fragile.into_iter().unique().collect();
+        if search.depth >= settings.steps {
+            // One way to break an invariant is enough, once the steps that were asked for are done.
+            let mut targets = std::mem::take(&mut search.left.targets);
+            targets.retain(|target| !target.property().is_some_and(|it| search.is_refuted(it)));
+            search.left.targets = targets;
+        }
+        if told != search.left.targets {
+            told.clone_from(&search.left.targets);
+            on_change(&search.left);
+        }
+        inquiry.assume(goes_on(model, search.depth, &fragile, &search.left.standing));
+
+        let budget = |steps| beyond.filter(|_| steps > settings.steps);
+        let depth = search.depth;
+        let mut outcome = reach(&mut inquiry, &mut search, false, budget(depth));
+        let is_done = outcome.is_ok() && (depth == last || search.left.targets.is_empty());
+        if outcome.is_ok() && !is_done {
+            if told != search.left.targets {
+                told.clone_from(&search.left.targets);
+                on_change(&search.left);
+            }
+            inquiry.assume(facts::any_transition(model, depth));
+            inquiry.steps = depth + 1;
+            outcome = reach(&mut inquiry, &mut search, true, budget(depth + 1));
+        }
+        let mut standing = std::mem::take(&mut search.left.standing);
+        standing.retain(|&index| !search.has_broken(Property::Invariant(index)));
+        search.left.standing = standing;
+        match outcome {
+            Ok(()) if is_done => return Search { depth: depth.max(settings.steps), ..search },
+            Ok(()) => search.depth += 1,
             // Nothing was promised about these steps.
-            Err(Doubt::Unknown(_)) if budget.is_some() => return search,
+            Err(Doubt::Unknown(_)) if budget(inquiry.steps).is_some() => {
+                if search.left.standing.len() < relied_on {
+                    search.suspect_afresh(inquiry.worker);
+                }
+                return Search { depth: inquiry.steps - 1, ..search };
+            }
             Err(doubt) => return Search { doubt: Some(doubt), ..search },
         }
-        if open.len() < before {
-            on_break(&open);
-        }
-        search.depth += 1;
-        let broken = |index| search.traces.iter().any(|&((own, _), _)| own == index);
-        inquiry.assume(goes_on(model, search.depth, &suspects.ranges, broken));
     }
-    Search { depth: search.depth.max(steps), ..search }
 }
 
-/// That the step from `at` is by the pair's action, and breaks its invariant.
-pub fn breaks(model: &Model, (invariant, action): Pair, at: usize) -> Fact {
-    let kept = holds(model.invariants[invariant].statement.node, at + 1);
-    Fact::All(vec![Fact::Taken { at, action }, !kept])
+/// That a run goes on from state `at`. Of its ranges and recursions, only the `fragile` need saying.
+fn goes_on(model: &Model, at: usize, fragile: &[Property], standing: &[usize]) -> Fact {
+    let invariants = standing.iter().map(|&index| &model.invariants[index]);
+    let invariants = invariants.filter(|each| !each.assumed);
+    let invariants = invariants.map(|each| implied(holds(each.statement.node, at), true));
+    Fact::All(invariants.chain(fragile.iter().map(|&it| holds(model.property(it), at))).collect())
 }
 
-/// Moves each pair that the last step can break from `open` to `traces`.
-fn breaks_at_last_step(
+/// Gives a trace to each target that the last step, or else the last state, can reach.
+fn reach(
     inquiry: &mut Inquiry<'_, '_>,
-    open: &mut Vec<Pair>,
-    traces: &mut Vec<(Pair, Explanation)>,
+    search: &mut Search,
+    by_step: bool,
     budget: Option<&Budget>,
 ) -> Result<(), Doubt> {
-    let (model, at) = (inquiry.worker.job.model, inquiry.steps - 1);
-    let breaks = |&pair: &Pair| breaks(model, pair, at);
-    let mut batches = vec![open.clone()];
-    while let Some(mut batch) = batches.pop().filter(|batch| !batch.is_empty()) {
-        let goal = Fact::Any(batch.iter().map(breaks).collect());
+    let (model, steps) = (inquiry.worker.job.model, inquiry.steps);
+    let Search { traces, left: Suspects { targets, standing }, .. } = search;
+    let reached = |target: &Target| target.reached(model, steps, standing);
+    let due = targets.iter().copied().filter(|it| it.last_action().is_some() == by_step);
+    let mut batches = if by_step { vec![due.collect()] } else { due.map(|it| vec![it]).collect() };
+    while let Some(mut batch) = batches.pop() {
+        if batch.is_empty() || batch == [Target::Deadlock] && cheap_one_is_enabled(inquiry, budget)
+        {
+            continue;
+        }
+        let goal = Fact::Any(batch.iter().map(reached).collect());
+        let is_shown = !matches!(batch[0], Target::Fires(_));
+        let purpose = if is_shown { Purpose::Show } else { Purpose::Decide };
         let found = match budget {
-            Some(budget) => inquiry.find_within(&goal, budget)?,
-            None => inquiry.find(&goal, Purpose::Show)?,
+            Some(budget) => inquiry.find_within(&goal, purpose, budget)?,
+            None => inquiry.find(&goal, purpose)?,
         };
         let Some(mut witness) = found else { continue };
         let (mut replay, alone) = (inquiry.replay(&mut witness), batch.len() == 1);
-        let broken = batch
-            .extract_if(.., |pair| alone || judge(&mut replay, &breaks(pair)) == Ok(true))
-            .collect_vec();
-        match broken[..] {
+        let is_met =
+            |target: &mut Target| alone || judge(&mut replay, &reached(target)) == Ok(true);
+        let met = batch.extract_if(.., is_met).collect_vec();
+        match met[..] {
             // The evaluator cannot tell which it is, so each is asked about on its own.
-            [] => batches.extend(batch.into_iter().map(|pair| vec![pair])),
-            _ => batches.extend((!batch.is_empty()).then_some(batch)),
+            [] => batches.extend(batch.into_iter().map(|target| vec![target])),
+            _ => batches.push(batch),
         }
-        for pair in broken {
-            open.retain(|&other| other != pair);
-            traces.push((
-                pair,
-                explain::trace(inquiry, &mut witness, Some(&model.invariants[pair.0].statement)),
-            ));
+        for target in met {
+            targets.retain(|&other| other != target);
+            traces.push((target, explain::trace(inquiry, &mut witness, target)));
         }
     }
     Ok(())
+}
+
+/// It is usually enough to show that an action with few instances is enabled.
+fn cheap_one_is_enabled(inquiry: &mut Inquiry<'_, '_>, budget: Option<&Budget>) -> bool {
+    let model = inquiry.worker.job.model;
+    let cheap = cheap_actions(model).collect_vec();
+    if cheap.len() == model.actions.len() {
+        return false;
+    }
+    let disabled = facts::disabled(cheap, inquiry.steps);
+    match budget {
+        Some(budget) => {
+            matches!(inquiry.find_within(&disabled, Purpose::Dismiss, budget), Ok(None))
+        }
+        None => inquiry.is_impossible(&disabled),
+    }
 }

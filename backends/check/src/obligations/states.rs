@@ -3,6 +3,7 @@
 use pant_logic::{Fact, Start, Steps};
 use pant_model::Invariant;
 
+use super::definitions;
 use crate::claims;
 use crate::conflict::Conflict;
 use crate::explain;
@@ -13,13 +14,14 @@ use crate::worker::Worker;
 
 pub fn consistency(worker: &mut Worker<'_>) -> Finding {
     let (model, claim) = (worker.job.model, claims::CONSISTENT.to_owned());
-    match Inquiry::new(worker, Start::Invariant, Steps::Any)
-        .find(&Fact::All(Vec::new()), Purpose::Glance)
-    {
+    let equations = Fact::All(definitions::equations(model).map(|(_, fact)| fact).collect());
+    match Inquiry::new(worker, Start::Invariant, Steps::Any).find(&equations, Purpose::Glance) {
         Ok(Some(_)) => Finding::ok(claim),
         Ok(None) => {
-            let statements =
+            let invariants =
                 model.invariants.iter().map(|each| (each.statement, holds(each.statement.node, 0)));
+            let statements = definitions::constraints(worker).into_iter();
+            let statements = statements.chain(definitions::equations(model)).chain(invariants);
             Finding::fail(
                 "Invariants are contradictory".into(),
                 Conflict::among(worker, None, statements).lines,
@@ -65,7 +67,8 @@ pub fn initial(worker: &mut Worker<'_>) -> Initial {
             Standing::Proved => Finding::ok(claim),
             Standing::Open(doubt) => Finding::undecided(claim, doubt.clone()),
             Standing::Refuted => unsatisfied(inquiry.worker, invariant, Vec::new())
-                .with(explain::counterexample(&mut inquiry, denial, &invariant.statement, None)),
+                .with(explain::counterexample(&mut inquiry, denial, &invariant.statement, None))
+                .with_hint(job, invariant),
         });
     }
 

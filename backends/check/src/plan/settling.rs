@@ -1,162 +1,169 @@
-//! Runs the search of paths beside the attempts at a proof.
+//! Runs the search for some targets beside the attempts to prove that there are none.
 
-use std::cell::Cell;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use pant_solvers::Interrupt;
+use rustc_hash::FxHashSet;
 
 use super::*;
 use crate::budget::{Budget, SECOND, UNLIMITED};
-use crate::obligations::reachability::Search;
+use crate::obligations::reachability::{self, Search};
 use crate::proof::{self, Proof};
 use crate::settings::Reach;
 
-/// What the search, the proof of all invariants, and those of single ones may each take.
-const SEARCH_WORK: u64 = 2 * SECOND;
-const PROOF_WORK: u64 = 2 * SECOND;
+/// What the search, the proof of all targets, and those of single ones may each take.
+const SEARCH_WORK: u64 = 3 * SECOND / 2;
+const PROOF_WORK: u64 = 3 * SECOND / 2;
 const SINGLE_PROOFS_WORK: u64 = SECOND / 2;
-/// A search of fixed length that has found nothing new for this long gets help.
+/// A search that has found nothing new for this long gets help. That changes only how soon it ends.
 const PATIENCE: Duration = Duration::from_millis(8);
 
 /// A search and a proof that run side by side. If either succeeds the other cannot, so stopping it
 /// changes no result.
-pub(super) enum Started {
-    /// The proof shows that the rest of the search would find nothing.
-    Fixed { search: Pending<Search>, is_ruled_out: Pending<bool> },
-    Open {
-        search: Pending<Search>,
-        proof: Option<Pending<Option<Proof>>>,
-        /// When proofs of single invariants must end, if there are several.
-        singles: Option<Instant>,
-    },
+pub(super) struct Started {
+    search: Pending<Search>,
+    proof: Option<Pending<Option<Proof>>>,
 }
 
 pub(super) struct Settled {
     pub search: Search,
     pub proofs: Vec<Proof>,
+    /// What is neither reached nor, as far as was asked, ruled out.
+    pub open: FxHashSet<Target>,
     pub cost: Cost,
 }
 
 impl Plan<'_, '_, '_> {
-    pub(super) fn start_settling(&mut self, entries: &[Entry], initially: &[Standing]) -> Started {
-        if self.job.settings.reach == Reach::Steps || refuted_pairs(entries).next().is_none() {
-            return self.start_fixed(suspects(entries));
-        }
-        self.start_open(
-            suspects(entries),
-            initially.iter().all(|it| matches!(it, Standing::Proved)),
-        )
-    }
-
-    fn start_fixed(&mut self, suspects: Suspects) -> Started {
+    pub(super) fn start_settling(&mut self, suspects: Suspects) -> Started {
+        let Job { model, settings, .. } = *self.job;
+        let (is_deep, deadline) = (settings.reach != Reach::Steps, self.job.deadline(3));
+        // A search for faults that induction has not ruled out seldom ends by itself.
+        let expects_proof = is_deep && !matches!(suspects.targets[..], [Target::Fires(_), ..]);
+        let has_work =
+            !suspects.targets.is_empty() || suspects.standing.len() < model.invariants.len();
         let (stop_search, (sender, targets)) = (Interrupt::default(), mpsc::channel());
         let interrupt = stop_search.clone();
-        let search = self.pool.submit_last("paths", move |worker| {
+        let search = self.pool.submit_last("runs", move |worker| {
             worker.solvers.interrupt = interrupt;
-            let stop_proof = Cell::new(Interrupt::default());
-            let retarget = |open: &[Pair]| {
-                let next = Interrupt::default();
-                stop_proof.replace(next.clone()).raise();
-                let _ = sender.send((open.to_vec(), next));
+            let mut stop_proof = Interrupt::default();
+            let retarget = |left: &Suspects| {
+                std::mem::take(&mut stop_proof).raise();
+                let _ = sender.send((left.clone(), stop_proof.clone()));
             };
-            retarget(&suspects.pairs);
-            let search = reachability::search(worker, &suspects, None, retarget);
-            stop_proof.into_inner().raise();
+            let budget = Budget::new(settings.reach.work(SEARCH_WORK), deadline);
+            let search =
+                reachability::search(worker, suspects, is_deep.then_some(&budget), retarget);
+            if !is_deep || search.left.targets.is_empty() {
+                stop_proof.raise();
+            }
             search
         });
-        let is_ruled_out = self.pool.apart("proof", move |worker| {
-            let is_ruled_out = rule_out_latest(worker, &targets);
-            is_ruled_out.then(|| stop_search.raise()).is_some()
-        });
-        Started::Fixed { search, is_ruled_out }
-    }
-
-    fn start_open(&mut self, suspects: Suspects, starts_well: bool) -> Started {
-        let Job { model, settings, .. } = *self.job;
-        let goals = model.invariants.iter().positions(|each| !each.assumed).collect_vec();
-        let (now, time) = (Instant::now(), 2 * settings.tuning.timeout);
-        let singles = (goals.len() > 1).then_some(now + time);
-        let deadline = now + if singles.is_some() { time * 3 / 4 } else { time };
-        let (stop_search, stop_proof) = (Interrupt::default(), Interrupt::default());
-
-        let (interrupt, rival) = (stop_search.clone(), stop_proof.clone());
-        let search = self.pool.submit_last("paths", move |worker| {
-            worker.solvers.interrupt = interrupt;
-            let budget = Budget::new(settings.reach.work(SEARCH_WORK), deadline);
-            reachability::search(worker, &suspects, Some(&budget), |_| {
-                rival.raise();
-                // The user has a fault to mend, and should not wait long to hear of it.
-                budget.cut_to(settings.reach.work(SEARCH_WORK / 8));
-            })
-        });
-        let proof = starts_well.then(|| {
+        let proof = has_work.then(|| {
             self.pool.apart("proof", move |worker| {
-                worker.solvers.interrupt = stop_proof;
-                let budget = Budget::new(settings.reach.work(PROOF_WORK), deadline);
-                proof::prove(worker, goals, &budget).inspect(|_| stop_search.raise())
+                let patience = if expects_proof { Duration::ZERO } else { PATIENCE };
+                let work = if is_deep { settings.reach.work(PROOF_WORK) } else { UNLIMITED };
+                prove_latest(worker, &targets, patience, (work, deadline))
+                    .inspect(|_| stop_search.raise())
             })
         });
-        Started::Open { search, proof, singles }
+        Started { search, proof }
     }
 
-    pub(super) fn settle(&mut self, started: Started, entries: &[Entry]) -> Result<Settled, Stop> {
-        match started {
-            Started::Fixed { search, is_ruled_out } => {
-                let (mut search, cost) = self.collect(search)?;
-                if search.doubt.is_some() && self.collect(is_ruled_out)?.0 {
-                    (search.depth, search.doubt) = (self.job.settings.steps, None);
-                }
-                Ok(Settled { search, proofs: Vec::new(), cost })
-            }
-            Started::Open { search, proof, singles } => {
-                if let Some((Some(proof), cost)) = self.collect_if(proof)? {
-                    return Ok(Settled { search: Search::default(), proofs: vec![proof], cost });
-                }
-                let (search, cost) = self.collect(search)?;
-                let is_broken = |index| search.traces.iter().any(|&((own, _), _)| own == index);
-                let open = refuted_pairs(entries).map(|(index, _)| index).sorted().dedup();
-                let open = open.filter(|&index| !is_broken(index)).collect_vec();
-                let proofs = match singles.filter(|_| !open.is_empty()) {
-                    Some(deadline) => self.prove_singly(open, deadline)?,
-                    None => Vec::new(),
-                };
-                Ok(Settled { search, proofs, cost })
-            }
+    pub(super) fn settle(&mut self, started: Started) -> Result<Settled, Stop> {
+        let (mut search, cost) = self.collect(started.search)?;
+        let settings = self.job.settings;
+        let needs_proof = search.doubt.is_some() || settings.reach != Reach::Steps;
+        let proof = started.proof.filter(|_| needs_proof && !search.left.targets.is_empty());
+        if let Some((Some(proof), _)) = self.collect_if(proof)? {
+            (search.depth, search.doubt) = (settings.steps, None);
+            return Ok(Settled { search, proofs: vec![proof], open: FxHashSet::default(), cost });
         }
-    }
-
-    fn prove_singly(&mut self, goals: Vec<usize>, deadline: Instant) -> Result<Vec<Proof>, Stop> {
-        let work = self.job.settings.reach.work(SINGLE_PROOFS_WORK);
-        let proofs = self.pool.apart("proof", move |worker| {
-            let budget = Budget::new(work, deadline);
-            let each =
-                goals.iter().zip((1..=goals.len() as u32).rev()).filter_map(|(&goal, left)| {
-                    budget.part(left, |part| {
-                        part.spend(1).then(|| proof::prove(worker, vec![goal], part))?
-                    })
-                });
-            each.collect()
-        });
-        Ok(self.collect(proofs)?.0)
+        let (mut proofs, mut open) = (Vec::new(), search.left.targets.clone());
+        if settings.reach != Reach::Steps && !open.is_empty() {
+            let (left, deadline) = (search.left.clone(), self.job.deadline(4));
+            let budget = move || Budget::new(settings.reach.work(SINGLE_PROOFS_WORK), deadline);
+            let singly = self.pool.apart("proof", move |it| prove_singly(it, left, &budget()));
+            (proofs, open) = self.collect(singly)?.0;
+        }
+        Ok(Settled { search, proofs, open: open.into_iter().collect(), cost })
     }
 }
 
-/// Tries to rule out each set of pairs that the search lingers over, until it has ended.
-fn rule_out_latest(worker: &mut Worker<'_>, targets: &Receiver<(Vec<Pair>, Interrupt)>) -> bool {
-    let mut latest = targets.recv().ok();
-    while let Some((pairs, interrupt)) = latest {
-        latest = match targets.recv_timeout(PATIENCE) {
-            Err(RecvTimeoutError::Timeout) => {
+/// Tries to rule out each set of targets that the search lingers over, until it has ended.
+fn prove_latest(
+    worker: &mut Worker<'_>,
+    targets: &Receiver<(Suspects, Interrupt)>,
+    patience: Duration,
+    (work, deadline): (u64, Instant),
+) -> Option<Proof> {
+    let mut latest = targets.recv().ok()?;
+    loop {
+        latest = match targets.recv_timeout(patience) {
+            Ok(newer) => newer,
+            Err(RecvTimeoutError::Timeout | RecvTimeoutError::Disconnected) => {
+                let (suspects, interrupt) = latest;
                 worker.solvers.interrupt = interrupt;
-                let deadline = Instant::now() + worker.job.settings.tuning.timeout;
-                if proof::rules_out(worker, pairs, &Budget::new(UNLIMITED, deadline)) {
-                    return true;
+                // An attempt that was cut short must leave no mark on the next.
+                worker.forget_larger_than(0);
+                if !worker.is_stopped()
+                    && !suspects.targets.is_empty()
+                    && let Some(proof) =
+                        proof::prove(worker, suspects, &Budget::new(work, deadline))
+                {
+                    return Some(proof);
                 }
-                targets.recv().ok()
+                targets.recv().ok()?
             }
-            newer => newer.ok(),
         };
     }
-    false
+}
+
+/// Proves what it can of the targets one at a time, and gives those that stay open. They include
+/// whatever induction ruled out only by an invariant that is not proved.
+fn prove_singly(
+    worker: &mut Worker<'_>,
+    Suspects { targets, mut standing }: Suspects,
+    budget: &Budget,
+) -> (Vec<Proof>, Vec<Target>) {
+    let model = worker.job.model;
+    let (mut proofs, mut open) = (Vec::new(), Vec::new());
+    let claims = targets.iter().unique_by(|target| target.property().ok_or(**target)).collect_vec();
+    let claims = claims.into_iter().map(|&target| match target.property() {
+        Some(property) => {
+            let actions = model.actions.keys().filter(|&it| model.at_risk(it).contains(&property));
+            actions.map(|action| Target::Breaks(property, action)).collect()
+        }
+        None => vec![target],
+    });
+    let claims: Vec<Vec<_>> = claims.collect();
+    let is_alone = claims.len() == 1 && standing.len() <= 1;
+    for (left, claim) in (1..=claims.len() as u32).rev().zip(claims) {
+        let own = claim[0].property().and_then(Property::invariant);
+        let suspects = Suspects { targets: claim.clone(), standing: own.into_iter().collect() };
+        let attempt =
+            |part: &Budget| part.spend(1).then(|| proof::prove(worker, suspects, part))?;
+        match (!is_alone).then(|| budget.part(left, attempt)).flatten() {
+            Some(proof) => proofs.push(proof),
+            None => open.extend(claim.into_iter().filter(|target| targets.contains(target))),
+        }
+    }
+    // Houdini, on the invariants as they are written.
+    loop {
+        let before = standing.len();
+        let is_open =
+            |index| open.iter().any(|it| it.property() == Some(Property::Invariant(index)));
+        let fallen = standing.extract_if(.., |&mut index| is_open(index)).collect_vec();
+        if standing.len() == before {
+            return (proofs, open);
+        }
+        let is_doubted = |target: Target| {
+            let index = target.property().and_then(Property::invariant);
+            !open.contains(&target)
+                && index.is_none_or(|it| standing.contains(&it) && !fallen.contains(&it))
+                && proofs.iter().all(|proof| !proof.targets.contains(&target))
+        };
+        let doubted = action::unpreserved(worker, &standing, is_doubted);
+        open.extend(doubted);
+    }
 }

@@ -3,17 +3,18 @@
 use pant_logic::{Fact, Start, Steps};
 use pant_model::NodeId;
 
-use super::Claim;
 use super::atom::Cube;
 use super::wording::Wording;
 use crate::facts::{self, holds};
 use crate::inquiry::{Inquiry, Purpose};
+use crate::obligations::definitions;
+use crate::obligations::target::{Suspects, Target};
 use crate::worker::Worker;
 
 /// If the lemmas prove the claim: the text of those that are new, unless one has none.
 pub fn confirm(
     worker: &mut Worker<'_>,
-    claim: &Claim,
+    claim: &Suspects,
     cubes: &[Cube],
 ) -> Option<Option<Vec<String>>> {
     let (job, mut variant) = (worker.job, worker.job.model.clone());
@@ -28,25 +29,28 @@ pub fn confirm(
         .then(|| new.collect())
 }
 
-/// Whether the claim and the lemmas hold initially, and after each step from where they all do.
-fn is_inductive(worker: &mut Worker<'_>, claim: &Claim, lemmas: &[NodeId]) -> bool {
-    let model = worker.job.model;
+/// Whether the lemmas hold and no target is reached initially, and after each step from there.
+fn is_inductive(worker: &mut Worker<'_>, claim: &Suspects, lemmas: &[NodeId]) -> bool {
+    let (model, constraints) = (worker.job.model, definitions::constraints(worker));
+    let needs_next_step =
+        claim.targets.iter().any(|it| matches!(it, Target::Blocked(_) | Target::Meets(..)));
     let all = |at| Fact::All(lemmas.iter().map(|&lemma| holds(lemma, at)).collect());
     let is_impossible = |mut inquiry: Inquiry<'_, '_>, facts| {
         matches!(inquiry.find(&Fact::Any(facts), Purpose::Decide), Ok(None))
     };
-    let starts_broken = claim.pairs.is_none().then(|| !claim.premise(model, 0));
-    is_impossible(
-        Inquiry::new(worker, Start::Initial, Steps::Any),
-        starts_broken.into_iter().chain([!all(0)]).collect(),
-    ) && model.actions.keys().all(|action| {
-        let mut inquiry = Inquiry::new(worker, Start::Any, Steps::Of(action));
-        model.assumptions().for_each(|each| inquiry.assume(holds(each.statement.node, 0)));
-        inquiry.assume(Fact::All(vec![
-            claim.premise(model, 0),
-            all(0),
-            facts::transition(model, action, 0),
-        ]));
-        is_impossible(inquiry, vec![claim.broken(model, Some(action)), !all(1)])
-    })
+    let starts_there = claim.targets.iter().map(|it| it.reached(model, 0, &claim.standing));
+    let mut first = Inquiry::new(worker, Start::Initial, Steps::Any);
+    constraints.into_iter().for_each(|(_, fact)| first.assume(fact));
+    is_impossible(first, starts_there.chain([!all(0)]).collect())
+        && model.actions.keys().all(|action| {
+            let steps = if needs_next_step { Steps::Any } else { Steps::Of(action) };
+            let mut inquiry = Inquiry::new(worker, Start::Any, steps);
+            inquiry.assume(Fact::All(vec![
+                facts::standing(model, &claim.standing, 0),
+                all(0),
+                Fact::Taken { at: 0, action },
+                facts::transition(model, action, 0),
+            ]));
+            is_impossible(inquiry, vec![claim.reached(model, Some(action)), !all(1)])
+        })
 }

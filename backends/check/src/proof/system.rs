@@ -6,10 +6,11 @@ use pant_solvers::{Answer, Session};
 use rustc_hash::FxHashMap;
 
 use super::atom::{Atom, Comparison, Cube, Literal, Place, Quantity};
-use super::{Claim, symmetry};
+use super::symmetry;
 use crate::budget::Budget;
 use crate::facts::{self, holds};
 use crate::obligations::definitions;
+use crate::obligations::target::Suspects;
 use crate::worker::Worker;
 
 const ANYWHERE: Scene = Scene { start: Start::Any, steps: Steps::Any };
@@ -61,7 +62,7 @@ pub struct System<'w, 'a> {
 }
 
 impl<'w, 'a> System<'w, 'a> {
-    pub fn new(worker: &'w mut Worker<'a>, claim: &Claim) -> Result<Self, Halt> {
+    pub fn new(worker: &'w mut Worker<'a>, claim: &Suspects) -> Result<Self, Halt> {
         let (model, definitions) = (worker.job.model, definitions::constraints(worker));
         let (session, atoms) = (Session::new(Preparer::new(2, None)), FxHashMap::default());
         let mut this = Self {
@@ -93,10 +94,12 @@ impl<'w, 'a> System<'w, 'a> {
         }
         this.starts = this.switch_for(init);
 
-        let step =
-            this.fact(&Fact::All(vec![claim.premise(model, 0), facts::some_transition(model, 0)]))?;
+        let step = this.fact(&Fact::All(vec![
+            facts::standing(model, &claim.standing, 0),
+            facts::some_transition(model, 0),
+        ]))?;
         this.steps = this.switch_for([step]);
-        this.breaks = this.fact(&claim.broken(model, None))?;
+        this.breaks = this.fact(&claim.reached(model, None))?;
         Ok(this)
     }
 

@@ -4,6 +4,7 @@ use itertools::Itertools;
 use pant_model::*;
 
 use super::atom::{Atom, Comparison, Place, Quantity};
+use crate::obligations::target::{Suspects, Target};
 
 /// The most cells of one rule, and the most values of one cell, that get atoms.
 const MAX_CELLS: u64 = 1024;
@@ -34,9 +35,9 @@ pub struct Vocabulary {
 }
 
 impl Vocabulary {
-    pub fn new(model: &Model, goals: &[usize]) -> Self {
+    pub fn new(model: &Model, claim: &Suspects) -> Self {
         let mut vocabulary = Self::default();
-        let rules = influences(model, goals).into_iter().sorted();
+        let rules = influences(model, claim).into_iter().sorted();
         for rule in rules.filter(|&rule| model.is_free(rule) && !model.pinned.contains_key(&rule)) {
             vocabulary.add(model, rule);
         }
@@ -104,8 +105,19 @@ impl Vocabulary {
 }
 
 /// The rules that the goals read, and all that the actions which change those read in turn.
-fn influences(model: &Model, goals: &[usize]) -> RuleSet {
-    let mut found = model.reads(goals.iter().map(|&goal| model.invariants[goal].statement.node));
+fn influences(model: &Model, claim: &Suspects) -> RuleSet {
+    let mut nodes =
+        claim.standing.iter().map(|&it| model.invariants[it].statement.node).collect_vec();
+    for &target in &claim.targets {
+        let actions = model.actions.iter().filter(|&(id, _)| match target {
+            Target::Breaks(..) => false,
+            Target::Deadlock => true,
+            Target::Blocked(own) | Target::Fires(own) | Target::Meets(own, _) => own == id,
+        });
+        nodes.extend(actions.flat_map(|(_, it)| it.pre.iter().chain(&it.post)).map(|it| it.node));
+        nodes.extend(target.property().map(|property| model.property(property)));
+    }
+    let mut found = model.reads(nodes);
     let mut others = model.actions.values().collect_vec();
     while let Some(index) = others.iter().position(|action| !action.changes.is_disjoint(&found)) {
         let Action { pre, post, .. } = others.swap_remove(index);

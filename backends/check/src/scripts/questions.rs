@@ -2,11 +2,12 @@
 
 use pant_ir::{Program, Span, print};
 use pant_logic::{Fact, Scene, Start, Steps};
-use pant_model::{ActionId, Model, RuleId, Scope, Statement};
+use pant_model::{Model, Scope, Statement};
 
 use crate::claims;
 use crate::facts::{self, during, holds};
-use crate::obligations::reachability::goes_on;
+use crate::obligations::definitions;
+use crate::obligations::target::Target;
 use crate::settings::Settings;
 
 pub struct Question {
@@ -72,14 +73,13 @@ impl Asker<'_> {
         steps: Steps,
     ) -> &mut Question {
         let model = self.model;
-        let mut parts: Vec<_> = facts::recursive_definitions(model)
-            .map(|each| self.stated("Definition", &each, holds(each.node, 0)))
+        let mut parts: Vec<_> = definitions::equations(model)
+            .map(|(each, fact)| self.stated("Definition", &each, fact))
             .collect();
-        for definition in &model.definitions {
-            let range = model.rules[definition.rule].range;
-            parts.extend(
-                range.map(|range| self.stated("In range", &definition.statement, holds(range, 0))),
-            );
+        for property in model.defined_properties().filter(|_| start != Start::Initial) {
+            let definition = property.rule().and_then(|rule| model.definition(rule));
+            let fact = holds(model.property(property), 0);
+            parts.extend(definition.map(|it| self.stated("In range", &it.statement, fact)));
         }
         let init =
             model.init.iter().filter(|_| start == Start::Initial).map(|each| ("Initially", each));
@@ -195,27 +195,16 @@ impl Asker<'_> {
                 .filter(|each| model.affects(action, each))
                 .map(|each| &each.statement)
             {
-                let claim = claims::preserved_by(&declared.label);
+                let claim = claims::preserved_by(&declared.label, &self.text(statement));
                 self.ask_of_action("preservation", claim, Some(statement.span), Steps::Of(action));
                 self.deny_statement(statement, holds(statement.node, 1));
             }
         }
         for (action, declared) in model.actions.iter() {
-            for (name, range) in declared
-                .assigns
-                .iter()
-                .filter_map(|&rule| Some((&model.rules[rule].name, model.rules[rule].range?)))
-            {
-                self.ask_of_action(
-                    "range",
-                    claims::keeps_in_range(&declared.label, name),
-                    None,
-                    Steps::Of(action),
-                );
-                self.deny(part(
-                    format!("Some cell of {name} is out of range afterwards"),
-                    !holds(range, 1),
-                ));
+            for property in model.well_formedness(action) {
+                let claim = claims::keeps(model, &declared.label, property);
+                self.ask_of_action("range", claim, None, Steps::Of(action));
+                self.deny(part("That is not so afterwards", !holds(model.property(property), 1)));
             }
         }
         for (action, declared) in model.actions.iter() {
@@ -230,8 +219,7 @@ impl Asker<'_> {
 
     fn paths(&mut self, settings: &Settings) {
         let (model, steps) = (self.model, settings.steps);
-        let ranges: Vec<RuleId> = facts::assigned_rules(model);
-        let sound = |at| goes_on(model, at, &ranges, |_| true);
+        let sound = |at| facts::well_formed(model, at);
         // Some path reaches a bad state at or after each step in turn.
         let within = |bad: &dyn Fn(usize) -> Fact| {
             (0..steps).rev().fold(bad(steps), |later, at| {
@@ -242,14 +230,11 @@ impl Asker<'_> {
             })
         };
         if settings.deadlock {
-            let disabled = |at| {
-                model.actions.keys().map(move |action: ActionId| !Fact::Enabled { at, action })
-            };
             let claim = claims::no_deadlock(steps);
             self.ask("deadlock".into(), claim, None, Start::Initial, Steps::Any);
             self.deny(part(
                 "A path ends where no action is enabled",
-                within(&|at| Fact::All(disabled(at).chain([sound(at)]).collect())),
+                within(&|at| Target::Deadlock.reached(model, at, &[])),
             ));
         }
         for statement in

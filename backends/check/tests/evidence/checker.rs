@@ -77,28 +77,32 @@ pub fn run(
 }
 
 pub fn check(analysis: &Analysis, specification: &Specification, solver: &str) -> Vec<Outcome> {
-    let (bound, steps, collector) =
-        (specification.size.to_string(), specification.steps.to_string(), Collector::default());
+    let (bound, collector) = (specification.size.to_string(), Collector::default());
+    let steps = specification.steps.map(|steps| steps.to_string());
     let (solver, keep) =
         solver.strip_suffix("-quantified").map_or((solver, "false"), |solver| (solver, "true"));
-    let options = [
+    let mut options = vec![
         ("bound", &*bound),
-        ("steps", &steps),
         ("solver", solver),
         ("timeout", "2"),
         ("no-ground-quantifiers", keep),
     ];
+    options.extend(steps.as_deref().map(|steps| ("steps", steps)));
     run(&pant_check::Check, analysis, &options, &collector);
     collector.into_outcomes()
 }
 
-pub fn is_undecided(outcome: &Outcome) -> bool {
-    outcome.verdict == Verdict::Unknown || outcome.text.starts_with("Could not decide")
+/// `is_deep` says that the search was not limited by `--steps`.
+pub fn is_undecided(outcome: &Outcome, is_deep: bool) -> bool {
+    let is_open = is_deep && ["reachability", "deadlock"].contains(&outcome.obligation);
+    outcome.verdict == Verdict::Unknown
+        || outcome.text.starts_with("Could not decide")
+        || is_open && outcome.verdict == Verdict::Warn
 }
 
 pub fn trace_length(outcome: &Outcome) -> Option<usize> {
-    let is_trace = outcome.verdict == Verdict::Fail
-        && ["reachability", "deadlock"].contains(&outcome.obligation);
+    let is_trace =
+        outcome.text.to_lowercase().contains("reachable ") && outcome.verdict == Verdict::Fail;
     is_trace.then(|| outcome.counterexample.len() - 1)
 }
 

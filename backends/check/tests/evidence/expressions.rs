@@ -20,6 +20,10 @@ pub struct Writer {
 type Bounded = (String, i64, i64);
 
 impl Writer {
+    pub fn new(rng: Rng, size: u32, rules: Vec<&'static str>) -> Self {
+        Self { rng, size: size.into(), rules, elements: vec![], integers: vec![], fresh: 0 }
+    }
+
     pub fn has(&self, rule: &str) -> bool {
         self.rules.contains(&rule)
     }
@@ -138,14 +142,18 @@ impl Writer {
                     }
                 }
             }),
+            7 if self.rng.u8(..3) == 0 => self.binding(|this, x| {
+                let (binders, (body, least, most)) = (this.binders(x, below), this.integer(0));
+                let sum = format!("(+ over each v{x} in (each {binders} | {body}) | v{x})");
+                (sum, least.min(0) * size, most.max(0) * size)
+            }),
             7 => {
-                let (limit, _, most) = self.integer(0);
+                let ((floor, ..), (limit, _, most)) = (self.integer(0), self.integer(0));
                 self.fresh += 1;
-                (
-                    format!("(+ over each i{0}: Nat, i{0} <= {limit} | i{0})", self.fresh),
-                    0,
-                    most * (most + 1) / 2,
-                )
+                let (i, sort) = (format!("i{}", self.fresh), self.pick(&["Nat", "Nat0"]));
+                let floor = self.pick(&[String::new(), format!(", {i} >= {floor} - 1")]);
+                let (body, most) = self.pick(&[(&*i, most * (most + 1) / 2), ("1", most + 1)]);
+                (format!("(+ over each {i}: {sort}{floor}, {i} <= {limit} | {body})"), 0, most)
             }
             8 if self.has("depth") => (format!("(depth (#{}))", self.set(0)), 0, size),
             8 | 9 => (format!("(#{})", self.set(depth)), 0, size),
@@ -210,9 +218,10 @@ impl Writer {
                     self.truth(0)
                 );
                 self.integers.pop();
+                let (quantifier, sort) =
+                    (self.pick(&["all", "some"]), self.pick(&["Int", "Nat", "Nat0"]));
                 format!(
-                    "({} {name}: Int, {name} > {floor} - 1, {name} < {limit} | {body})",
-                    self.pick(&["all", "some"])
+                    "({quantifier} {name}: {sort}, {name} > {floor} - 2, {name} < {limit} | {body})"
                 )
             }
             9.. if !self.elements.is_empty() => self.atom(),
@@ -235,7 +244,7 @@ impl Writer {
         match (rule, self.rng.bool()) {
             ("on?", _) => "on?".into(),
             ("lit?", true) => format!("(lit?[{y} |-> {}] {x})", self.rng.bool()),
-            ("lit?" | "safe?" | "good?", _) => format!("({rule} {x})"),
+            ("lit?" | "safe?" | "keen?" | "good?" | "rooted?", _) => format!("({rule} {x})"),
             ("pair", true) => "pair.2".into(),
             ("pair", false) => format!("(pair = ({x}, true))"),
             ("up", true) => format!("(up {x} = up {y})"),
@@ -247,6 +256,8 @@ impl Writer {
             ("n" | "rank" | "load" | "depth", _) => {
                 format!("({} {comparison} {})", self.integer(0).0, self.integer(0).0)
             }
+            ("hops", _) => format!("(hops {x} {comparison} 1)"),
+            ("spare" | "slack", _) => format!("({rule} {comparison} 1)"),
             ("level", true) => format!("(level * 3 {comparison} {})", self.integer(0).0),
             ("level", false) => format!("(level {comparison} 0.75)"),
             ("word", true) => "(word + \"b\" = \"ab\")".into(),

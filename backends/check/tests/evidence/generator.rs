@@ -20,6 +20,7 @@ const FINITE: &[Kind] = &[
     ("edge?", "edge? p: D, q: D => Bool.", [16, 512], ""),
     ("pair", "pair => D * Bool.", [4, 6], ""),
     ("safe?", "safe? p: D, some o: D | o ~= p and lit? o => Bool.", [4, 8], ""),
+    ("keen?", "keen? p: D, on? => Bool.", [4, 8], ""),
 ];
 
 const INFINITE: &[Kind] = &[
@@ -40,19 +41,45 @@ const INFINITE: &[Kind] = &[
 /// A set of integers takes solvers seconds rather than milliseconds, so few seeds have one.
 const MARKS: Kind = ("marks", "marks => [Nat].", [4, 4], "all i in marks | i <= 2");
 
+/// The rule that each guarded rule's guard reads.
+const GUARDS: [(&str, &str); 2] = [("safe?", "lit?"), ("keen?", "on?")];
+
+/// A definition that follows state: its name, the rule that it reads, its declaration, its equation,
+/// and a guard that uses it and is always true.
+const DEFINITIONS: [[&str; 5]; 4] = [
+    [
+        "hops",
+        "to",
+        "hops p: D => Nat0.",
+        "hops p = (cond to p = p => 0, true => 1 + hops (to p))",
+        "hops a >= 0",
+    ],
+    [
+        "rooted?",
+        "link",
+        "rooted? p: D => Bool.",
+        "rooted? p <-> (some o in link p | rooted? o) or #(link p) = 0",
+        "rooted? a or ~rooted? a",
+    ],
+    ["spare", "n", "spare => Nat0.", "spare = 2 - n", "spare >= 0"],
+    ["slack", "bag", "slack => Nat.", "slack = 2 - #bag", "slack >= 1"],
+];
+
 const MAX_STATES: u32 = 72;
 
 /// Statements in groups whose order, and whose members' order, means nothing.
 #[derive(Clone)]
 pub struct Specification {
     pub size: u32,
-    pub steps: usize,
-    contexts: Vec<String>,
-    declarations: Vec<String>,
+    /// Absent for a search of any depth.
+    pub steps: Option<usize>,
+    pub rules: Vec<&'static str>,
+    pub contexts: Vec<String>,
+    pub declarations: Vec<String>,
     pub facts: Vec<String>,
-    goals: Vec<String>,
+    pub goals: Vec<String>,
     /// Each action's declaration, body and goals.
-    actions: Vec<(String, Vec<String>, Vec<String>)>,
+    pub actions: Vec<(String, Vec<String>, Vec<String>)>,
 }
 
 fn context(rule: &str) -> String {
@@ -69,6 +96,10 @@ impl Specification {
             [FINITE, INFINITE, INFINITE].concat()
         };
         rng.shuffle(&mut menu);
+        if rng.u8(..5) == 0 {
+            let (guarded, guard) = GUARDS[rng.usize(..GUARDS.len())];
+            menu.sort_by_key(|kind| (kind.0 != guard, kind.0 != guarded));
+        }
         menu.splice(..0, (seed % 200 == 1).then_some(MARKS));
         let (mut kinds, mut states) = (Vec::<Kind>::new(), 1);
         for kind @ (name, _, counts, _) in menu {
@@ -76,19 +107,19 @@ impl Specification {
             if kinds.len() < 3
                 && states * counts[size as usize - 2] <= MAX_STATES
                 && !has(name)
-                && (name != "safe?" || has("lit?"))
+                && GUARDS.iter().all(|&(guarded, guard)| name != guarded || has(guard))
             {
                 states *= counts[size as usize - 2];
                 kinds.push(kind);
             }
         }
         let rules = kinds.iter().map(|kind| kind.0).collect();
-        let steps = rng.usize(0..=4);
-        let mut writer =
-            Writer { rng, size: size.into(), rules, elements: vec![], integers: vec![], fresh: 0 };
+        let steps = Some(rng.usize(0..=4));
+        let mut writer = Writer::new(rng, size, rules);
         let mut this = Self {
             size,
             steps,
+            rules: Vec::new(),
             contexts: kinds.iter().map(|kind| format!("context {}.", context(kind.0))).collect(),
             declarations: kinds
                 .iter()
@@ -106,7 +137,7 @@ impl Specification {
             this.facts
                 .extend(kinds.iter().map(|kind| format!("initially {}", start(&mut writer, kind))));
         }
-        this.constants(&mut writer, states);
+        let uses = this.constants(&mut writer, states);
         this.facts.extend((0..writer.rng.u8(1..3)).map(|_| writer.truth(2)).collect_vec());
         if writer.has("lit?") && writer.rng.bool() {
             this.facts.push(format!("lit? p -> {}", writer.truth(1)));
@@ -115,24 +146,31 @@ impl Specification {
         if this.facts.iter().any(|fact| fact.starts_with("initially")) && writer.rng.u8(..4) == 0 {
             this.goals.push(format!("initially {}", writer.truth(1)));
         }
-        this.actions =
-            (0..writer.rng.u8(1..4)).map(|number| action(&mut writer, number, &kinds)).collect();
-        this
+        // Runs go on past a broken invariant, and must still keep to few values.
+        let limits = kinds.iter().filter(|kind| !kind.3.is_empty());
+        let limits = limits.map(|kind| format!("(all p: D | {})", kind.3)).collect_vec();
+        for number in 0..writer.rng.u8(1..4) {
+            let guards = [&limits[..], if number == 0 { &uses } else { &[] }].concat();
+            this.actions.push(action(&mut writer, number, &kinds, guards));
+        }
+        Self { rules: writer.rules, ..this }
     }
 
-    /// Constants, and rules that follow a definition.
-    fn constants(&mut self, writer: &mut Writer, states: u32) {
+    /// Constants, and rules that follow a definition. It returns guards that use the latter.
+    fn constants(&mut self, writer: &mut Writer, states: u32) -> Vec<String> {
+        let mut uses = Vec::new();
         if states <= 16 && writer.rng.bool() {
             self.declarations.push("first => D.\nsecond => D.".into());
             self.facts.extend((writer.rng.u8(..4) > 0).then(|| "first ~= second".into()));
             writer.rules.push("first");
         }
-        if !writer.has("safe?") && !writer.has("queue") && writer.rng.u8(..3) == 0 {
+        let is_total = !["safe?", "keen?", "queue"].iter().any(|rule| writer.has(rule));
+        if is_total && writer.rng.u8(..3) == 0 {
             writer.elements.push("p".into());
-            self.facts.extend([
-                format!("good? p = {}", writer.truth(1)),
-                "all x: D | good? x -> good? x".into(),
-            ]);
+            let sign = writer.pick(&["=", "<->"]);
+            self.facts.push(format!("good? p {sign} {}", writer.truth(1)));
+            // If no action uses it, its equation is an invariant and its cells are state.
+            uses.extend((states > 9 || writer.rng.bool()).then(|| "good? a or ~good? a".into()));
             writer.elements.pop();
             self.declarations.push("good? p: D => Bool.".into());
             writer.rules.push("good?");
@@ -142,6 +180,60 @@ impl Specification {
             self.facts.push("depth m = (cond m = 0 => 0, true => 1 + depth (m - 1))".into());
             writer.rules.push("depth");
         }
+        for [name, source, declaration, equation, guard] in DEFINITIONS {
+            if writer.has(source) && writer.rng.u8(..3) == 0 {
+                self.declarations.push(declaration.into());
+                self.facts.push(equation.into());
+                uses.push(guard.into());
+                writer.rules.push(name);
+            }
+        }
+        uses
+    }
+
+    fn writer(&self, rng: &mut Rng) -> Writer {
+        Writer::new(rng.fork(), self.size, self.rules.clone())
+    }
+
+    pub fn with_goal(mut self, rng: &mut Rng) -> Self {
+        self.goals.push(self.writer(rng).truth(2));
+        self
+    }
+
+    /// The invariant mentions every rule with a context, so it is about state.
+    pub fn with_invariant(mut self, rng: &mut Rng) -> Self {
+        let state = [FINITE, INFINITE, &[MARKS]].concat();
+        let state = self.rules.iter().filter(|&&rule| state.iter().any(|kind| kind.0 == rule));
+        let state = state.map(|rule| format!("{rule} = {rule}")).join(" and ");
+        self.facts.push(format!("{} and {state}", self.writer(rng).truth(2)));
+        self
+    }
+
+    /// Writes each assignment to a number another way, and joins or reorders the statements.
+    pub fn respelt(mut self, rng: &mut Rng) -> Self {
+        for (_, body, _) in &mut self.actions {
+            for statement in body.iter_mut().filter(|it| !it.contains(" or (n'")) {
+                let sides =
+                    statement.split_once(" = ").filter(|(it, _)| ["n'", "rank'"].contains(it));
+                *statement = match (sides, rng.u8(..7)) {
+                    (Some((cell, value)), 0) => format!("{value} = {cell}"),
+                    (Some((cell, value)), 1) => format!("{cell} + 1 = {value} + 1"),
+                    (Some((cell, value)), 2) => format!("{value} - {cell} = 0"),
+                    (Some((cell, value)), 3) => format!("({cell}, a) = ({value}, a)"),
+                    (Some((cell, value)), 4) => format!("2 * {cell} = {cell} + {value}"),
+                    (Some((cell, value)), 5) => format!("~({cell} ~= {value})"),
+                    (_, 0) => format!("a = a -> ({statement})"),
+                    (_, 1) => format!("({statement}) or a ~= a"),
+                    (_, 2) => format!("some unused: D | ({statement})"),
+                    _ => continue,
+                };
+            }
+            rng.shuffle(body);
+            if rng.bool() {
+                *body = vec![body.iter().map(|it| format!("({it})")).join(" and ")];
+            }
+        }
+        self
     }
 
     pub fn reordered(mut self, rng: &mut Rng) -> Self {
@@ -171,6 +263,18 @@ impl Specification {
         let actions = self.actions.iter().map(|(head, body, goals)| chapter(head, body, goals));
         [chapter(&head, &self.facts, &self.goals)].into_iter().chain(actions).join("where\n")
     }
+}
+
+/// A chapter that declares every kind of rule, and a writer of expressions over them.
+pub fn every_rule(seed: u64) -> (String, Writer) {
+    let kinds =
+        FINITE.iter().chain(INFINITE).chain([&MARKS]).unique_by(|kind| kind.0).collect_vec();
+    let declarations =
+        kinds.iter().map(|kind| kind.1).chain(DEFINITIONS.map(|it| it[2])).join("\n");
+    let equations = DEFINITIONS.map(|it| format!("{}.\n", it[3])).concat();
+    let rules = kinds.iter().map(|kind| kind.0).chain(DEFINITIONS.map(|it| it[0])).collect();
+    let text = format!("D.\n{declarations}\n---\n{equations}queue 1 = queue 1.\n");
+    (text, Writer::new(Rng::with_seed(seed), 2 + seed as u32 % 2, rules))
 }
 
 fn start(writer: &mut Writer, &(name, _, _, bound): &Kind) -> String {
@@ -212,7 +316,12 @@ fn goals(writer: &mut Writer, primed: &[String]) -> Vec<String> {
     goals
 }
 
-fn action(writer: &mut Writer, number: u8, kinds: &[Kind]) -> (String, Vec<String>, Vec<String>) {
+fn action(
+    writer: &mut Writer,
+    number: u8,
+    kinds: &[Kind],
+    guards: Vec<String>,
+) -> (String, Vec<String>, Vec<String>) {
     let mut signature = vec!["a: D".to_owned()];
     writer.elements = vec!["a".into()];
     match writer.rng.u8(..6) {
@@ -230,6 +339,7 @@ fn action(writer: &mut Writer, number: u8, kinds: &[Kind]) -> (String, Vec<Strin
         }
         _ => {}
     }
+    signature.extend(guards);
     signature.extend((writer.rng.u8(..4) > 0).then(|| writer.truth(1)));
     let framed = writer.rng.u8(..5) > 0;
     let first = writer.rng.usize(..kinds.len());
@@ -261,11 +371,11 @@ fn update(w: &mut Writer, rule: &str) -> String {
         ("on?", 0) => format!("{test} -> on?'"),
         ("on?", 1) => format!("on?' or {test}"),
         ("on?", _) => format!("on?' <-> {test}"),
-        ("lit?" | "safe?", 0) => format!("{rule}' {e}"),
-        ("lit?" | "safe?", 1) => format!(
+        ("lit?" | "safe?" | "keen?", 0) => format!("{rule}' {e}"),
+        ("lit?" | "safe?" | "keen?", 1) => format!(
             "~{rule}' {e} and ({rule}' {f} <-> {test}) and (all z: D, z ~= {e}, z ~= {f} | {rule}' z = {rule} z)"
         ),
-        ("lit?" | "safe?", 2 | 3) => format!("{rule}' = {rule}[{e} |-> {test}]"),
+        ("lit?" | "safe?" | "keen?", 2 | 3) => format!("{rule}' = {rule}[{e} |-> {test}]"),
         ("lit?", _) => for_each(w, |w, x| format!("lit?' {x} <-> {}", w.truth(1))),
         ("at", 0 | 1) => format!("at' ~= {e}"),
         ("at", _) => format!("cond {test} => at' = {e}, true => {f} = at'"),
@@ -291,6 +401,7 @@ fn update(w: &mut Writer, rule: &str) -> String {
         }),
         ("edge?", _) => format!("edge?' = edge?[({e}, {f}) |-> {test}]"),
         ("rank", 0 | 1) => format!("rank' <= 3 and ({test} -> rank' = rank - 1)"),
+        ("rank", 2) => format!("rank - rank' = {}", w.pick(&["1", "0", "(-1)"])),
         ("rank", _) => format!("rank' = {}", w.assignable()),
         ("marks", 0) => format!("marks' subset marks and ({test} -> #marks' < #marks)"),
         ("marks", 1) => format!("marks' = (each i in marks | i {} 1)", w.pick(&["+", "-"])),

@@ -1,4 +1,4 @@
-//! The states that satisfy the invariants, and every transition from each.
+//! The states that satisfy the invariants or can be reached, and every transition from each.
 
 use std::collections::BTreeMap;
 
@@ -11,63 +11,104 @@ pub struct Transition {
     pub action: ActionId,
     pub args: Vec<Value>,
     pub next: State,
-    /// The invariants that it breaks, and the rules that it takes out of range.
-    pub broken: Vec<usize>,
-    pub strays: Vec<RuleId>,
+    /// The properties that are false afterwards.
+    pub broken: Vec<Property>,
+}
+
+impl Transition {
+    pub fn is_well_formed(&self) -> bool {
+        self.broken.iter().all(|property| property.invariant().is_some())
+    }
 }
 
 #[derive(Default)]
 pub struct Graph {
+    /// From the states that satisfy the invariants.
     pub steps: BTreeMap<State, Vec<Transition>>,
-    /// Each of those states with an action and arguments that its guards permit.
+    /// From the other states that a run can reach and go on from.
+    pub beyond: BTreeMap<State, Vec<Transition>>,
+    /// Each state of `steps` with an action and arguments that its guards permit.
     pub permitted: Vec<(State, ActionId, Vec<Value>)>,
+    /// Each state of `steps` with an action that its own body can block there.
+    pub blocked: Vec<(State, ActionId)>,
     /// The states that satisfy Init, if there is one, and the assumptions.
     pub initial: Vec<State>,
+    /// Those of them that a run can go on from.
+    pub starts: Vec<State>,
 }
 
 impl Graph {
     pub fn explore(model: &Model) -> Self {
         let (mut graph, space) = (Self::default(), &mut Space::new(model));
+        let defined = model.defined_properties().map(|it| model.property(it)).collect_vec();
         if !model.init.is_empty() {
             let init = model.init.iter().chain(model.assumptions().map(|each| &each.statement));
-            graph.initial = space.states(&init.map(|each| each.node).collect_vec());
+            let init = init.map(|each| each.node).collect_vec();
+            graph.initial = space.states(&init);
+            graph.starts = space.states(&[&init[..], &defined].concat());
         }
         let invariants = model.invariants.iter().map(|each| each.statement.node).collect_vec();
-        let steppers = model
-            .actions
-            .iter()
-            .map(|(id, action)| (id, action, space.stepper(action)))
-            .collect_vec();
-        for state in space.states(&invariants) {
+        let steppers = model.actions.iter().map(|(id, it)| (id, it, space.stepper(it)));
+        let steppers = steppers.collect_vec();
+        let sound = space.states(&[&invariants[..], &defined].concat());
+        let mut pending = graph.starts.iter().map(|state| (state.clone(), false)).collect_vec();
+        pending.extend(sound.iter().map(|state| (state.clone(), true)));
+        while let Some((state, is_sound)) = pending.pop() {
+            if !is_sound && (sound.contains(&state) || graph.beyond.contains_key(&state)) {
+                continue;
+            }
             let mut transitions = Vec::new();
             space.enter(&state, None);
-            for (id, action, successors) in &steppers {
+            for &(id, action, ref successors) in &steppers {
                 for args in space.arguments(action) {
                     space.bind(action, &args);
-                    for next in successors(space) {
+                    let is_due = space.all(model.conditions(id).iter().map(|it| it.node), 0);
+                    let all = successors(space);
+                    graph.blocked.extend(
+                        (is_sound && is_due && all.is_empty()).then(|| (state.clone(), id)),
+                    );
+                    for next in all {
                         space.enter(&state, Some(&next));
-                        let broken = (0..invariants.len())
-                            .filter(|&index| !space.holds(invariants[index], 1))
-                            .collect();
-                        let strays = action
-                            .assigns
-                            .iter()
-                            .copied()
-                            .filter(|&rule| !space.all(model.rules[rule].range, 1))
-                            .collect();
+                        let properties = (0..invariants.len()).map(Property::Invariant);
+                        let properties = properties.chain(model.well_formedness(id));
+                        let broken = properties.filter(|&it| !space.holds(model.property(it), 1));
+                        let broken = broken.collect();
                         transitions.push(Transition {
-                            action: *id,
+                            action: id,
                             args: args.clone(),
                             next,
                             broken,
-                            strays,
                         });
                     }
-                    graph.permitted.push((state.clone(), *id, args));
+                    graph.permitted.extend(is_sound.then(|| (state.clone(), id, args)));
                 }
             }
-            graph.steps.insert(state, transitions);
+            let onward =
+                transitions.iter().filter(|it| it.is_well_formed() && !it.broken.is_empty());
+            let onward = onward.filter(|_| !model.init.is_empty());
+            pending.splice(..0, onward.map(|it| (it.next.clone(), false)));
+            if is_sound { &mut graph.steps } else { &mut graph.beyond }.insert(state, transitions);
         }
         graph
+    }
+
+    /// The states that runs first reach at each depth, by transitions that pass the test.
+    pub fn layers<'g>(
+        &'g self,
+        starts: impl Iterator<Item = &'g State>,
+        goes_on: impl Fn(&Transition) -> bool,
+    ) -> Vec<Vec<&'g State>> {
+        let mut layers = vec![starts.collect_vec()];
+        let mut seen: std::collections::BTreeSet<_> = layers[0].iter().copied().collect();
+        while let Some(layer) = layers.last().filter(|layer| !layer.is_empty()) {
+            let steps = layer.iter().flat_map(|state| self.from(state));
+            let next = steps.filter(|it| it.is_well_formed() && goes_on(it)).map(|it| &it.next);
+            layers.push(next.filter(|&state| seen.insert(state)).collect());
+        }
+        layers
+    }
+
+    pub fn from(&self, state: &State) -> &[Transition] {
+        self.steps.get(state).unwrap_or_else(|| &self.beyond[state])
     }
 }

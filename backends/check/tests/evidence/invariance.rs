@@ -17,7 +17,7 @@ fn verdicts(analysis: &Analysis, specification: &Specification) -> Tally {
     let outcomes = check(analysis, specification, "auto");
     // These lines depend on which counterexample or which minimal conflict is found.
     let settled = outcomes.iter().filter(|each| {
-        each.obligation != "range"
+        (each.obligation, each.verdict) != ("range", Verdict::Warn)
             && !each.details.iter().any(|line| line.contains("conflict above"))
     });
     let keys = settled.map(|each| (each.obligation, each.verdict, trace_length(each)));

@@ -19,11 +19,14 @@ pub fn generate(seed: u64) -> Specification {
     let can_start = |specification: &Specification| {
         let model = model(&read(&specification.text()), specification);
         let facts = model.init.iter().chain(model.invariants.iter().map(|each| &each.statement));
+        let defined = model.defined_properties().map(|property| model.property(property));
         let mut space = Space::new(&model);
-        space.states(&facts.map(|each| each.node).collect_vec()).iter().any(|state| {
-            space.enter(state, None);
-            model.actions.values().any(|action| !space.arguments(action).is_empty())
-        })
+        space.states(&facts.map(|each| each.node).chain(defined).collect_vec()).iter().any(
+            |state| {
+                space.enter(state, None);
+                model.actions.values().any(|action| !space.arguments(action).is_empty())
+            },
+        )
     };
     let mut drafts = (0..).map(|draft| Specification::new(seed + (draft << 32)));
     drafts.find(|draft| seed.is_multiple_of(5) || can_start(draft)).unwrap()

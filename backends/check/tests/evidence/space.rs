@@ -45,7 +45,7 @@ pub struct Space<'m> {
 type Choice = (RuleId, Vec<NodeId>);
 
 /// Every value that a generated specification can give a cell or an argument.
-fn universe(model: &Model, sort: SortId) -> Vec<Value> {
+pub fn universe(model: &Model, sort: SortId) -> Vec<Value> {
     match model.sorts[sort] {
         Sort::Int { .. } => {
             (INTEGERS.0..=INTEGERS.1).map(|number| Value::Number(number.into())).collect()

@@ -1,7 +1,5 @@
 //! The result lines that a specification deserves, by exhaustive search.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use itertools::Itertools;
 use pant_ir::{Expr, Program, print};
 use pant_model::*;
@@ -26,16 +24,23 @@ struct Oracle<'m> {
     truth: Truth,
 }
 
-pub fn truth(program: &Program, model: &Model, steps: usize) -> Truth {
+/// The steps that are searched in any case, when `--steps` is not given.
+const USUAL_STEPS: usize = 5;
+const REACHED: &str = "(reachable from initial state)";
+
+/// Without `steps`, runs of any length count.
+pub fn truth(program: &Program, model: &Model, steps: Option<usize>) -> Truth {
     let (space, graph) = (Space::new(model), Graph::explore(model));
     let mut oracle = Oracle { program, model, space, graph, truth: Truth::default() };
-    let initially_broken = oracle.states();
-    let searches = !oracle.graph.initial.is_empty() && steps > 0;
+    oracle.states();
+    oracle.definitions();
+    let searches = !oracle.graph.initial.is_empty() && steps != Some(0);
     let unpreserved = oracle.actions(searches);
-    if searches {
-        oracle.paths(steps, &unpreserved, initially_broken);
-    }
     oracle.goals();
+    if searches {
+        oracle.properties(steps, &unpreserved);
+        oracle.progress(steps);
+    }
     oracle.truth
 }
 
@@ -55,8 +60,7 @@ impl Oracle<'_> {
         })
     }
 
-    /// Returns whether some invariant fails initially.
-    fn states(&mut self) -> bool {
+    fn states(&mut self) {
         let model = self.model;
         for definition in model.definitions.iter().filter(|each| each.follows_state) {
             self.say(format!(
@@ -73,7 +77,7 @@ impl Oracle<'_> {
             .into(),
         );
         if model.init.is_empty() {
-            return false;
+            return;
         }
         let possible = !self.graph.initial.is_empty();
         self.say(
@@ -84,7 +88,6 @@ impl Oracle<'_> {
             }
             .into(),
         );
-        let mut any_broken = false;
         for Invariant { statement, assumed, .. } in &model.invariants {
             let text = self.text(statement);
             let failure = format!("FAIL: Invariant '{text}' not satisfied in initial state");
@@ -93,18 +96,66 @@ impl Oracle<'_> {
             } else if self.holds_initially(statement.node) {
                 self.say(format!("OK: Invariant '{text}' holds in initial state"));
             } else {
-                any_broken = true;
                 self.say(failure);
             }
         }
-        any_broken
     }
 
-    fn actions(&mut self, searches: bool) -> Vec<(usize, ActionId)> {
+    fn name(&self, property: Property) -> &str {
+        &self.model.rules[property.rule().unwrap()].name
+    }
+
+    fn out_of_range(&self, property: Property) -> String {
+        let sort = self.model.sorts.text(self.model.rules[property.rule().unwrap()].result);
+        format!("'{}' out of {}", self.name(property), sort.trim_matches(['[', ']']))
+    }
+
+    fn definitions(&mut self) {
+        for property in self.model.defined_properties() {
+            let name = self.name(property);
+            let (initially, anywhere) = match property {
+                Property::Range(_) => (
+                    format!("FAIL: Initial state takes {}", self.out_of_range(property)),
+                    format!("WARN: A definition may take {}", self.out_of_range(property)),
+                ),
+                _ => (
+                    format!("FAIL: Rule '{name}' is not well defined {REACHED} [0 steps]"),
+                    format!("WARN: Rule '{name}' may not be well defined"),
+                ),
+            };
+            if self.model.init.is_empty() {
+                self.truth.optional.push(anywhere);
+            } else if !self.holds_initially(self.model.property(property)) {
+                self.say(initially);
+            }
+        }
+    }
+
+    fn may_break(&self, (property, action): (Property, ActionId)) -> String {
+        let label = &self.model.actions[action].label;
+        match property {
+            Property::Invariant(index) => {
+                let text = self.text(&self.model.invariants[index].statement);
+                format!("FAIL: Invariant '{text}' may be violated by action '{label}'")
+            }
+            Property::Range(_) => {
+                format!("WARN: Action '{label}' may take {}", self.out_of_range(property))
+            }
+            Property::Termination(_) => {
+                format!(
+                    "WARN: Action '{label}' may leave '{}' not well defined",
+                    self.name(property)
+                )
+            }
+        }
+    }
+
+    /// Returns what one step from the invariants can break.
+    fn actions(&mut self, searches: bool) -> Vec<(Property, ActionId)> {
         let (model, mut unpreserved, mut lines) = (self.model, Vec::new(), Vec::new());
-        for (id, Action { label, assigns, .. }) in model.actions.iter() {
-            let transitions =
-                self.graph.steps.values().flatten().filter(|each| each.action == id).collect_vec();
+        for (id, Action { label, .. }) in model.actions.iter() {
+            let steps =
+                self.graph.steps.values().flatten().filter(|it| it.action == id).collect_vec();
             let outcomes = [
                 format!("OK: Action '{label}' postconditions are satisfiable"),
                 format!("FAIL: Action '{label}' is contradictory"),
@@ -112,122 +163,169 @@ impl Oracle<'_> {
             if self.graph.permitted.iter().any(|&(_, own, _)| own == id) {
                 lines.push(format!("OK: Action '{label}' preconditions are satisfiable"));
                 lines.push(
-                    outcomes[usize::from(transitions.iter().all(|each| !each.strays.is_empty()))]
-                        .clone(),
+                    outcomes[usize::from(!steps.iter().any(|it| it.is_well_formed()))].clone(),
                 );
             } else {
                 lines.push(format!("WARNING: Action '{label}' is unreachable"));
                 self.truth.optional.extend(outcomes);
             }
-            for (index, invariant) in model.invariants.iter().enumerate() {
-                if transitions.iter().any(|each| each.broken.contains(&index)) {
-                    unpreserved.push((index, id));
-                    lines.extend((!searches).then(|| {
-                        format!(
-                            "FAIL: Invariant '{}' may be violated by action '{label}'",
-                            self.text(&invariant.statement)
-                        )
-                    }));
-                } else if model.affects(id, invariant) {
-                    lines.push(format!("OK: Invariant preserved by action '{label}'"));
+            let mut is_shown = false;
+            for property in model.at_risk(id) {
+                if steps.iter().any(|it| it.broken.contains(&property)) {
+                    unpreserved.push((property, id));
+                    // The counterexample to an invariant may show the very cell that a warning would.
+                    let line = (!searches).then(|| self.may_break((property, id)));
+                    is_shown |= property.invariant().is_some();
+                    let is_optional = is_shown && property.invariant().is_none();
+                    if is_optional { &mut self.truth.optional } else { &mut lines }.extend(line);
+                } else if let Property::Invariant(index) = property {
+                    let text = self.text(&model.invariants[index].statement);
+                    lines.push(format!("OK: Invariant preserved by action '{label}': {text}"));
                 }
-            }
-            for rule in assigns
-                .iter()
-                .filter(|rule| transitions.iter().any(|each| each.strays.contains(rule)))
-            {
-                let may_be_shown = unpreserved.iter().any(|&(_, own)| own == id);
-                let list = if may_be_shown { &mut self.truth.optional } else { &mut lines };
-                list.push(format!(
-                    "WARN: Action '{label}' may take '{}' out of {}",
-                    model.rules[*rule].name,
-                    model.sorts.text(model.rules[*rule].result).trim_matches(['[', ']'])
-                ));
             }
         }
         self.truth.required.extend(lines);
+        if !searches {
+            self.blocked(|_| true);
+        }
         unpreserved
     }
 
-    fn paths(&mut self, steps: usize, unpreserved: &[(usize, ActionId)], initially_broken: bool) {
-        let model = self.model;
-        let mut layer: BTreeSet<_> = self
-            .graph
-            .initial
-            .iter()
-            .filter(|state| self.graph.steps.contains_key(*state))
-            .collect();
-        let (mut shortest, mut deadlock) = (BTreeMap::new(), None);
-        for depth in 0..=steps {
-            deadlock = deadlock
-                .or(layer.iter().any(|state| self.graph.steps[*state].is_empty()).then_some(depth));
-            let transitions = layer
-                .iter()
-                .flat_map(|state| &self.graph.steps[*state])
-                .filter(|_| depth < steps)
-                .collect_vec();
-            for transition in &transitions {
-                transition.broken.iter().for_each(|&index| {
-                    _ = shortest.entry((index, transition.action)).or_insert(depth + 1)
-                });
+    /// An action with no transition at all has been called contradictory instead.
+    fn blocked(&mut self, counts: impl Fn(&State) -> bool) {
+        for (id, Action { label, .. }) in self.model.actions.iter() {
+            let mut steps = self.graph.steps.values().flatten();
+            if self.graph.blocked.iter().any(|(state, own)| *own == id && counts(state))
+                && steps.any(|it| it.action == id && it.is_well_formed())
+            {
+                self.say(format!("WARN: Action '{label}' can be blocked by its own body"));
             }
-            layer = transitions
-                .iter()
-                .map(|each| &each.next)
-                .filter(|next| self.graph.steps.contains_key(*next))
-                .collect();
+        }
+    }
+
+    /// For each action, the fewest steps in which it is the first to break the property.
+    fn shortest(&mut self, property: Property, limit: Option<usize>) -> Vec<(ActionId, usize)> {
+        let (graph, node) = (&self.graph, self.model.property(property));
+        let starts = graph.starts.iter().filter(|state| {
+            self.space.enter(state, None);
+            self.space.holds(node, 0)
+        });
+        let layers = graph.layers(starts, |step| !step.broken.contains(&property));
+        let steps = layers.iter().zip(1..).take(limit.unwrap_or(usize::MAX));
+        let steps = steps.flat_map(|(layer, depth)| {
+            let steps = layer.iter().flat_map(|state| graph.from(state));
+            steps.filter(|it| it.broken.contains(&property)).map(move |it| (it.action, depth))
+        });
+        steps.unique_by(|&(action, _)| action).collect()
+    }
+
+    fn properties(&mut self, limit: Option<usize>, unpreserved: &[(Property, ActionId)]) {
+        let (model, steps) = (self.model, limit.unwrap_or(USUAL_STEPS));
+        let is_inductive = unpreserved.iter().all(|(it, _)| it.invariant().is_none())
+            && model.invariants.iter().all(|each| self.holds_initially(each.statement.node));
+        for (index, Invariant { statement, .. }) in model.invariants.iter().enumerate() {
+            let (text, property) = (self.text(statement), Property::Invariant(index));
+            let (found, starts_well) =
+                (self.shortest(property, limit), self.holds_initially(statement.node));
+            for &(action, depth) in &found {
+                if depth <= steps || starts_well && depth == found[0].1 {
+                    let label = &model.actions[action].label;
+                    self.say(format!("FAIL: Invariant '{text}' violated by action '{label}' {REACHED} [{depth} steps]"));
+                }
+            }
+            let holds = |depth| format!("holds for {depth} steps from initial state");
+            let warnings = |depth| {
+                let text = &text;
+                unpreserved.iter().filter(move |(own, _)| *own == property).map(
+                    move |(_, action)| {
+                        let label = &model.actions[*action].label;
+                        format!(
+                            "WARN: Invariant '{text}' not preserved by action '{label}' (but {})",
+                            holds(depth)
+                        )
+                    },
+                )
+            };
+            let survives = found.first().map_or(steps + 1, |&(_, depth)| depth);
+            self.truth.weaker.extend((0..survives).filter(|_| starts_well).flat_map(warnings));
+            let lines = match warnings(steps).collect_vec() {
+                _ if !starts_well || !found.is_empty() => continue,
+                _ if is_inductive => {
+                    vec![format!("OK: Invariant '{text}' {}, and at every depth", holds(steps))]
+                }
+                _ if limit.is_none() => {
+                    vec![format!("OK: Invariant '{text}' holds in every reachable state")]
+                }
+                none if none.is_empty() => vec![format!("OK: Invariant '{text}' {}", holds(steps))],
+                warnings => warnings,
+            };
+            self.truth.required.extend(lines);
+            self.truth.weaker.push(format!("OK: Invariant '{text}' {}", holds(steps)));
+            let mut ever = self.shortest(property, None).into_iter();
+            let proved = format!("OK: Invariant '{text}' holds in every reachable state");
+            self.truth.weaker.extend(ever.next().is_none().then_some(proved));
         }
 
-        let no_deadlock =
-            format!("OK: No reachable deadlock within {steps} steps from initial state");
-        let always_enabled = |action| {
-            self.graph.steps.values().all(|all| all.iter().any(|each| each.action == action))
+        for property in model.actions.keys().flat_map(|it| model.well_formedness(it)).unique() {
+            let found = self.shortest(property, limit);
+            for &(action, depth) in &found {
+                let (label, name) = (&model.actions[action].label, self.name(property));
+                self.say(match property {
+                    Property::Range(_) => format!(
+                        "FAIL: Action '{label}' takes {} {REACHED} [{depth} steps]",
+                        self.out_of_range(property)
+                    ),
+                    _ if action != found[0].0 => continue,
+                    _ => {
+                        format!("FAIL: Rule '{name}' is not well defined {REACHED} [{depth} steps]")
+                    }
+                });
+            }
+            for &pair in unpreserved.iter().filter(|it| it.0 == property) {
+                if limit.is_some() && found.is_empty() {
+                    self.say(format!(
+                        "{} (but not within {steps} steps from initial state)",
+                        self.may_break(pair)
+                    ));
+                }
+            }
+        }
+    }
+
+    /// Deadlock, and actions that are blocked or never fire.
+    fn progress(&mut self, limit: Option<usize>) {
+        let (model, graph) = (self.model, &self.graph);
+        let layers = graph.layers(graph.starts.iter(), |_| true).into_iter();
+        let layers = layers.take(limit.map_or(usize::MAX, |steps| steps + 1));
+        let layers = layers.map(|layer| layer.into_iter().cloned().collect_vec()).collect_vec();
+        let is_stuck = |state: &State| graph.steps.get(state).is_some_and(Vec::is_empty);
+        let deadlock = layers.iter().position(|layer| layer.iter().any(is_stuck));
+        let fired =
+            layers.iter().flatten().flat_map(|it| graph.from(it)).map(|it| it.action).collect_vec();
+        let is_always_enabled =
+            |action| graph.steps.values().all(|all| all.iter().any(|each| each.action == action));
+        let no_deadlock = match limit {
+            Some(steps) => {
+                format!("OK: No reachable deadlock within {steps} steps from initial state")
+            }
+            None => "OK: No reachable deadlock at any depth".into(),
         };
         match deadlock {
             Some(depth) => {
                 self.say(format!("FAIL: Reachable deadlock - no action is enabled [{depth} steps]"))
             }
-            None if model.actions.keys().any(always_enabled) => {
+            None if model.actions.keys().any(is_always_enabled) => {
                 self.truth.optional.push(no_deadlock)
             }
             None => self.say(no_deadlock),
         }
-
-        let something_breaks = initially_broken || !shortest.is_empty();
-        for (index, invariant) in model.invariants.iter().enumerate() {
-            let text = self.text(&invariant.statement);
-            let pairs = unpreserved.iter().filter(|(own, _)| *own == index).collect_vec();
-            for pair in &pairs {
-                let label = &model.actions[pair.1].label;
-                self.say(match shortest.get(pair) {
-                    Some(length) => format!("FAIL: Invariant '{text}' violated by action '{label}' (reachable from initial state) [{length} steps]"),
-                    None if something_breaks => format!("WARN: Invariant '{text}' not preserved by action '{label}' (no such step within {steps} steps)"),
-                    None => format!("WARN: Invariant '{text}' not preserved by action '{label}' (but holds for {steps} steps from initial state)"),
-                });
-            }
-            let holds = self.holds_initially(invariant.statement.node);
-            let first_break = |pair| shortest.get(pair).copied().unwrap_or(steps + 1);
-            let survives = pairs.iter().map(|&pair| first_break(pair)).min().unwrap_or(steps + 1);
-            self.truth.weaker.extend((holds && survives > steps).then(|| {
-                format!("OK: Invariant '{text}' holds for {steps} steps from initial state")
-            }));
-            for &pair in &pairs {
-                let label = &model.actions[pair.1].label;
-                let warning = format!("WARN: Invariant '{text}' not preserved by action '{label}'");
-                self.truth.weaker.extend(
-                    (0..first_break(pair))
-                        .map(|depth| format!("{warning} (no such step within {depth} steps)")),
-                );
-                self.truth.weaker.extend((0..survives).filter(|_| holds).map(|depth| {
-                    format!("{warning} (but holds for {depth} steps from initial state)")
-                }));
-            }
-            if pairs.is_empty() && !something_breaks {
-                let always = if unpreserved.is_empty() { ", and at every depth" } else { "" };
-                self.say(format!(
-                    "OK: Invariant '{text}' holds for {steps} steps from initial state{always}"
-                ));
-            }
+        self.blocked(|state| layers.iter().flatten().contains(state));
+        let passes =
+            self.truth.required.iter().all(|it| it.starts_with("OK:") || it.starts_with("WARN:"));
+        for (_, Action { label, .. }) in model.actions.iter().filter(|(id, _)| !fired.contains(id))
+        {
+            let list = if passes { &mut self.truth.required } else { &mut self.truth.weaker };
+            list.extend(limit.is_none().then(|| format!("WARNING: Action '{label}' never fires")));
         }
     }
 

@@ -22,6 +22,10 @@ pub(super) struct Cells {
     /// While asking whether an action is enabled: the bound values that stand for such cells.
     pub choices: Vec<(Key, Vec<Symbol>, Sym)>,
     inlining: u32,
+    /// The cells of finite recursions, by how often each may still be unfolded.
+    unfolded: FxHashMap<(Key, u64), Sym>,
+    /// The first rule of the finite recursion under way, and that number.
+    unfolding: Option<(RuleId, u64)>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -53,10 +57,13 @@ impl Grounder<'_> {
         self.spend(1)?;
         let state = self.last_change(rule, state);
         let (case, recursive) = match &self.model.rules[rule].kind {
-            RuleKind::Free | RuleKind::Constrained => return self.stored(rule, state, args),
+            RuleKind::Free => return self.stored(rule, state, args),
             RuleKind::Unspecified => return self.stored(rule, self.starts[&Start::Any], args),
             RuleKind::Closure { target } => return self.closure(rule, *target, state, &args[0]),
-            RuleKind::Defined { case, recursive } => (case, *recursive),
+            RuleKind::Defined { case, recursion: Recursion::Finite(group) } => {
+                return self.unfold((rule, state, args.into()), case, group);
+            }
+            RuleKind::Defined { case, recursion } => (case, *recursion != Recursion::None),
         };
         let key = (rule, state, args.into());
         if let Some(value) = self.cells.derived.get(&key) {
@@ -70,6 +77,39 @@ impl Grounder<'_> {
         self.cells.inlining -= u32::from(recursive);
         self.cells.derived.insert(key, value.clone()?);
         value
+    }
+
+    /// A cell of a finite recursion, which is unfolded as deep as it can go without a repeat.
+    fn unfold(&mut self, key: Key, case: &Case, group: &[RuleId]) -> Grounded {
+        let (model, (rule, state, args)) = (self.model, &key);
+        let result = model.rules[*rule].result;
+        let under_way = self.cells.unfolding.filter(|&(first, _)| first == group[0]);
+        let left = under_way.map_or_else(|| model.unfoldings(group), |(_, left)| left);
+        if left > MAX_INLINING.into() {
+            return Err(Unencodable::Unsupported("a recursion has too many cells to unfold"));
+        }
+        let Some(further) = left.checked_sub(1) else {
+            return self.constant(&model.sorts.simplest(result).ok_or(sym::MISSHAPEN)?, result);
+        };
+        if let Some(value) = self.cells.unfolded.get(&(key.clone(), left)) {
+            return Ok(value.clone());
+        }
+        let value = if args.iter().flat_map(Sym::terms).all(|it| self.terms[it].is_constant()) {
+            let outer = self.cells.unfolding.replace((group[0], further));
+            let value = self.defined(*rule, case, *state, args);
+            self.cells.unfolding = outer;
+            value?
+        } else {
+            let mut options = Vec::new();
+            for cell in model.cells_of(*rule, MAX_INLINING.into()).unwrap_or_default() {
+                let cell = self.constant_args(*rule, &cell)?;
+                let is_it = self.for_all(args.iter().zip(&cell), |it, (a, b)| it.equal(a, b))?;
+                options.push((is_it, self.cell(*rule, *state, &cell)?));
+            }
+            self.select(&options, result)?
+        };
+        self.cells.unfolded.insert((key, left), value.clone());
+        Ok(value)
     }
 
     /// Recursion is unfolded while its arguments are constants and decide which arm is taken.
@@ -186,8 +226,7 @@ impl Grounder<'_> {
             }
             _ => false,
         };
-        let constrained = matches!(self.model.rules[rule].kind, RuleKind::Constrained);
-        self.encoding.ranges && !may_be_assigned && !constrained
+        self.encoding.ranges && !may_be_assigned
     }
 
     fn free(&mut self, key @ &(rule, state, _): &Key) -> Grounded {

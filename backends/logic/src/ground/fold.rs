@@ -5,6 +5,9 @@ use super::*;
 /// An integer variable with no more values than this has an instance for each.
 const MAX_QUANTIFIED_SPAN: i64 = 64;
 const MAX_AGGREGATED_SPAN: i64 = 20_000;
+/// A quantifier over lists gets instances up to this long. Short ones may have any elements.
+const MAX_SUGGESTED_LENGTH: i64 = 256;
+const MAX_SYMBOLIC_LENGTH: i64 = 4;
 
 /// What the binders so far have established.
 #[derive(Clone)]
@@ -106,7 +109,7 @@ impl<'m> Grounder<'m> {
             }
             let binding = Binding { vars, present, finite };
             let value = std::slice::from_ref(&piece.value);
-            Ok(this.is_impossible(&binding)
+            Ok(this.is_impossible(&binding.vars, binding.present)
                 || this.with(&[var], value, |this| this.bindings(fold, rest, &binding, visit))?)
         };
         let (var, pieces) = match binder {
@@ -114,7 +117,7 @@ impl<'m> Grounder<'m> {
                 let test = self.term(test)?;
                 let binding =
                     Binding { present: self.terms.and(so_far.present, test), ..so_far.clone() };
-                return Ok(self.is_impossible(&binding)
+                return Ok(self.is_impossible(&binding.vars, binding.present)
                     || self.assuming(test, |this| this.bindings(fold, rest, &binding, visit))?);
             }
             Binder::Over(var) if let Some(values) = self.listed_values(var) => {
@@ -148,9 +151,9 @@ impl<'m> Grounder<'m> {
     }
 
     /// A binding on partial variables is kept even so, since other values might pass its filters.
-    fn is_impossible(&self, binding: &Binding) -> bool {
+    pub(super) fn is_impossible(&self, vars: &[Symbol], present: Term) -> bool {
         let partial = |&var: &Symbol| self.terms.symbols[var].role == Role::Bound { partial: true };
-        binding.present == Term::FALSE && !binding.vars.iter().any(partial)
+        present == Term::FALSE && !vars.iter().any(partial)
     }
 
     fn listed_values(&mut self, var: VarId) -> Option<Rc<[Sym]>> {
@@ -158,6 +161,55 @@ impl<'m> Grounder<'m> {
         let keep = !self.encoding.ground_domains
             && sorts.mentions(sort, &|part| matches!(part, Sort::Domain(_)));
         (!keep || sorts.count(sort) == Some(0)).then(|| self.enumeration(sort)).flatten()
+    }
+
+    /// Lists of the lengths that a quantifier's numerals suggest. These instances say nothing new,
+    /// but a solver would never think of them.
+    fn list_instances(
+        &mut self,
+        var: VarId,
+        binders: &[Binder],
+        body: NodeId,
+    ) -> Grounded<Vec<Piece>> {
+        let Model { nodes, sorts, .. } = self.model;
+        let Var { ref name, sort } = nodes.vars[var];
+        let (element, mut lengths) = (sorts.element(sort), vec![0, 1]);
+        let parts = binders.iter().filter_map(|binder| binder.node()).chain([body]);
+        for node in nodes.descendants(parts) {
+            let Node::Compare(_, a, b) = nodes[node] else { continue };
+            for (size, limit) in [(a, b), (b, a)] {
+                if let (&Node::Count(list), Node::Constant(limit)) = (&nodes[size], &nodes[limit])
+                    && let Some(limit @ 1..MAX_SUGGESTED_LENGTH) =
+                        limit.as_number().and_then(Number::to_i64)
+                    && nodes.is_var(list, var)
+                {
+                    lengths.extend([limit, limit + 1]);
+                }
+            }
+        }
+        lengths.sort_unstable();
+        lengths.dedup();
+        let mut instances = Vec::new();
+        for length in lengths {
+            let mut list = Piece { finite: length == 0, ..Piece::ground(Term::TRUE, Sym::Absent) };
+            let mut elements = Vec::new();
+            for position in 1..=length {
+                let value = if length <= MAX_SYMBOLIC_LENGTH {
+                    let (vars, value, present) = self.quantified(name, element)?;
+                    list.vars.extend(vars);
+                    list.present = self.terms.and(list.present, present);
+                    value
+                } else {
+                    let is_number = matches!(sorts[element], Sort::Int { .. } | Sort::Real);
+                    let value = is_number.then(|| Value::Number(position.into()));
+                    let Some(value) = value.or(sorts.simplest(element)) else { break };
+                    self.constant(&value, element)?
+                };
+                elements.push(Piece::ground(Term::TRUE, value));
+            }
+            instances.push(Piece { value: List::listed(sort, Layout::Dense, elements), ..list });
+        }
+        Ok(instances)
     }
 
     /// One piece on a bound variable or, if the filters leave an integer few values, one for each.
@@ -175,13 +227,11 @@ impl<'m> Grounder<'m> {
         let is_quantifier = matches!(kind, Fold::All | Fold::Some);
         if is_quantifier
             && self.uses_handles(*sort)
-            && let Sort::Set(element) | Sort::Sequence(element) = sorts[*sort]
+            && let Sort::Set(_) | Sort::Sequence(_) = sorts[*sort]
         {
-            // These two instances say nothing new, but a solver would never think of them.
-            let (vars, only, present) = self.quantified(name, element)?;
-            let single = List::listed(*sort, Layout::Dense, vec![Piece::ground(Term::TRUE, only)]);
-            let empty = Piece::ground(Term::TRUE, List::listed(*sort, Layout::Dense, Vec::new()));
-            return Ok(vec![empty, Piece { vars, present, value: single, finite: false }, piece]);
+            let mut pieces = self.list_instances(var, binders, body)?;
+            pieces.push(piece);
+            return Ok(pieces);
         }
         let (&[symbol], Sort::Int { .. } | Sort::Domain(_)) = (&piece.vars[..], &sorts[*sort])
         else {
@@ -203,7 +253,10 @@ impl<'m> Grounder<'m> {
         };
         piece.finite = true;
         let widest = if is_quantifier { MAX_QUANTIFIED_SPAN } else { MAX_AGGREGATED_SPAN };
-        let ends = self.terms.range(first).least.zip(self.terms.range(last).most);
+        // What is known of a symbolic limit may be weaker than the variable's own range.
+        let own = self.terms.symbols[symbol].range;
+        let most = [self.terms.range(last).most, own.most].into_iter().flatten().min();
+        let ends = self.terms.range(first).least.max(own.least).zip(most);
         let Some((least, most)) = ends.filter(|&(least, most)| most.saturating_sub(least) < widest)
         else {
             return Ok(vec![piece]);

@@ -335,7 +335,7 @@ impl Grounder<'_> {
                     }
                 }
                 // A piece that is never present has lost the limits by which it could be counted.
-                pieces.retain(|piece| piece.present != Term::FALSE);
+                pieces.retain(|piece| !self.is_impossible(&piece.vars, piece.present));
                 self.spend(pieces.len())?;
                 self.list_of(sort, pieces)
             }

@@ -48,6 +48,11 @@ pub enum Fact {
         at: usize,
         action: ActionId,
     },
+    /// That the action's body has a solution for the arguments of the step from `at`.
+    Completes {
+        at: usize,
+        action: ActionId,
+    },
     /// That a cell has a value in state `at`.
     Cell {
         at: usize,
@@ -213,6 +218,12 @@ impl Grounder<'_> {
             Fact::Enabled { at, action } => {
                 let state = self.state(scene, at)?;
                 self.enabled(state, action)
+            }
+            Fact::Completes { at, action } => {
+                let (state, after) =
+                    (self.state(scene, at)?, self.option(scene, at, action)?.after);
+                let (_, args) = self.states[after].arguments().ok_or(sym::MISSHAPEN)?;
+                self.completes(state, action, args)
             }
             Fact::Cell { at, rule, ref args, ref value } => {
                 let (state, args) = (self.state(scene, at)?, self.constant_args(rule, args)?);
@@ -384,24 +395,24 @@ impl Grounder<'_> {
             this.any_binding(Some((Fold::Some, body)), binders, |this| {
                 let args =
                     declared.params.iter().filter_map(|&param| this.vars[param].clone()).collect();
-                let origin = Origin::Action { from, action, args, quantified: true };
-                let next = this.states.push(State {
-                    origin,
-                    solved: Some(&declared.solved),
-                    time: this.states[from].time + 1,
-                });
-                let ranges = declared
-                    .kept_ranges
-                    .iter()
-                    .filter(|kept| !kept.all_solved)
-                    .map(|kept| kept.node);
-                let nodes = declared.post.iter().map(|post| post.node).chain(ranges);
-                let body = this
-                    .for_all(nodes, |this, node| this.statement(node, Moment { now: from, next }));
-                let chosen: Vec<_> =
-                    this.cells.choices.drain(..).flat_map(|(_, vars, _)| vars).collect();
-                Ok(this.terms.exists_eagerly(&chosen, body?))
+                this.completes(from, action, args)
             })
         })
+    }
+
+    /// That some next state satisfies the action's body, for these arguments.
+    fn completes(&mut self, from: StateId, action: ActionId, args: Rc<[Sym]>) -> Grounded<Term> {
+        let declared = &self.model.actions[action];
+        let next = self.states.push(State {
+            origin: Origin::Action { from, action, args, quantified: true },
+            solved: Some(&declared.solved),
+            time: self.states[from].time + 1,
+        });
+        let ranges = declared.kept_ranges.iter().filter(|kept| !kept.all_solved);
+        let nodes = declared.post.iter().map(|post| post.node).chain(ranges.map(|kept| kept.node));
+        let body =
+            self.for_all(nodes, |this, node| this.statement(node, Moment { now: from, next }));
+        let chosen: Vec<_> = self.cells.choices.drain(..).flat_map(|(_, vars, _)| vars).collect();
+        Ok(self.terms.exists_eagerly(&chosen, body?))
     }
 }

@@ -2,7 +2,7 @@
 
 use pant_ir::{DeclId, Expr, ExprId, Mapping, Referent};
 
-use super::{GuardedArm, Lowerer, RULE_AS_VALUE};
+use super::{Lowerer, RULE_AS_VALUE};
 use crate::classes::Owner;
 use crate::{Binder, Comparison, Node, NodeId, SortId};
 
@@ -26,23 +26,11 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn apply(&mut self, decl: DeclId, primed: bool, args: &[NodeId]) -> NodeId {
-        let (rule, next) = (self.rule(decl), primed || self.primed);
-        let declared = &self.program[decl];
-        let guarded = self.guards.is_some() && declared.guards().next().is_some();
-        if guarded && !self.expanding.contains(&decl) {
-            let scope = declared.params().zip(args.iter().copied()).collect();
-            let outer_scope = std::mem::replace(&mut self.scope, scope);
-            let outer_primed = std::mem::replace(&mut self.primed, next);
-            self.expanding.push(decl);
-            for guard in declared.guards() {
-                let guard = self.expr(guard);
-                self.bring([guard]);
-            }
-            self.expanding.pop();
-            (self.scope, self.primed) = (outer_scope, outer_primed);
-        }
+        let (rule, next) = (self.rule(decl), primed || self.guards.primed);
         let node = Node::Apply { rule, next, args: args.into() };
-        self.model.nodes.add(node, self.model.rules[rule].result)
+        let node = self.model.nodes.add(node, self.model.rules[rule].result);
+        self.guard_application(node, decl, next, args);
+        node
     }
 
     fn overridden(
@@ -52,16 +40,10 @@ impl Lowerer<'_> {
         args: &[NodeId],
         sort: SortId,
     ) -> NodeId {
-        let arms = mappings.iter().map(|mapping| GuardedArm {
-            test: self.catching_guards(|this| this.matches_key(args, mapping.key)),
-            consequence: self.catching_guards(|this| this.expr(mapping.value)),
-        });
+        let arms = mappings.iter().map(|it| (self.matches_key(args, it.key), self.expr(it.value)));
         let mut arms: Vec<_> = arms.collect();
-        arms.push(GuardedArm {
-            test: (self.model.nodes.truth(true), Vec::new()),
-            consequence: self.catching_guards(|this| this.call(rule, args, sort)),
-        });
-        self.cond(arms, sort)
+        arms.push((self.model.nodes.truth(true), self.call(rule, args, sort)));
+        self.cond(arms.into(), sort)
     }
 
     fn matches_key(&mut self, args: &[NodeId], key: ExprId) -> NodeId {
@@ -88,17 +70,20 @@ impl Lowerer<'_> {
             binders.push(Binder::Over(var));
             args.push(self.model.nodes.var(var));
         }
-        let guards = self.guards.take();
+        let are_attached = std::mem::take(&mut self.guards.are_attached);
         let (a, b) = (self.call(left, &args, result), self.call(right, &args, result));
-        self.guards = guards;
-        // The keys and values of an override are ordinary expressions, and bring their guards.
-        for side in [left, right] {
+        self.guards.are_attached = are_attached;
+        let equal = self.model.nodes.compare(Comparison::Equal, a, b);
+        let equal = self.model.nodes.all(binders, equal);
+        // The keys and values of an override are ordinary expressions, and may be undefined.
+        let mut operands = Vec::new();
+        for side in [left, right].into_iter().filter(|_| are_attached) {
             if let Expr::Override { mappings, .. } = &self.program[side] {
-                mappings.iter().for_each(|mapping| _ = self.exprs(&[mapping.key, mapping.value]));
+                operands.extend(mappings.iter().flat_map(|it| self.exprs(&[it.key, it.value])));
             }
         }
-        let equal = self.model.nodes.compare(Comparison::Equal, a, b);
-        self.model.nodes.all(binders, equal)
+        self.guard_by_operands(equal, &operands);
+        equal
     }
 }
 

@@ -65,12 +65,15 @@ impl<'m> Plan<'m> {
                 && means.prover.as_mut().is_some_and(|prover| prover.is_always_in_range(rule))
         };
         let invariants = model.invariants.iter().map(|each| (Role::Invariant, each.statement));
-        let recursive = facts::recursive_definitions(model).map(|each| (Role::Definition, each));
-        let ranges = model.definitions.iter().filter_map(|each| {
-            let node = model.rules[each.rule].range.filter(|_| !is_settled(each.rule))?;
-            Some((Role::Range(each.rule), Statement { node, ..each.statement }))
+        let definitions = model.defined_properties().filter_map(|property| {
+            let Definition { rule, statement, .. } = *model.definition(property.rule()?)?;
+            let role = match property {
+                Property::Termination(_) => Role::Termination(rule),
+                _ => (!is_settled(rule)).then_some(Role::Range(rule))?,
+            };
+            Some((role, Statement { node: model.property(property), ..statement }))
         });
-        let watched = invariants.chain(recursive).chain(ranges).map(|(role, statement)| Watched {
+        let watched = invariants.chain(definitions).map(|(role, statement)| Watched {
             role,
             statement,
             reads: model.reads([statement.node]),
@@ -83,7 +86,7 @@ impl<'m> Plan<'m> {
         let always = watched.iter().map(|each| &each.statement).chain(definitions);
         let read =
             model.reads(always.clone().chain(bodies).chain(&model.init).map(|each| each.node));
-        let stored = read.into_iter().filter(|&rule| is_stored(model, rule)).sorted().collect_vec();
+        let stored = read.into_iter().filter(|&rule| model.is_free(rule)).sorted().collect_vec();
         let actions = model.actions.values().map(|action| {
             let written = stored.iter().copied().filter(|rule| action.changes.contains(rule));
             let post = action.post.iter().map(|&each| (Role::Postcondition, each));
@@ -91,7 +94,7 @@ impl<'m> Plan<'m> {
         });
         let init = model.init.iter().map(|&each| (Role::Initial, each));
         let assumptions = model.assumptions().map(|each| (Role::Invariant, each.statement));
-        let derived = model.rules.keys().filter(|&rule| !is_stored(model, rule));
+        let derived = model.rules.keys().filter(|&rule| !model.is_free(rule));
         Self {
             model,
             initial: Block::new(model, &model.solved_init, &stored, false, init.chain(assumptions)),
@@ -115,8 +118,4 @@ impl<'m> Plan<'m> {
             .filter_map(|rule| Some((Breach::OutOfRange(rule, None), model.rules[rule].range?)));
         statements.chain(ranges).map(move |(breach, node)| (breach, facts::holds(node, at)))
     }
-}
-
-fn is_stored(model: &Model, rule: RuleId) -> bool {
-    matches!(model.rules[rule].kind, RuleKind::Free | RuleKind::Constrained)
 }

@@ -176,7 +176,7 @@ fn find_uses(model: &Model, root: NodeId, aliases: &[(VarId, VarId)], found: &mu
             RuleKind::Closure { .. } => {
                 found.extend(model.sources([rule]).into_iter().map(|source| (source, Vec::new())));
             }
-            RuleKind::Free | RuleKind::Unspecified | RuleKind::Constrained => {}
+            RuleKind::Free | RuleKind::Unspecified => {}
         }
     });
 }
