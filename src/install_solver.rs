@@ -40,13 +40,13 @@ pub fn install() -> Result<Outcome, InstallError> {
     if is_pinned_z3(&destination) {
         return Ok(Outcome::AlreadyThere(destination));
     }
-    let python = python_with_pip()?;
     let in_folder = |error| InstallError::Io { folder: folder.clone(), error };
 
     // Staging on the destination's own file system lets one rename finish the job.
     fs::create_dir_all(&folder).map_err(in_folder)?;
     let staging = tempfile::tempdir_in(&folder).map_err(in_folder)?;
-    unpack_wheel(python, staging.path())?;
+    let empty = tempfile::tempdir_in(&folder).map_err(in_folder)?;
+    unpack_wheel(working_pip(empty.path())?, staging.path())?;
     let executable = staging.path().join("bin").join(name);
     if !is_pinned_z3(&executable) {
         return Err(InstallError::NoExecutable);
@@ -61,11 +61,11 @@ fn is_pinned_z3(path: &Path) -> bool {
     })
 }
 
-fn python_with_pip() -> Result<&'static str, InstallError> {
+fn working_pip(empty: &Path) -> Result<Command, InstallError> {
     let mut without_pip = None;
     for python in PYTHONS {
-        match pip(python).arg("--version").output() {
-            Ok(output) if output.status.success() => return Ok(python),
+        match pip(python, empty).arg("--version").output() {
+            Ok(output) if output.status.success() => return Ok(pip(python, empty)),
             Ok(_) => without_pip = without_pip.or(Some(python)),
             Err(_) => {}
         }
@@ -73,15 +73,15 @@ fn python_with_pip() -> Result<&'static str, InstallError> {
     Err(without_pip.map_or(InstallError::NoPython, InstallError::NoPip))
 }
 
-fn pip(python: &str) -> Command {
+/// Python looks for modules in its working directory first, and would run any `pip.py` there.
+fn pip(python: &str, empty: &Path) -> Command {
     let mut command = Command::new(python);
-    // Otherwise a `pip.py` in the working directory would be run in pip's place.
-    command.args(["-m", "pip"]).env("PYTHONSAFEPATH", "1").stdin(Stdio::null());
+    command.args(["-m", "pip"]).current_dir(empty).stdin(Stdio::null());
     command
 }
 
-fn unpack_wheel(python: &str, target: &Path) -> Result<(), InstallError> {
-    let status = pip(python)
+fn unpack_wheel(mut pip: Command, target: &Path) -> Result<(), InstallError> {
+    let status = pip
         .args(["install", "--only-binary=:all:", "--no-deps", "--no-compile", "--no-user"])
         .args(["--disable-pip-version-check", WHEEL, "--target"])
         .arg(target)

@@ -55,6 +55,13 @@ fn a_broken_z3_is_replaced_and_a_working_one_needs_no_download() {
 }
 
 #[test]
+fn a_pip_py_in_the_working_directory_is_never_run() {
+    let project = Project::new().with("pip.py", "");
+    assert_eq!(install(&project).outcome().status, 0);
+    assert!(!project.path("ran-pip.py").exists());
+}
+
+#[test]
 fn without_python() {
     assert_snapshot!(failure("PATH", "absent"), @"pant: error: installing z3 needs Python, and neither `python3` nor `python` is on PATH (hint: install Python 3, or put a z3 from your package manager on PATH)");
 }
