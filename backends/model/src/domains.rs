@@ -97,8 +97,31 @@ impl Model {
         )
     }
 
+    /// Each domain in which the assumptions leave no element but some constants, with those.
+    pub fn enumerations(&self) -> Vec<(DomainId, Vec<RuleId>)> {
+        let covered = |fact| {
+            let (domain, names) = self.covering_terms(fact)?;
+            let is_constant = |&name: &NodeId| matches!(self.nodes[name], Node::Apply { rule, .. } if self.constant_of(rule).is_some());
+            names.iter().all(is_constant).then_some(domain)
+        };
+        let filled = |fact| {
+            let (domain, _, most) = self.stated_size(fact)?;
+            let distinct = self.pinned.keys().filter(|&&it| self.constant_of(it) == Some(domain));
+            (1..=distinct.count() as i64).contains(&most).then_some(domain)
+        };
+        let constants = |domain| {
+            self.rules
+                .keys()
+                .filter(|&rule| self.constant_of(rule) == Some(domain) && self.is_constant(rule))
+                .collect()
+        };
+        let facts = self.assumptions().flat_map(|each| self.nodes.conjuncts(each.statement.node));
+        let domains = facts.filter_map(|fact| covered(fact).or_else(|| filled(fact))).unique();
+        domains.map(|domain| (domain, constants(domain))).collect()
+    }
+
     /// Recognises `all x: D | x = a or x = b`.
-    fn cover(&self, fact: NodeId) -> Option<(DomainId, i64, i64)> {
+    fn covering_terms(&self, fact: NodeId) -> Option<(DomainId, Vec<NodeId>)> {
         let Node::Fold { kind: Fold::All, ref binders, body } = self.nodes[fact] else {
             return None;
         };
@@ -107,13 +130,17 @@ impl Model {
             [Binder::In(var, list)] if matches!(self.nodes[list], Node::Elements(_)) => var,
             _ => return None,
         };
-        let names = self.cover_names(var, body)?;
+        Some((self.domain_of(self.nodes.vars[var].sort)?, self.cover_names(var, body)?))
+    }
+
+    fn cover(&self, fact: NodeId) -> Option<(DomainId, i64, i64)> {
+        let (domain, names) = self.covering_terms(fact)?;
         let rule = |&name: &NodeId| match self.nodes[name] {
             Node::Apply { rule, ref args, .. } if args.is_empty() => Ok(rule),
             _ => Err(name),
         };
         let count = names.iter().map(rule).unique().count();
-        Some((self.domain_of(self.nodes.vars[var].sort)?, 0, count as i64))
+        Some((domain, 0, count as i64))
     }
 
     fn cover_names(&self, var: VarId, body: NodeId) -> Option<Vec<NodeId>> {

@@ -3,10 +3,12 @@
 use std::sync::Arc;
 
 use itertools::Itertools;
-use pant_model::*;
+use pant_model::{DomainId, Model, Number, Rule, RuleId, Sort, SortId, Value, Var};
+use smallvec::SmallVec;
 
-use crate::json::{Json, Read};
+use crate::json::{Json, Problem, Read, distinct_keys};
 use crate::names::{tag, unknown};
+use crate::repeats::first_repeat;
 use crate::{Args, Elements, Entry};
 
 /// The largest exponent of ten that a number may be written with.
@@ -47,7 +49,7 @@ impl Decoder<'_> {
             Sort::String => json.text().map(Value::text),
             Sort::Empty => None,
             Sort::Absent => is_unit(json).then_some(Value::Absent),
-            &Sort::Domain(domain) => self.element(json, domain),
+            &Sort::Domain(domain) => self.element(json, domain)?,
             Sort::Tuple(parts) => {
                 let items = json.items_under("#tup").filter(|items| items.len() == parts.len());
                 let values = items.ok_or_else(mismatch)?.into_iter().zip(parts);
@@ -55,11 +57,11 @@ impl Decoder<'_> {
                     values.map(|(item, &part)| self.value(item, part)).try_collect()?,
                 ))
             }
-            &Sort::Set(element) => Some(Value::set(
-                self.each(json.items_under("#set").ok_or_else(mismatch)?, element)?,
-            )),
+            &Sort::Set(element) => {
+                Some(self.set(&json.items_under("#set").ok_or_else(mismatch)?, element)?)
+            }
             &Sort::Sequence(element) => {
-                Some(Value::List(self.each(json.items().ok_or_else(mismatch)?, element)?.into()))
+                Some(Value::List(self.each(&json.items().ok_or_else(mismatch)?, element)?.into()))
             }
             Sort::Sum(sides) => {
                 let (side, held) = self.side(json, sort)?;
@@ -76,12 +78,34 @@ impl Decoder<'_> {
         (!json.is_null() || can_be_absent()).then(|| self.value(json, sort)).transpose()
     }
 
-    pub fn element(&mut self, json: Json<'_>, domain: DomainId) -> Option<Value> {
-        element_name(json).map(|name| Value::Element(self.elements.intern(domain, &name)))
+    /// `None` for what is no name at all.
+    pub fn element<'t>(&mut self, json: Json<'t>, domain: DomainId) -> Read<'t, Option<Value>> {
+        let Some(name) = element_name(json) else { return Ok(None) };
+        let index = self.elements.admit(domain, &name).map_err(|known| {
+            let (domain, known) = (&self.model.sorts.domains[domain].name, known.join("`, `"));
+            json.problem(
+                format!("there is no `{name}` in `{domain}`, whose constants cover it: `{known}`"),
+                Some("if that is your name for one of them, give it as the constant's value in the first state".into()),
+            )
+        })?;
+        Ok(Some(Value::Element(index)))
     }
 
-    fn each<'t>(&mut self, items: Vec<Json<'t>>, sort: SortId) -> Read<'t, Vec<Value>> {
-        items.into_iter().map(|item| self.value(item, sort)).collect()
+    fn each<'t>(&mut self, items: &[Json<'t>], sort: SortId) -> Read<'t, Vec<Value>> {
+        items.iter().map(|&item| self.value(item, sort)).collect()
+    }
+
+    fn set<'t>(&mut self, items: &[Json<'t>], element: SortId) -> Read<'t, Value> {
+        let members = self.each(items, element)?;
+        match first_repeat(&members, |member| member).map(|at| items[at]) {
+            None => Ok(Value::set(members)),
+            Some(item) => Err(item.problem(
+                format!("{} is repeated in a list that is read as a set", item.quoted()),
+                Some(
+                    "a list keeps repeats only if the specification indexes or searches it".into(),
+                ),
+            )),
+        }
     }
 
     /// The side of a sum that a value is on, and what it holds. The tag may be left out if only
@@ -98,10 +122,18 @@ impl Decoder<'_> {
                 None => return Err(unknown("side", name, tags().iter().map(String::as_str))),
             },
         };
+        let is_list =
+            |&side: &SortId| matches!(model.sorts[side], Sort::Set(_) | Sort::Sequence(_));
         let mut scratch = Decoder { model, elements: Elements::default() };
         match sides.iter().positions(|&side| scratch.value(held, side).is_ok()).at_most_one() {
             Ok(Some(side)) => Ok((side, held)),
-            Ok(None) => Err(json.is_not(&format!("a value of type `{}`", model.sorts.text(sum)))),
+            // Where only a list could be meant, reading it says best what is wrong with it.
+            Ok(None) => (sides.iter().positions(is_list).exactly_one().ok())
+                .filter(|_| held.items_under("#set").is_some())
+                .map(|side| (side, held))
+                .ok_or_else(|| {
+                    json.is_not(&format!("a value of type `{}`", model.sorts.text(sum)))
+                }),
             Err(_) => Err(json.problem(
                 format!("this could be on several sides of `{}`", model.sorts.text(sum)),
                 Some(format!(
@@ -132,22 +164,44 @@ impl Decoder<'_> {
         if let [(key, pairs)] = members[..]
             && key.0 == "\"#map\""
         {
+            let (start, mut keys) = (entry.cells.len(), Vec::new());
             for pair in pairs.items().ok_or_else(wanted)? {
                 let pair = pair.items().and_then(|pair| pair.into_iter().collect_tuple());
                 let (key, value) =
                     pair.ok_or_else(|| pairs.is_not("pairs of a key and a value"))?;
                 self.map_key(key, rule, args)?;
                 self.cells(value, rule, args, entry)?;
+                keys.resize(entry.cells.len() - start, key);
                 args.truncate(depth);
             }
-            return Ok(());
+            let repeat = first_repeat(&entry.cells[start..], |(_, args, _)| args);
+            return repeat.map_or(Ok(()), |at| Err(given_twice(keys[at], name)));
         }
-        for (key, value) in members {
-            args.push(self.object_key(key, *sort)?);
+        let mut keys = SmallVec::<[Value; 4]>::new();
+        for &(key, value) in &members {
+            let arg = self.object_key(key, *sort)?;
+            args.push(self.within_parameter(key, arg, *sort, rule)?);
             self.cells(value, rule, args, entry)?;
-            args.truncate(depth);
+            keys.extend(args.pop());
         }
-        Ok(())
+        let Some(at) = first_repeat(&keys, |key| key) else { return Ok(()) };
+        distinct_keys(&members).and(Err(given_twice(members[at].0, name)))
+    }
+
+    /// A rule has no cell at an argument outside the type of its parameter.
+    fn within_parameter<'t>(
+        &self,
+        key: Json<'t>,
+        arg: Value,
+        sort: SortId,
+        rule: RuleId,
+    ) -> Read<'t, Value> {
+        let Model { sorts, rules, .. } = self.model;
+        if sorts.in_range(&arg, sort) {
+            return Ok(arg);
+        }
+        let (quoted, ty, rule) = (key.quoted(), sorts.text(sort), &rules[rule].name);
+        Err(key.problem(format!("the key {quoted} is outside `{ty}`, which `{rule}` takes"), None))
     }
 
     /// A tuple of all the arguments that are left, or else the next one alone.
@@ -156,7 +210,8 @@ impl Decoder<'_> {
         let left = sorts.clone().count();
         let parts = key.items_under("#tup").filter(|parts| left > 1 && parts.len() == left);
         for (part, sort) in parts.unwrap_or_else(|| vec![key]).into_iter().zip(sorts) {
-            args.push(self.value(part, sort)?);
+            let arg = self.value(part, sort)?;
+            args.push(self.within_parameter(part, arg, sort, rule)?);
         }
         Ok(())
     }
@@ -171,12 +226,16 @@ impl Decoder<'_> {
     }
 }
 
+fn given_twice<'t>(key: Json<'t>, rule: &str) -> Box<Problem<'t>> {
+    key.problem(format!("`{rule}` is given twice for the key {}", key.quoted()), None)
+}
+
 fn is_unit(json: Json<'_>) -> bool {
     json.is_null() || json.items_under("#tup").is_some_and(|items| items.is_empty())
 }
 
 /// A string, a whole number, or a Quint constructor that holds nothing.
-fn element_name(json: Json<'_>) -> Option<std::borrow::Cow<'_, str>> {
+pub fn element_name(json: Json<'_>) -> Option<std::borrow::Cow<'_, str>> {
     json.text()
         .or_else(|| Some(number(json).filter(Number::is_integer)?.to_string().into()))
         .or_else(|| json.fields(["tag", "value"]).filter(|&[_, held]| is_unit(held))?[0].text())

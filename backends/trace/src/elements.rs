@@ -2,15 +2,20 @@
 
 use cranelift_entity::SecondaryMap;
 use indexmap::IndexMap;
+use itertools::Itertools;
 use pant_eval::Namer;
 use pant_model::{DomainId, Model};
 use rustc_hash::FxBuildHasher;
+
+use crate::names::letters;
 
 #[derive(Clone, Default)]
 struct Names {
     /// Each name, and whether the trace itself has used it.
     used: IndexMap<Box<str>, bool, FxBuildHasher>,
     is_declared: bool,
+    /// The only names that there can be, where constants cover the domain.
+    enumeration: Option<Vec<String>>,
 }
 
 #[derive(Clone, Default)]
@@ -18,6 +23,8 @@ pub struct Elements {
     domains: SecondaryMap<DomainId, Names>,
     /// How many names there are in all.
     total: usize,
+    /// Whether a name in an enumeration may be written as another language would.
+    pub(crate) is_loose: bool,
 }
 
 impl Elements {
@@ -34,6 +41,22 @@ impl Elements {
     /// The element of this name, which is a new one if there is none.
     pub fn intern(&mut self, domain: DomainId, name: &str) -> u32 {
         self.enter(domain, name, true)
+    }
+
+    /// Like [`Self::intern`], but a name outside an enumeration fails with the names in it.
+    pub(crate) fn admit(&mut self, domain: DomainId, name: &str) -> Result<u32, Vec<String>> {
+        match &self.domains[domain].enumeration {
+            Some(known) if !known.iter().any(|it| it == name) => {
+                let alike = known.iter().filter(|it| self.is_loose && letters(it) == letters(name));
+                let meant = alike.exactly_one().map_err(|_| known.clone())?.clone();
+                Ok(self.intern(domain, &meant))
+            }
+            _ => Ok(self.intern(domain, name)),
+        }
+    }
+
+    pub(crate) fn enumerate(&mut self, domain: DomainId, names: Vec<String>) {
+        self.domains[domain].enumeration = Some(names);
     }
 
     /// Adds a name that the trace is likely to use later.

@@ -1,13 +1,13 @@
 //! From a line of JSON Lines, or a state of ITF, to an [`Entry`].
 
-use cranelift_entity::PrimaryMap;
-use smallvec::smallvec;
+use cranelift_entity::{PrimaryMap, SecondaryMap};
+use pant_model::{ActionId, DomainId, Model, RuleId};
+use smallvec::{SmallVec, smallvec};
 
-use pant_model::*;
-
-use crate::decode::Decoder;
-use crate::json::{Json, Members, Read, member};
+use crate::decode::{Decoder, element_name};
+use crate::json::{Json, Members, Problem, Read, distinct_keys, member};
 use crate::names::{Index, rule_names, unknown};
+use crate::repeats::first_repeat;
 use crate::{ACTION_TAKEN, Args, Call, Elements, Entry, NONDET_PICKS};
 
 const FIRST_KEYS: &[&str] = &["domains", "state"];
@@ -19,6 +19,8 @@ pub struct Entries<'m> {
     actions: Index<ActionId>,
     domains: Index<DomainId>,
     params: PrimaryMap<ActionId, Index<usize>>,
+    /// The variable of an ITF trace that each rule has been matched with.
+    variables: SecondaryMap<RuleId, Option<String>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -42,6 +44,7 @@ impl<'m> Entries<'m> {
             actions: Index::new("action", actions),
             domains: Index::new("domain", domains),
             params: params.collect(),
+            variables: SecondaryMap::new(),
         }
     }
 
@@ -51,6 +54,10 @@ impl<'m> Entries<'m> {
         is_first: bool,
         entry: &mut Entry,
     ) -> Read<'t, ()> {
+        distinct_keys(members)?;
+        if is_first {
+            self.enumerate_domains(member(members, "state"), Format::Lines);
+        }
         let (mut action, mut args, mut given) = (None, None, None);
         let keys = if is_first { FIRST_KEYS } else { LATER_KEYS };
         for &(key, value) in members {
@@ -71,14 +78,19 @@ impl<'m> Entries<'m> {
         }
         entry.is_whole = given.is_none_or(|(_, is_whole)| is_whole);
         if let Some((cells, _)) = given {
-            for (name, value) in object(cells)? {
+            for (name, value) in cells.object()? {
                 self.rule(name, value, Format::Lines, entry)?;
             }
         }
         if is_first {
             return Ok(());
         }
-        self.calls(action, &args.map(object).transpose()?.unwrap_or_default(), Format::Lines, entry)
+        self.calls(
+            action,
+            &args.map(Json::object).transpose()?.unwrap_or_default(),
+            Format::Lines,
+            entry,
+        )
     }
 
     pub fn itf_state<'t>(
@@ -89,11 +101,11 @@ impl<'m> Entries<'m> {
     ) -> Read<'t, ()> {
         let (mut action, mut args) = (None, Members::new());
         entry.is_whole = true;
-        for (key, value) in object(state)? {
+        for (key, value) in state.object()? {
             match &*key.name() {
                 "#meta" => {}
                 ACTION_TAKEN => action = Some(value),
-                NONDET_PICKS => args.extend(object(value)?.into_iter().filter_map(picked)),
+                NONDET_PICKS => args.extend(value.object()?.into_iter().filter_map(picked)),
                 _ => self.rule(key, value, Format::Itf, entry)?,
             }
         }
@@ -101,19 +113,50 @@ impl<'m> Entries<'m> {
     }
 
     /// Reads the declaration that we add to the `#meta` of an ITF trace.
-    pub fn itf_header<'t>(&mut self, document: &Members<'t>) -> Read<'t, ()> {
-        let meta = member(document, "#meta").and_then(Json::members);
-        let Some(quoted) = meta.and_then(|meta| member(&meta, "domains")) else { return Ok(()) };
+    pub fn itf_header<'t>(
+        &mut self,
+        document: &Members<'t>,
+        first_state: Option<Json<'t>>,
+    ) -> Read<'t, ()> {
+        distinct_keys(document)?;
+        self.enumerate_domains(first_state, Format::Itf);
+        let meta = member(document, "#meta").and_then(Json::members).unwrap_or_default();
+        distinct_keys(&meta)?;
+        let Some(quoted) = member(&meta, "domains") else { return Ok(()) };
         let text = quoted.name();
         self.declare(Json(&text)).map_err(|problem| quoted.problem(problem.message, problem.help))
     }
 
+    /// Limits each domain that constants cover to their names, or to the values that the first
+    /// state gives them.
+    fn enumerate_domains(&mut self, first_state: Option<Json<'_>>, format: Format) {
+        let (model, loosely) = (self.decoder.model, format == Format::Itf);
+        self.decoder.elements.is_loose = loosely;
+        for (domain, constants) in model.enumerations() {
+            let cells = first_state.and_then(Json::members).unwrap_or_default();
+            let name = |rule: RuleId| {
+                let is_rule = |key: Json<'_>| self.rules.get(&key.name(), loosely) == Some(&[rule]);
+                let given = cells.iter().find(|&&(key, _)| is_rule(key));
+                let given = given.and_then(|&(_, value)| element_name(value));
+                given.map_or_else(|| model.rules[rule].name.clone(), String::from)
+            };
+            self.decoder.elements.enumerate(domain, constants.into_iter().map(name).collect());
+        }
+    }
+
     fn declare<'t>(&mut self, domains: Json<'t>) -> Read<'t, ()> {
-        for (name, elements) in object(domains)? {
+        for (name, elements) in domains.object()? {
             let domain = self.domains.find(name, false)?[0];
             self.decoder.elements.declare(domain);
-            for element in elements.items().ok_or_else(|| elements.is_not("a list of names"))? {
-                self.decoder.element(element, domain).ok_or_else(|| element.is_not("a name"))?;
+            let items = elements.items().ok_or_else(|| elements.is_not("a list of names"))?;
+            let mut values = Vec::new();
+            for &item in &items {
+                values.push(
+                    self.decoder.element(item, domain)?.ok_or_else(|| item.is_not("a name"))?,
+                );
+            }
+            if let Some(item) = first_repeat(&values, |value| value).map(|at| items[at]) {
+                return Err(item.problem(format!("{} is declared twice", item.quoted()), None));
             }
         }
         Ok(())
@@ -129,6 +172,12 @@ impl<'m> Entries<'m> {
         let &[rule] = self.rules.find(name, format == Format::Itf)? else {
             return Err(name.problem(format!("`{}` could be several rules", name.name()), None));
         };
+        if format == Format::Itf {
+            let earlier = self.variables[rule].get_or_insert_with(|| name.name().into());
+            if *earlier != name.name() {
+                return Err(collision(earlier, name, "rule", &self.decoder.model.rules[rule].name));
+            }
+        }
         self.decoder.cells(value, rule, &mut Args::new(), entry)
     }
 
@@ -158,7 +207,8 @@ impl<'m> Entries<'m> {
         }
         match first_problem.filter(|_| entry.calls.is_empty()) {
             Some(problem) if name.is_none() => {
-                Err(problem.at.problem("no action takes these arguments".into(), None))
+                let help = Some(format!("for the first action, {}", problem.message));
+                Err(problem.at.problem("no action takes these arguments".into(), help))
             }
             problem => problem.map_or(Ok(()), Err),
         }
@@ -174,19 +224,24 @@ fn call<'t>(
 ) -> Read<'t, Call> {
     let (model, params) = (decoder.model, &decoder.model.actions[action].params);
     let mut call = Call { action, args: smallvec![None; params.len()] };
+    let mut keys: SmallVec<[Option<Json<'t>>; 4]> = smallvec![None; params.len()];
     for &(name, value) in args {
         // Quint also lists what it picked for other actions.
         if format == Format::Lines || index.get(&name.name(), true).is_some() {
             let position = index.find(name, format == Format::Itf)?[0];
-            call.args[position] =
-                decoder.nullable(value, model.nodes.vars[params[position]].sort)?;
+            let param = &model.nodes.vars[params[position]];
+            if let Some(earlier) = keys[position].replace(name) {
+                return Err(collision(&earlier.name(), name, "parameter", &param.name));
+            }
+            call.args[position] = decoder.nullable(value, param.sort)?;
         }
     }
     Ok(call)
 }
 
-fn object(json: Json<'_>) -> Read<'_, Members<'_>> {
-    json.members().ok_or_else(|| json.is_not("an object"))
+fn collision<'t>(earlier: &str, key: Json<'t>, kind: &str, name: &str) -> Box<Problem<'t>> {
+    let message = format!("`{earlier}` and `{}` both stand for the {kind} `{name}`", key.name());
+    key.problem(message, Some("keep only one of them in the trace".into()))
 }
 
 fn picked<'t>((name, option): (Json<'t>, Json<'t>)) -> Option<(Json<'t>, Json<'t>)> {
@@ -197,7 +252,7 @@ fn picked<'t>((name, option): (Json<'t>, Json<'t>)) -> Option<(Json<'t>, Json<'t
     }
 }
 
-fn misplaced(key: Json<'_>, is_first: bool) -> Box<crate::json::Problem<'_>> {
+fn misplaced(key: Json<'_>, is_first: bool) -> Box<Problem<'_>> {
     let (own, others, place) = match is_first {
         true => (FIRST_KEYS, LATER_KEYS, "the first line gives the initial state, and"),
         false => (LATER_KEYS, FIRST_KEYS, "a line after the first"),

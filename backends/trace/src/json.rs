@@ -8,6 +8,8 @@ use serde::de::{MapAccess, Visitor};
 use serde_json::value::RawValue;
 use smallvec::SmallVec;
 
+use crate::repeats::first_repeat;
+
 /// How much of a value a message quotes.
 const QUOTED_CHARACTERS: usize = 40;
 
@@ -36,6 +38,12 @@ impl<'t> Json<'t> {
 
     pub fn members(self) -> Option<Members<'t>> {
         self.0.starts_with('{').then(|| Self::document(self.0).ok())?
+    }
+
+    /// The members of what must be an object, with no key twice.
+    pub fn object(self) -> Read<'t, Members<'t>> {
+        let members = self.members().ok_or_else(|| self.is_not("an object"))?;
+        distinct_keys(&members).map(|()| members)
     }
 
     pub fn items(self) -> Option<Vec<Json<'t>>> {
@@ -81,15 +89,35 @@ impl<'t> Json<'t> {
     }
 
     pub fn is_not(self, wanted: &str) -> Box<Problem<'t>> {
+        let repeat = self.members().and_then(|members| distinct_keys(&members).err());
+        repeat.unwrap_or_else(|| {
+            self.problem(format!("expected {wanted}, found {}", self.quoted()), None)
+        })
+    }
+
+    /// Its start, for a message.
+    pub fn quoted(self) -> String {
         let quoted: String = self.0.chars().take(QUOTED_CHARACTERS).collect();
         let rest = if quoted.len() < self.0.len() { "..." } else { "" };
-        self.problem(format!("expected {wanted}, found `{quoted}{rest}`"), None)
+        format!("`{quoted}{rest}`")
     }
 
     /// Where it starts in the text that it is part of.
     pub fn offset_in(self, text: &str) -> usize {
         self.0.as_ptr().addr().saturating_sub(text.as_ptr().addr()).min(text.len())
     }
+}
+
+/// JSON allows a key to be repeated, but does not say which value counts.
+pub fn distinct_keys<'t>(members: &Members<'t>) -> Read<'t, ()> {
+    // Only an escape lets two spellings mean one key.
+    let repeat = match members.iter().any(|(key, _)| key.0.as_bytes().contains(&b'\\')) {
+        true => first_repeat(members, |(key, _)| key.name()),
+        false => first_repeat(members, |(key, _)| (key.0.len(), key.0)),
+    };
+    repeat.map(|at| members[at].0).map_or(Ok(()), |key| {
+        Err(key.problem(format!("the key `{}` is given twice", key.name()), None))
+    })
 }
 
 pub fn member<'t>(members: &Members<'t>, key: &str) -> Option<Json<'t>> {

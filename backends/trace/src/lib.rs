@@ -9,6 +9,7 @@ mod entries;
 mod json;
 mod names;
 mod reader;
+mod repeats;
 mod write;
 
 use std::collections::BTreeMap;
@@ -20,6 +21,7 @@ use smallvec::SmallVec;
 
 pub use decode::parse_value;
 pub use elements::Elements;
+pub use names::rule_names;
 pub use reader::{Malformed, Reader};
 pub use write::{MAX_WRITTEN_CELLS, to_itf};
 

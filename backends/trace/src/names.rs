@@ -62,7 +62,7 @@ impl<T: Copy> Index<T> {
 }
 
 /// Without its module, its case and its punctuation.
-fn letters(name: &str) -> String {
+pub fn letters(name: &str) -> String {
     let own = name.rsplit("::").next().unwrap_or(name);
     own.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }

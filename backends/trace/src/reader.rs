@@ -85,9 +85,10 @@ impl<'m, R: Read> Reader<'m, R> {
             return read.map(|()| true).map_err(|problem| place.problem(*problem));
         }
 
-        self.entries.itf_header(&members).map_err(|problem| place.problem(*problem))?;
         let states = member(&members, "states").and_then(Json::items);
         let states = states.ok_or_else(|| place.error(0, "ITF needs a list of `states`".into()))?;
+        let header = self.entries.itf_header(&members, states.first().copied());
+        header.map_err(|problem| place.problem(*problem))?;
         // Blank lines stand in for those that were skipped, so that positions hold.
         let skipped = "\n".repeat(entry.line - 1);
         let ranges = states.iter().map(|state| {

@@ -102,6 +102,10 @@ impl Writer<'_> {
         if params.is_empty() {
             return cells.next().map(|(_, value)| self.value(value, *result));
         }
+        // A run may apply a rule outside the types of its parameters, where a log has no key.
+        let in_range = |(arg, sort)| self.model.sorts.in_range(arg, sort);
+        let cells =
+            cells.filter(|(args, _)| args.iter().zip(self.model.param_sorts(rule)).all(in_range));
         let pairs = cells.map(|(args, value)| {
             let parts = args.iter().zip(self.model.param_sorts(rule));
             let key = parts.map(|(arg, sort)| self.value(arg, sort)).exactly_one();
