@@ -1,8 +1,10 @@
 //! The command line.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 
-use clap::{ArgGroup, Args, Parser, ValueEnum};
+use clap::parser::ValueSource;
+use clap::{Arg, ArgAction, ArgGroup, Args, CommandFactory, Parser, ValueEnum};
 use pant_ir::Options;
 
 const EXAMPLES: &str = "\
@@ -29,7 +31,7 @@ pub struct Cli {
 
     /// Run a backend on each file that is free of errors
     #[arg(long, value_name = "NAME", group = "action")]
-    backend: Option<String>,
+    pub backend: Option<String>,
 
     /// Set an option of the backend; repeatable
     #[arg(short = 'O', long = "option", value_name = "KEY=VALUE")]
@@ -80,6 +82,10 @@ pub struct Cli {
 
     #[command(flatten)]
     pub output: Output,
+
+    /// The long name of each flag that was given and, if it takes one value, every value given.
+    #[arg(skip)]
+    pub given: Vec<(String, Vec<OsString>)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
@@ -149,7 +155,7 @@ pub struct Output {
     #[arg(long, value_name = "FILE", requires = "files-out")]
     pub depfile: Option<PathBuf>,
 
-    /// Run again whenever a specification or template changes
+    /// Run again whenever a specification, template or log changes
     #[arg(long, requires = "files")]
     pub watch: bool,
 }
@@ -219,9 +225,9 @@ pub struct Checking {
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Runtime checks")]
 struct Runtime {
-    /// Check a log, as JSON Lines or ITF; `-` is standard input
-    #[arg(long, value_name = "FILE")]
-    trace: Option<String>,
+    /// Check a log, as JSON Lines or ITF, or a folder of logs; `-` is standard input; repeatable
+    #[arg(long, value_name = "FILE|DIR")]
+    trace: Vec<String>,
 
     /// Print the value of an expression, or decide a proposition
     #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
@@ -253,6 +259,24 @@ struct Runtime {
 }
 
 impl Cli {
+    /// The first argument is the program's name. A flag that does not parse ends the process.
+    pub fn read(arguments: &[OsString]) -> Self {
+        let cli = Self::parse_from(arguments);
+        // The fields keep only the last value of a repeated flag, so a second pass collects all.
+        let takes_one = |arg: &Arg| matches!(arg.get_action(), ArgAction::Set);
+        let collecting = |arg| if takes_one(&arg) { arg.action(ArgAction::Append) } else { arg };
+        let matches = Self::command().mut_args(collecting).get_matches_from(arguments);
+        let command = Self::command();
+        let given = command.get_arguments().filter_map(|arg| {
+            let id = arg.get_id().as_str();
+            matches.value_source(id).filter(|&source| source == ValueSource::CommandLine)?;
+            let occurrences = matches.get_raw_occurrences(id).filter(|_| takes_one(arg));
+            let values = occurrences.into_iter().flatten().map(|mut values| values.next());
+            Some((arg.get_long()?.into(), values.map(|it| it.unwrap_or_default().into()).collect()))
+        });
+        Self { given: given.collect(), ..cli }
+    }
+
     /// Whether the backend gives verdicts rather than a document.
     pub fn verifies(&self) -> bool {
         matches!(self.backend_name(), Some("check" | "rac"))
@@ -273,7 +297,7 @@ impl Cli {
             .into_iter()
             .find_map(|(name, given)| given.then_some(name))
             .or(self.backend.as_deref())
-            .or(trace.as_ref().or(eval.as_ref()).or(simulate.as_ref()).map(|_| "rac"))
+            .or(trace.first().or(eval.as_ref()).or(simulate.as_ref()).map(|_| "rac"))
     }
 
     /// The backend's options that were given, each under the name of its flag.
@@ -291,7 +315,7 @@ impl Cli {
             ("timeout", checking.timeout.as_slice()),
             ("solver", checking.solver.as_slice()),
             ("trace-out", checking.trace_out.as_slice()),
-            ("trace", runtime.trace.as_slice()),
+            ("trace", &runtime.trace),
             ("eval", runtime.eval.as_slice()),
             ("state", runtime.state.as_slice()),
             ("simulate", runtime.simulate.as_slice()),
@@ -328,7 +352,7 @@ mod tests {
     }
 
     #[test]
-    fn bounds_accumulate_and_the_last_of_any_other_flag_wins() {
+    fn bounds_accumulate_and_the_last_step_count_wins() {
         assert_eq!(
             options("pant --bound 2 --steps 1 --bound User=5 --steps 7 --no-deadlock"),
             ["bound=2", "bound=User=5", "steps=7", "no-deadlock=true"]

@@ -1,16 +1,17 @@
 //! Where a backend's files go.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::path::{Component, Path, PathBuf};
 use std::time::Duration;
 
-use itertools::Itertools;
 use pant_ir::{Diagnostic, ModuleId, OutputFile, Program, Status, Template};
 
 use crate::cli::{Cli, Output};
 use crate::files::{self, Batch};
 use crate::input::Input;
+use crate::overwrite::Protected;
 use crate::terminal::Terminal;
+use crate::usage::misuse;
 use crate::{depfile, render};
 
 /// After this long, a diff settles for being right rather than minimal.
@@ -40,65 +41,27 @@ pub struct Product<'a> {
     pub files: Vec<OutputFile>,
 }
 
-/// The files that a run has read, which no output may replace.
-pub struct Sources(HashSet<PathBuf>);
-
-impl Sources {
-    pub fn new<'a>(paths: impl Iterator<Item = &'a Path>) -> Self {
-        Self(paths.unique().map(files::real_path).collect())
-    }
-
-    /// Where an output's path leads, unless that is one of these.
-    pub fn spared_by(&self, output: &Path) -> Result<PathBuf, Diagnostic> {
-        let real = files::real_path(output);
-        if self.0.contains(&real) {
-            return Err(refusal(format!("writing {} would replace an input", output.display())));
-        }
-        Ok(real)
-    }
-}
-
 impl<'a> Destination<'a> {
-    pub fn new(cli: &'a Cli) -> Result<Self, Diagnostic> {
+    pub fn new(cli: &'a Cli) -> Self {
         let Output { file, out_dir, write, diff, depfile, .. } = &cli.output;
         let depfile = depfile.as_deref();
-        if cli.checking.junit.is_some() && !cli.verifies() {
-            return Err(misuse("`--junit` goes with `--check`, `--trace` or `--simulate`".into()));
-        }
-        if cli.checking.dump_smt.is_some() && cli.backend_name() != Some("check") {
-            return Err(misuse("`--dump-smt` goes with `--check`".into()));
-        }
-        if (*write || *diff) && cli.backend_name() != Some("format") {
-            return Err(misuse(format!(
-                "`--{}` goes with `--format`",
-                if *write { "write" } else { "diff" }
-            )));
-        }
-        if (file.is_some() || out_dir.is_some())
-            && cli.backend_name().is_none()
-            && cli.plugin.is_none()
-        {
-            return Err(
-                misuse("type-checking makes no output to write".into()).help("choose a backend")
-            );
-        }
-        Ok(match (file, out_dir) {
+        match (file, out_dir) {
             (Some(path), _) if path.as_os_str() != "-" => Self::File { path, depfile },
             (_, Some(path)) => Self::Folder { path, depfile },
             _ if *write => Self::InPlace,
             _ if *diff => Self::Diff,
             _ => Self::Terminal,
-        })
+        }
     }
 
     pub fn accepts(&self, inputs: &[Input]) -> Result<(), Diagnostic> {
         match self {
             Self::File { .. } if inputs.len() > 1 => {
-                Err(misuse("`-o` takes the output of one input".into())
+                Err(misuse("`-o` takes the output of one input")
                     .help("use `--out-dir` for several"))
             }
             Self::InPlace if inputs.iter().any(|input| input.path.is_none()) => {
-                Err(misuse("`--write` cannot replace standard input".into()))
+                Err(misuse("`--write` cannot replace standard input"))
             }
             _ => Ok(()),
         }
@@ -111,6 +74,7 @@ impl<'a> Destination<'a> {
         products: &[Product<'_>],
         complete: bool,
         templates: &[Template],
+        protected: &Protected<'_>,
         terminal: &Terminal,
     ) -> Result<Status, Diagnostic> {
         let changed = products.iter().filter_map(|product| {
@@ -121,7 +85,7 @@ impl<'a> Destination<'a> {
         let mut status = Status::Success;
         match *self {
             Self::File { depfile, .. } | Self::Folder { depfile, .. } if complete => {
-                self.write(products, depfile, templates)?
+                self.write(products, depfile, templates, protected)?
             }
             Self::Terminal | Self::File { .. } | Self::Folder { .. } => {}
             Self::InPlace => {
@@ -156,6 +120,7 @@ impl<'a> Destination<'a> {
         products: &[Product<'_>],
         depfile: Option<&Path>,
         templates: &[Template],
+        protected: &Protected<'_>,
     ) -> Result<(), Diagnostic> {
         let mut rules = Vec::new();
         let mut outputs = Vec::new();
@@ -180,10 +145,9 @@ impl<'a> Destination<'a> {
                 .map(|(path, text)| (path.to_path_buf(), text.as_bytes(), "`--depfile`")),
         );
 
-        let sources = Sources::new(rules.iter().flat_map(|rule| &rule.sources).map(Path::new));
         let (mut batch, mut makers) = (Batch::default(), HashMap::new());
         for (path, contents, maker) in outputs {
-            let (real, shown) = (sources.spared_by(&path)?, path.display());
+            let (real, shown) = (protected.permit(&path, contents)?, path.display());
             if let Some(rival) = makers.insert(real, maker) {
                 return Err(refusal(format!("{rival} and {maker} would both write {shown}")));
             }
@@ -218,10 +182,6 @@ impl<'a> Destination<'a> {
             .help("use `--out-dir`")),
         }
     }
-}
-
-fn misuse(message: String) -> Diagnostic {
-    Diagnostic::error("bad-option", message)
 }
 
 fn refusal(message: String) -> Diagnostic {

@@ -10,8 +10,10 @@ use pant_lsp::Host;
 use crate::cli::Cli;
 use crate::input::Input;
 use crate::module_path::ModulePath;
+use crate::registry;
 
 pub fn serve(cli: &Cli) -> Result<Status, Diagnostic> {
+    registry::select(cli, &cli.backend_options())?;
     // Editors name files by absolute paths, and imports must be named alike to be matched with them.
     let folders = cli.module_path.iter().map(std::path::absolute).collect::<Result<_, _>>();
     let served = folders.map_err(Into::into).and_then(|module_path| {
@@ -48,6 +50,7 @@ impl Host for Files<'_> {
         let mut command = Command::new(&self.executable);
         command.args(["--check", "--quiet", "--message-format", "json"]).arg(file);
         self.module_path.iter().for_each(|folder| _ = command.arg("--module-path").arg(folder));
+        self.cli.checking.dump_smt.iter().for_each(|it| _ = command.arg("--dump-smt").arg(it));
         let options = self.cli.backend_options().0.into_iter();
         command.args(options.map(|(key, value)| format!("--option={key}={value}")));
         command

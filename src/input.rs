@@ -44,28 +44,12 @@ impl Input {
     }
 
     fn under(folder: &Path, out_dir: Option<&Path>) -> Result<Vec<Self>, Diagnostic> {
-        let out_dir = out_dir.and_then(|folder| folder.canonicalize().ok());
-        let is_skipped = |entry: &DirEntry| {
-            let is_output =
-                || entry.file_type().is_dir() && entry.path().canonicalize().ok() == out_dir;
-            entry.depth() > 0
-                && (entry.file_name().as_encoded_bytes().starts_with(b".") || is_output())
-        };
-        let mut inputs = Vec::new();
-        for entry in WalkDir::new(folder)
-            .sort_by_file_name()
-            .into_iter()
-            .filter_entry(|entry| !is_skipped(entry))
-        {
-            let entry = entry.map_err(|error| unreadable(&folder.display().to_string(), &error))?;
-            inputs.extend(
-                is_file_of_kind(entry.path(), "pant").then(|| Self::file(entry.path(), folder)),
-            );
-        }
-        if inputs.is_empty() {
+        let mut paths = files_under(folder, out_dir)?;
+        paths.retain(|path| is_file_of_kind(path, "pant"));
+        if paths.is_empty() {
             return Err(unreadable(&folder.display().to_string(), &"it has no `.pant` files"));
         }
-        Ok(inputs)
+        Ok(paths.iter().map(|path| Self::file(path, folder)).collect())
     }
 
     /// The empty path stands for the working directory.
@@ -89,6 +73,20 @@ impl Input {
             (None, None) => read(self.name(), Ok(io::stdin())),
         }
     }
+}
+
+/// The files at any depth under a folder, in order, less hidden ones and those under `out_dir`.
+pub fn files_under(folder: &Path, out_dir: Option<&Path>) -> Result<Vec<PathBuf>, Diagnostic> {
+    let out_dir = out_dir.and_then(|folder| folder.canonicalize().ok());
+    let is_skipped = |entry: &DirEntry| {
+        let is_output =
+            || entry.file_type().is_dir() && entry.path().canonicalize().ok() == out_dir;
+        entry.depth() > 0 && (entry.file_name().as_encoded_bytes().starts_with(b".") || is_output())
+    };
+    let walk = WalkDir::new(folder).min_depth(1).sort_by_file_name().into_iter();
+    let entries = walk.filter_entry(|entry| !is_skipped(entry));
+    let files = entries.filter_ok(|entry| !entry.file_type().is_dir()).map_ok(DirEntry::into_path);
+    files.try_collect().map_err(|error| unreadable(&folder.display().to_string(), &error))
 }
 
 /// Only a regular file counts, since opening a named pipe would wait for ever.

@@ -15,6 +15,7 @@ mod junit;
 mod logs;
 mod messages;
 mod module_path;
+mod overwrite;
 mod progress;
 mod registry;
 mod render;
@@ -22,13 +23,14 @@ mod results;
 mod run;
 mod templates;
 mod terminal;
+mod usage;
 mod watch;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
 use std::{panic, thread};
 
-use clap::{CommandFactory, Parser};
+use clap::CommandFactory;
 use pant_ir::{Diagnostic, Program, STACK_SIZE, Source, Status};
 
 use crate::cli::Cli;
@@ -40,6 +42,11 @@ use crate::terminal::Terminal;
 /// What a shell reports for a process that wrote to a closed pipe.
 const CUT_SHORT: u8 = 141;
 
+/// Every flag of `pant`, as its parser describes them.
+pub fn command() -> clap::Command {
+    Cli::command()
+}
+
 /// One run, with some of `pant`'s flags.
 pub struct Session {
     cli: Cli,
@@ -48,18 +55,20 @@ pub struct Session {
 
 impl Session {
     /// The first argument is the program's name. A bad flag ends the process.
-    pub fn new(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> Self {
-        let cli = Cli::parse_from(arguments);
+    pub fn new(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> Self {
+        let cli = Cli::read(&arguments.into_iter().map(Into::into).collect::<Vec<_>>());
         Self { terminal: Terminal::new(&cli), cli }
     }
 
     /// Does some work on a deep stack, and gives the exit status for it.
     pub fn run(&self, work: impl FnOnce(&Self) -> Result<Status, Diagnostic> + Send) -> ExitCode {
         let terminal = &self.terminal;
-        let status = on_deep_stack(|| work(self)).unwrap_or_else(|refusal| {
-            terminal.report(&refusal, None);
-            Status::Usage
-        });
+        let status = usage::check(&self.cli)
+            .and_then(|()| on_deep_stack(|| work(self)))
+            .unwrap_or_else(|refusal| {
+                terminal.report(&refusal, None);
+                Status::Usage
+            });
         interrupt::give_way();
         ExitCode::from(match status {
             Status::Usage => 2,
@@ -99,11 +108,11 @@ fn dispatch(cli: &Cli, terminal: &Terminal) -> Result<Status, Diagnostic> {
         return editor::serve(cli);
     } else if cli.print_man {
         let mut page = Vec::new();
-        clap_mangen::Man::new(Cli::command()).render(&mut page).expect("memory can be written");
+        clap_mangen::Man::new(command()).render(&mut page).expect("memory can be written");
         terminal.write_output(&page);
     } else if let Some(shell) = cli.print_completions {
         let mut script = Vec::new();
-        clap_complete::generate(shell, &mut Cli::command(), "pant", &mut script);
+        clap_complete::generate(shell, &mut command(), "pant", &mut script);
         terminal.write_output(&script);
     } else if cli.install_solver {
         let outcome = install_solver::install()?;

@@ -1,12 +1,60 @@
-//! Opens the logs that a runtime check reads.
+//! Finds and opens the logs that a runtime check reads.
 
 use std::cell::{Cell, RefCell};
 use std::fs::File;
 use std::io::{self, Read, Seek, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use itertools::Itertools;
+use pant_ir::{Diagnostic, Options, counted};
 use pant_rac::Log;
+
+use crate::input::{files_under, is_file_of_kind, unreadable};
+
+/// The files of a folder that count as logs.
+const EXTENSIONS: [&str; 5] = ["jsonl", "ndjson", "json", "itf", "log"];
+
+/// The logs that the options name.
+pub fn names(options: &Options) -> impl Iterator<Item = &str> {
+    options.all("trace").chain(options.all("state"))
+}
+
+/// The options, with a `trace` for each log in a folder in place of the folder.
+pub fn expand(options: &Options, warn: &mut dyn FnMut(Diagnostic)) -> Result<Options, Diagnostic> {
+    let mut expanded = Vec::new();
+    for (key, value) in &options.0 {
+        if key == "trace" && value != "-" && Path::new(value).is_dir() {
+            expanded.extend(in_folder(value, warn)?.map(|log| (key.clone(), log)));
+        } else {
+            expanded.push((key.clone(), value.clone()));
+        }
+    }
+    Ok(Options(expanded))
+}
+
+pub fn has_log_extension(path: &Path) -> bool {
+    path.extension().is_some_and(|own| EXTENSIONS.iter().any(|it| own.eq_ignore_ascii_case(it)))
+}
+
+fn in_folder(
+    folder: &str,
+    warn: &mut dyn FnMut(Diagnostic),
+) -> Result<impl Iterator<Item = String> + use<>, Diagnostic> {
+    let files = files_under(Path::new(folder), None)?.into_iter();
+    let (logs, others): (Vec<_>, Vec<_>) =
+        files.filter(|path| !is_file_of_kind(path, "pant")).partition(|it| has_log_extension(it));
+    let help = format!("a log in a folder ends in `.{}`", EXTENSIONS.iter().format("`, `."));
+    if logs.is_empty() {
+        return Err(unreadable(folder, &"it has no logs").help(help));
+    }
+    if let Some(first) = others.first() {
+        let (count, first) = (counted(others.len(), "file"), first.display());
+        let message = format!("left out {count} of {folder}, starting with {first}");
+        warn(Diagnostic::warning("skipped-input", message).help(help));
+    }
+    Ok(logs.into_iter().map(|path| path.display().to_string()))
+}
 
 /// `-` is standard input.
 pub fn named(name: &str) -> Box<dyn Log> {

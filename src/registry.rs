@@ -30,9 +30,14 @@ fn built_in_named(name: &str) -> Option<Box<dyn Backend>> {
     built_in().into_iter().find(|backend| backend.info().name == name)
 }
 
+pub fn is_built_in(name: &str) -> bool {
+    built_in_named(name).is_some()
+}
+
 /// The backend that the command line names, if any, provided that it takes all the options.
 pub fn select(cli: &Cli, options: &Options) -> Result<Option<Box<dyn Backend>>, Diagnostic> {
-    let name = cli.backend_name();
+    // The language server passes its options on to `--check`.
+    let name = if cli.lsp { Some("check") } else { cli.backend_name() };
     let backend: Option<Box<dyn Backend>> = match (name.and_then(built_in_named), &cli.plugin, name)
     {
         (Some(backend), ..) => Some(backend),
@@ -95,7 +100,7 @@ fn find(cli: &Cli, name: &str) -> Result<Plugin, Diagnostic> {
 fn load(path: &Path, expected: Option<&str>) -> Result<Plugin, Diagnostic> {
     let plugin = Plugin::load(path)?;
     let name = plugin.info().name;
-    if built_in_named(&name).is_some() {
+    if is_built_in(&name) {
         return Err(impostor(path, &name));
     }
     match expected.filter(|expected| expected.replace('_', "-") != name.replace('_', "-")) {

@@ -5,15 +5,20 @@ use std::mem;
 use std::path::Path;
 
 use indexmap::IndexMap;
+use itertools::Itertools;
 use pant_frontend::Frontend;
-use pant_ir::*;
+use pant_ir::{
+    Backend, Diagnostic, ExprId, ModuleId, Options, Program, Severity, Source, Stage, Status,
+};
 
 use crate::cli::Cli;
 use crate::destination::Destination;
 use crate::input::Input;
 use crate::module_path::ModulePath;
+use crate::overwrite::Written;
 use crate::terminal::Terminal;
-use crate::{interrupt, registry, render, templates};
+use crate::usage::misuse;
+use crate::{interrupt, logs, registry, render, templates};
 
 mod batch;
 
@@ -25,6 +30,7 @@ pub struct Run<'a> {
     pub options: Options,
     backend: Option<Box<dyn Backend>>,
     destination: Destination<'a>,
+    written: Written,
 }
 
 /// An input after the frontend.
@@ -45,7 +51,8 @@ impl<'a> Run<'a> {
         if backend.is_some() {
             interrupt::watch()?;
         }
-        Ok(Self { cli, terminal, options, backend, destination: Destination::new(cli)? })
+        let (destination, written) = (Destination::new(cli), Written::default());
+        Ok(Self { cli, terminal, options, backend, destination, written })
     }
 
     /// Returns the worst status among the inputs.
@@ -67,23 +74,23 @@ impl<'a> Run<'a> {
         inputs: Vec<Input>,
         reporter: &mut Reporter<'_>,
     ) -> Result<Status, Diagnostic> {
-        let reads_stdin = |name| self.options.get(name) == Some("-");
-        if (reads_stdin("trace") || reads_stdin("state"))
-            && (inputs.len() > 1 || inputs[0].path.is_none())
-        {
-            let misuse = "a log on standard input goes with one specification, in a file";
-            return Ok(reporter
-                .report(&[Diagnostic::error("bad-option", misuse)], None)
-                .max(Status::Usage));
-        }
-        let templates = templates::read(&self.options)?;
-        if let Err(misuse) = self.destination.accepts(&inputs) {
-            return Ok(reporter.report(&[misuse], None).max(Status::Usage));
-        }
+        let mut warn = |warning| _ = reporter.report(&[warning], None);
+        let options = self.accepts(&inputs).and_then(|()| logs::expand(&self.options, &mut warn));
+        let options = match options {
+            Ok(options) => options,
+            Err(refusal) => return Ok(reporter.report(&[refusal], None).max(Status::Usage)),
+        };
+        let templates = templates::read(&options)?;
         let mut frontends = IndexMap::new();
         let units = self.analyse(&inputs, &mut frontends);
         let stems = stems(&units);
-        let batch = Batch { run: self, units: &units, templates: &templates, stems: &stems };
+        let batch = Batch {
+            run: self,
+            options: &options,
+            units: &units,
+            templates: &templates,
+            stems: &stems,
+        };
         let status = batch.process(reporter)?;
         if !self.cli.output.watch {
             // The process is about to end, which frees a large program much sooner than dropping it.
@@ -91,6 +98,21 @@ impl<'a> Run<'a> {
             mem::forget(frontends);
         }
         Ok(status)
+    }
+
+    /// Whether the flags make sense for these inputs.
+    fn accepts(&self, inputs: &[Input]) -> Result<(), Diagnostic> {
+        if logs::names(&self.options).contains(&"-")
+            && (inputs.len() > 1 || inputs[0].path.is_none())
+        {
+            return Err(misuse("a log on standard input goes with one specification, in a file"));
+        }
+        if self.options.get("trace-out").is_some()
+            && let Some(stem) = inputs.iter().map(|input| &input.stem).duplicates().next()
+        {
+            return Err(misuse(format!("two inputs called `{stem}` would write the same traces")));
+        }
+        self.destination.accepts(inputs)
     }
 
     /// Inputs that search the same folders share one program, so each import is loaded once.

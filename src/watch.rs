@@ -10,18 +10,22 @@ use pant_ir::{Diagnostic, Status};
 
 use crate::files::real_path;
 use crate::run::Run;
-use crate::templates;
+use crate::usage::misuse;
+use crate::{logs, templates};
 
 /// An editor saves in several steps, which are over once it has been quiet for this long.
 const QUIET: Duration = Duration::from_millis(50);
 
 pub fn repeat(run: &Run<'_>) -> Result<Status, Diagnostic> {
     let cli = run.cli;
-    if cli.files.iter().any(|path| path.as_os_str() == "-") {
-        return Err(Diagnostic::error("bad-option", "`--watch` cannot watch standard input"));
+    let given = || {
+        let others = run.options.all("template").chain(logs::names(&run.options));
+        cli.files.iter().map(PathBuf::as_path).chain(others.map(Path::new))
+    };
+    if given().any(|path| path.as_os_str() == "-") {
+        return Err(misuse("`--watch` cannot watch standard input"));
     }
-    let given =
-        || cli.files.iter().map(PathBuf::as_path).chain(run.options.all("template").map(Path::new));
+    let log_folders: Vec<_> = run.options.all("trace").map(|it| real_path(it.as_ref())).collect();
     let named: Vec<_> = given().map(real_path).collect();
     let outputs =
         [&cli.output.file, &cli.output.out_dir].into_iter().flatten().map(|path| real_path(path));
@@ -52,7 +56,9 @@ pub fn repeat(run: &Run<'_>) -> Result<Status, Diagnostic> {
     let matters = move |path: &PathBuf| {
         let is_source =
             path.extension().is_some_and(|own| own == "pant" || own == templates::EXTENSION);
-        (is_source || named.contains(path) || path.is_dir())
+        let is_log =
+            logs::has_log_extension(path) && log_folders.iter().any(|it| path.starts_with(it));
+        (is_source || is_log || named.contains(path) || path.is_dir())
             && !outputs.iter().any(|output| path.starts_with(output))
     };
     let mut watcher = notify::recommended_watcher(move |event: notify::Result<Event>| {

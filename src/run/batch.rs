@@ -1,20 +1,28 @@
 //! Runs the backend on inputs that have been through the frontend, and delivers what it makes.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::OnceLock;
 
 use pant_check::Scripts;
-use rayon::prelude::*;
+use pant_ir::{
+    Backend, Console, Diagnostic, Options, Outcome, OutputFile, Request, Response, STACK_SIZE,
+    Status, Template, Transcript,
+};
+use rayon::iter::{IntoParallelRefIterator, ParallelIterator};
 
-use super::*;
+use super::{Reporter, Run, Unit, has_error};
 use crate::cli::MessageFormat;
 use crate::console::BackendConsole;
-use crate::destination::{Product, Sources};
+use crate::destination::{Destination, Product};
+use crate::overwrite::Protected;
 use crate::results::Results;
-use crate::{files, junit};
+use crate::{files, junit, logs};
 
 pub(super) struct Batch<'a> {
     pub run: &'a Run<'a>,
+    /// The run's options, with each folder of logs replaced by its files.
+    pub options: &'a Options,
     pub units: &'a [Unit<'a>],
     pub templates: &'a [Template],
     pub stems: &'a BTreeMap<String, String>,
@@ -32,6 +40,10 @@ impl Batch<'_> {
     pub fn process(&self, reporter: &mut Reporter<'_>) -> Result<Status, Diagnostic> {
         let Run { cli, terminal, backend, destination, .. } = self.run;
         let backend = backend.as_deref();
+        if let Some(path) = &cli.checking.junit {
+            // A slip in this flag should not cost the time of the whole check.
+            self.protected().permit(path, &[])?;
+        }
         if let Some(folder) = &cli.checking.dump_smt {
             self.dump(folder, reporter)?;
         }
@@ -60,14 +72,20 @@ impl Batch<'_> {
                 .extend(response.filter(|_| !streams).and_then(|response| product(unit, response)));
         }
         if let Some(path) = cli.checking.junit.as_ref().filter(|_| !terminal.is_closed()) {
-            write_report(&self.sources(), path, &report.to_xml())?;
+            write_report(&self.protected(), path, &report.to_xml())?;
         }
         let complete = products.len() == self.units.len();
-        Ok(status.max(destination.deliver(&products, complete, self.templates, terminal)?))
+        Ok(status.max(destination.deliver(
+            &products,
+            complete,
+            self.templates,
+            &self.protected(),
+            terminal,
+        )?))
     }
 
-    /// Every input, read or not, all that it imports, and the logs.
-    fn sources(&self) -> Sources {
+    /// Every input, read or not, all that it imports, the logs, the templates and the plugin.
+    fn protected(&self) -> Protected<'_> {
         let inputs = self.units.iter().filter_map(|unit| unit.input.path.as_deref());
         let imports =
             self.units.iter().filter_map(|unit| unit.place).flat_map(|(program, root)| {
@@ -75,8 +93,10 @@ impl Batch<'_> {
                     program.with_imports(root).into_iter().filter(move |&each| each != root);
                 imports.map(|module| Path::new(&program[module].source.path))
             });
-        let logs = ["trace", "state"].into_iter().filter_map(|name| self.run.options.get(name));
-        Sources::new(inputs.chain(imports).chain(logs.map(Path::new)))
+        let templates = self.templates.iter().map(|template| &*template.path);
+        let others = logs::names(self.options).chain(templates).map(Path::new);
+        let read = inputs.chain(imports).chain(others).chain(self.run.cli.plugin.as_deref());
+        Protected::new(read, &self.run.written)
     }
 
     /// The scripts come first, so that they are there even if the check never ends.
@@ -97,6 +117,7 @@ impl Batch<'_> {
             &products,
             true,
             &[],
+            &self.protected(),
             self.run.terminal,
         )
     }
@@ -107,21 +128,21 @@ impl Batch<'_> {
         else {
             return Made::default();
         };
-        let Batch { run, templates, stems, .. } = *self;
+        let Batch { run, options, templates, stems, .. } = *self;
         let request = Request {
             program,
             module,
-            options: &run.options,
+            options,
             term: unit.term,
             templates,
             stem: &unit.input.stem,
             stems,
         };
-        let sources = OnceLock::new();
+        let protected = OnceLock::new();
         let keep_trace = |name: &str, itf: &[u8]| {
             let Some(folder) = run.options.get("trace-out") else { return Ok(()) };
             let path = Path::new(folder).join(format!("{}-{name}.itf.json", unit.input.stem));
-            write_report(sources.get_or_init(|| self.sources()), &path, itf)
+            write_report(protected.get_or_init(|| self.protected()), &path, itf)
         };
         let results = Results::new(run.cli, program, module, console, &keep_trace);
         let mut response = backend.run(&request, &results);
@@ -159,8 +180,8 @@ impl Batch<'_> {
     }
 }
 
-fn write_report(sources: &Sources, path: &Path, contents: &[u8]) -> Result<(), Diagnostic> {
-    sources.spared_by(path)?;
+fn write_report(protected: &Protected<'_>, path: &Path, contents: &[u8]) -> Result<(), Diagnostic> {
+    protected.permit(path, contents)?;
     let mut files = files::Batch::default();
     files.stage(path, contents)?;
     files.commit()

@@ -62,15 +62,13 @@ impl<F: Fn(&str) -> Box<dyn Log> + Sync> Backend for Rac<F> {
     }
 
     fn run(&self, request: &Request<'_>, console: &dyn Console) -> Response {
-        match self.check(request, console) {
-            Ok(status) => Response { status, ..Response::default() },
-            Err(problem) => Response::refusal(Status::Usage, problem),
-        }
+        self.check(request, console)
+            .unwrap_or_else(|problem| Response::refusal(Status::Usage, problem))
     }
 }
 
 impl<F: Fn(&str) -> Box<dyn Log>> Rac<F> {
-    fn check(&self, request: &Request<'_>, console: &dyn Console) -> Result<Status, Diagnostic> {
+    fn check(&self, request: &Request<'_>, console: &dyn Console) -> Result<Response, Diagnostic> {
         let (started, settings) = (Instant::now(), Settings::parse(request.options)?);
         let job = Job {
             request,
@@ -78,16 +76,49 @@ impl<F: Fn(&str) -> Box<dyn Log>> Rac<F> {
             model: pant_check::model(request, &settings.bounds)?,
             settings,
         };
-        let (obligation, findings) = match (&job.settings.command, &job.model.term) {
-            (Command::Trace(name), _) => ("trace", log::check(&job, &*self.0(name))?),
-            (Command::Simulate { runs }, _) => ("simulation", simulate::simulate(&job, *runs)?),
+        let status = match (&job.settings.command, &job.model.term) {
+            (Command::Trace(names), _) => return Ok(self.check_logs(&job, names)),
+            (Command::Simulate { runs }, _) => {
+                job.report("simulation", simulate::simulate(&job, *runs)?, started)
+            }
             (Command::Eval { state }, Some(term)) => {
-                return evaluate::evaluate(&job, term, state.as_deref().map(&self.0).as_deref());
+                evaluate::evaluate(&job, term, state.as_deref().map(&self.0).as_deref())?
             }
             (Command::Eval { .. }, None) => {
                 return Err(Diagnostic::error("bad-option", "the request has no term to evaluate"));
             }
         };
+        Ok(Response { status, ..Response::default() })
+    }
+
+    /// A log that is invalid or malformed does not stop the others.
+    fn check_logs(&self, job: &Job<'_>, names: &[String]) -> Response {
+        let mut response = Response::default();
+        for name in names {
+            let started = Instant::now();
+            let status = match log::check(job, &*self.0(name), names.len() > 1) {
+                Ok(findings) => job.report("trace", findings, started),
+                Err(problem) => {
+                    response.diagnostics.push(problem);
+                    Status::Usage
+                }
+            };
+            response.status = response.status.max(status);
+        }
+        response
+    }
+}
+
+struct Job<'a> {
+    request: &'a Request<'a>,
+    console: &'a dyn Console,
+    settings: Settings,
+    /// With domains of the size that `--bound` gives.
+    model: Model,
+}
+
+impl Job<'_> {
+    fn report(&self, obligation: &'static str, findings: Vec<Finding>, started: Instant) -> Status {
         let status = findings.iter().map(Finding::status).max().unwrap_or(Status::Failure);
         let time = started.elapsed().div_f64(findings.len().max(1) as f64);
         let outcomes = findings.into_iter().map(|finding| Outcome {
@@ -102,18 +133,10 @@ impl<F: Fn(&str) -> Box<dyn Log>> Rac<F> {
             time,
             counterexample: Vec::new(),
         });
-        console.summary("");
-        console.report(&outcomes.collect::<Vec<_>>());
-        Ok(status)
+        self.console.summary("");
+        self.console.report(&outcomes.collect::<Vec<_>>());
+        status
     }
-}
-
-struct Job<'a> {
-    request: &'a Request<'a>,
-    console: &'a dyn Console,
-    settings: Settings,
-    /// With domains of the size that `--bound` gives.
-    model: Model,
 }
 
 /// One result line and what explains it.

@@ -2,9 +2,11 @@
 
 use std::io::{self, Read};
 
+use cranelift_entity::SecondaryMap;
+use itertools::Itertools;
 use pant_ir::{Diagnostic, Verdict};
-use pant_model::Model;
-use pant_trace::{Elements, Entry, Malformed, Reader};
+use pant_model::{Model, RuleId};
+use pant_trace::{Elements, Entry, Malformed, Reader, rule_names};
 
 use crate::fitting::{Lets, fit, instance_line};
 use crate::machine::{Machine, Plan};
@@ -66,7 +68,12 @@ pub fn last_state(log: &dyn Log, model: &Model) -> Result<(Entry, Elements), Dia
     Ok((state.into_entry(), std::mem::take(reading.reader.elements())))
 }
 
-pub fn check(job: &Job<'_>, log: &dyn Log) -> Result<Vec<Finding>, Diagnostic> {
+/// The conclusion names a log that is one of several.
+pub fn check(
+    job: &Job<'_>,
+    log: &dyn Log,
+    is_one_of_several: bool,
+) -> Result<Vec<Finding>, Diagnostic> {
     let mut elements = Elements::default();
     loop {
         let mut reading = Reading::start(log, &job.model, elements)?;
@@ -79,7 +86,7 @@ pub fn check(job: &Job<'_>, log: &dyn Log) -> Result<Vec<Finding>, Diagnostic> {
         {
             log.release();
         }
-        if let Some(findings) = follow(job, &mut reading)? {
+        if let Some(findings) = follow(job, &mut reading, is_one_of_several)? {
             return Ok(findings);
         }
         elements = std::mem::take(reading.reader.elements());
@@ -88,7 +95,11 @@ pub fn check(job: &Job<'_>, log: &dyn Log) -> Result<Vec<Finding>, Diagnostic> {
 }
 
 /// `None` if the log has names that the domains were too small for. All are then known.
-fn follow(job: &Job<'_>, reading: &mut Reading<'_>) -> Result<Option<Vec<Finding>>, Diagnostic> {
+fn follow(
+    job: &Job<'_>,
+    reading: &mut Reading<'_>,
+    is_one_of_several: bool,
+) -> Result<Option<Vec<Finding>>, Diagnostic> {
     let (mut model, program) = (job.model.clone(), job.request.program);
     let instance =
         Lets::narrow_invariants(&job.settings.lets, &mut model, reading.reader.elements())?;
@@ -100,7 +111,11 @@ fn follow(job: &Job<'_>, reading: &mut Reading<'_>) -> Result<Option<Vec<Finding
         let plan = Plan::new(&model, &mut means);
         let mut monitor = Monitor::new(program, &namer, Machine::new(&plan, None), means);
         let (mut findings, mut undecided) = (Vec::new(), 0);
+        let mut shown = SecondaryMap::<RuleId, bool>::new();
         for step in 0usize.. {
+            for (rule, _, value) in &reading.entry.cells {
+                shown[*rule] |= value.is_some();
+            }
             let place = || format!("step {step} ({}:{})", reading.log.name(), reading.entry.line);
             match monitor.follow(&reading.entry).map_err(pant_check::solver_failure)? {
                 Fit::Valid => {}
@@ -120,7 +135,12 @@ fn follow(job: &Job<'_>, reading: &mut Reading<'_>) -> Result<Option<Vec<Finding
                 }
             }
             if !reading.advance()? {
-                findings.push(conclusion(step, undecided, monitor.questions()));
+                let mut finding = conclusion(step, undecided, monitor.questions());
+                finding.details.extend(never_shown(&model, &shown));
+                if is_one_of_several {
+                    finding.text += &format!(" ({})", reading.log.name());
+                }
+                findings.push(finding);
                 break;
             }
             if reading.reader.elements().total() > names {
@@ -138,6 +158,14 @@ fn follow(job: &Job<'_>, reading: &mut Reading<'_>) -> Result<Option<Vec<Finding
     let note = instance_line(&namer, &instance);
     let findings = findings.into_iter().map(|finding| finding.about(&model, note.clone()));
     Ok((reading.reader.elements().total() == names).then(|| findings.collect()))
+}
+
+/// Names the rules whose values were guessed or worked out, and never compared with the program's.
+fn never_shown(model: &Model, shown: &SecondaryMap<RuleId, bool>) -> Option<String> {
+    let hidden =
+        rule_names(model).into_iter().filter(|&(rule, _)| model.is_free(rule) && !shown[rule]);
+    let names = hidden.map(|(_, name)| format!("'{name}'")).join(", ");
+    (!names.is_empty()).then(|| format!("The log never showed {names}."))
 }
 
 fn conclusion(steps: usize, undecided: usize, questions: usize) -> Finding {

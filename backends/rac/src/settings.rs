@@ -1,5 +1,6 @@
 //! The options of a runtime check.
 
+use itertools::Itertools;
 use pant_check::options::{DEFAULT_TIMEOUT, bad, bounds, seconds, solver_options, whole};
 use pant_check::{ProverSetup, solver_failure};
 use pant_ir::{Diagnostic, OptionInfo, Options};
@@ -16,7 +17,7 @@ const TASK_FOLDER: &str = "PANT_RAC_TASK_DIR";
 
 /// Each option, what it does, and the only command that it goes with.
 const OPTIONS: &[(&str, &str, Option<&str>)] = &[
-    ("trace", "The log to check, as JSON Lines or ITF; `-` is standard input", None),
+    ("trace", "A log to check, as JSON Lines or ITF, or a folder; `-` is standard input", None),
     ("eval", "An expression to compute or decide", None),
     ("simulate", "How many random runs to make", None),
     ("state", "A log whose last state the expression is read in", Some("eval")),
@@ -31,7 +32,7 @@ const OPTIONS: &[(&str, &str, Option<&str>)] = &[
 ];
 
 pub enum Command {
-    Trace(String),
+    Trace(Vec<String>),
     Eval { state: Option<String> },
     Simulate { runs: usize },
 }
@@ -54,7 +55,9 @@ impl Settings {
     pub fn parse(options: &Options) -> Result<Self, Diagnostic> {
         let misuse = |message: String| Err(Diagnostic::error("bad-option", message));
         let command = match ["trace", "eval", "simulate"].map(|name| options.get(name)) {
-            [Some(log), None, None] => Command::Trace(log.into()),
+            [Some(_), None, None] => {
+                Command::Trace(options.all("trace").unique().map_into().collect())
+            }
             [None, Some(_), None] => {
                 Command::Eval { state: options.get("state").map(String::from) }
             }
@@ -84,7 +87,10 @@ impl Settings {
                 text.split_once('=').ok_or_else(|| bad("let", text, "NAME=VALUE"))?;
             Ok((name.trim().into(), value.into()))
         });
-        let lets: Vec<_> = lets.collect::<Result<_, Diagnostic>>()?;
+        let lets: Vec<(String, String)> = lets.collect::<Result<_, Diagnostic>>()?;
+        if let Some(name) = lets.iter().unique().map(|(name, _)| name).duplicates().next() {
+            return misuse(format!("`--let` gives `{name}` two values"));
+        }
         if !computes && !lets.is_empty() {
             return misuse(
                 "`--let` is part of computing, which `--rac-trans none` leaves out".into(),
@@ -123,5 +129,9 @@ fn prover(options: &Options) -> Result<Option<ProverSetup>, Diagnostic> {
         options: solver_options(options)?,
         task_folder: std::env::var_os(TASK_FOLDER).filter(|path| !path.is_empty()).map(Into::into),
     };
+    if name == "none" && !(limits.is_empty() && tuning.options.is_empty()) {
+        let message = "`--rac-prover none` takes no limits and no `--solver-option`";
+        return Err(Diagnostic::error("bad-option", message));
+    }
     (name != "none").then(|| ProverSetup::new(name, tuning).map_err(solver_failure)).transpose()
 }
