@@ -3,7 +3,7 @@
 mod common;
 
 use common::{HARBOUR, render};
-use pulldown_cmark::{Event, Parser};
+use pulldown_cmark::{Event, Options, Parser, Tag};
 
 fn blocks(text: &str) -> Vec<String> {
     render(text, &[]).split_terminator("\n\n").map(str::to_owned).collect()
@@ -71,18 +71,57 @@ fn literals_are_exact() {
     assert_eq!(proposition(r#""é" = "\n"."#), r#""é" = "\\n"."#);
 }
 
+/// What a reader with GitHub's extensions sees of a block, which must be one plain paragraph.
+#[track_caller]
+fn seen(block: &str) -> String {
+    let extensions = Options::ENABLE_GFM
+        | Options::ENABLE_TABLES
+        | Options::ENABLE_STRIKETHROUGH
+        | Options::ENABLE_TASKLISTS
+        | Options::ENABLE_FOOTNOTES
+        | Options::ENABLE_MATH;
+    String::from_iter(Parser::new_ext(block, extensions).filter_map(|event| match event {
+        Event::Text(text) | Event::Code(text) => Some(text.into_string()),
+        Event::Start(Tag::Paragraph | Tag::Emphasis | Tag::Strong) | Event::End(_) => None,
+        markup => panic!("{block} has {markup:?}"),
+    }))
+}
+
 #[test]
 fn labels_and_strings_stay_text() {
-    let markup = "a *b* _c_ `d` [e](f) <i> &amp;";
+    let markup = "a *b* _c_ `d` [e](f) <i> &amp; ~g~ ~~h~~ $i$ | [^j] ![k](l) #";
     let blocks = blocks(&format!("~> {markup}.\n---\n\"{markup}\" = \"\".\n"));
-    let text_of = |block: &str| {
-        String::from_iter(Parser::new(block).filter_map(|event| match event {
-            Event::Text(text) => Some(text.into_string()),
-            _ => None,
-        }))
-    };
-    assert_eq!(text_of(&blocks[1]), format!("↝ {markup}."));
-    assert_eq!(text_of(&blocks[3]), format!("\"{markup}\" = \"\"."));
+    assert_eq!(seen(&blocks[1]), format!("↝ {markup}."));
+    assert_eq!(seen(&blocks[3]), format!("\"{markup}\" = \"\"."));
+}
+
+#[test]
+fn no_formula_turns_into_markup() {
+    for (source, text) in [
+        ("+ over each t: T | n.", "+ over each t: T · n."),
+        ("1.", "1."),
+        ("-(-(-n)) < 0.", "---n < 0."),
+        ("a-_b_-c = d_ + e__f.", "a-_b_-c = d_ + e__f."),
+        ("f![x? |-> y_] z.", "f![x? ↦ y_] z."),
+        ("n * n = (* over each t: T | n).", "n × n = (× over each t: T · n)."),
+    ] {
+        assert_eq!(seen(&proposition(source)), text);
+    }
+}
+
+/// Some renderers take any line that starts with `#` for a heading.
+#[test]
+fn a_leading_count_is_escaped() {
+    assert_eq!(proposition("#T <= #T."), r"\#`T` ≤ #`T`.");
+}
+
+#[test]
+fn a_label_may_start_a_line_of_a_template() {
+    let template = [("action", "{{action.title.markdown}}\n\n")];
+    for label in ["# One", "- one", "+ one", "1) one", "> one", "---", "~~~", "```"] {
+        let page = render(&format!("~> {label}.\n---\n"), &template);
+        assert_eq!(seen(&page), label);
+    }
 }
 
 #[test]

@@ -57,8 +57,10 @@ impl Token {
             Token::Binary(BinaryOp::GreaterEqual) => "≥",
             Token::Binary(BinaryOp::In) => "∈",
             Token::Binary(BinaryOp::Subset) => "⊆",
-            Token::Binary(BinaryOp::Multiply) | Token::Bar => "·",
-            Token::Product | Token::Combiner(Combiner::Multiply) => "×",
+            Token::Bar => "·",
+            Token::Product
+            | Token::Binary(BinaryOp::Multiply)
+            | Token::Combiner(Combiner::Multiply) => "×",
             Token::FatArrow => "⇒",
             Token::MapsTo => "↦",
             Token::ActionArrow => "↝",
