@@ -44,6 +44,10 @@ pub(crate) enum Code {
     BoolParameter,
     ReboundVariable,
     ShadowedRule,
+    PreconditionInBody,
+    GuardInLabel,
+    IntegerDivision,
+    FilterLikeBinding,
 }
 
 impl Code {
@@ -55,7 +59,7 @@ impl Code {
         Diagnostic::warning(self.name(), message).at(span)
     }
 
-    fn name(self) -> &'static str {
+    pub fn name(self) -> &'static str {
         match self {
             Self::BadCharacter => "bad-character",
             Self::UnterminatedString => "unterminated-string",
@@ -97,6 +101,10 @@ impl Code {
             Self::BoolParameter => "bool-parameter",
             Self::ReboundVariable => "rebound-variable",
             Self::ShadowedRule => "shadowed-rule",
+            Self::PreconditionInBody => "precondition-in-body",
+            Self::GuardInLabel => "guard-in-label",
+            Self::IntegerDivision => "integer-division",
+            Self::FilterLikeBinding => "filter-like-binding",
         }
     }
 }

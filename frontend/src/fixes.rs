@@ -1,8 +1,10 @@
 //! The edits that carry out a diagnostic's hint. They are worked out only when an editor asks.
 
+mod warnings;
+
 use std::ops::Range;
 
-use pant_ir::{Diagnostic, Program};
+use pant_ir::{Diagnostic, Program, Severity};
 
 use crate::syntax::{Lexeme, MISSING_DOT, lexemes};
 
@@ -37,6 +39,10 @@ pub fn fixes(program: &Program, diagnostic: &Diagnostic) -> Vec<Fix> {
         imports.or(module.header.as_ref().map(|header| header.span)).map(|span| span.end as usize)
     };
     let newline = if text.contains("\r\n") { "\r\n" } else { "\n" };
+
+    if diagnostic.severity == Severity::Warning {
+        return warnings::fixes(program, &diagnostic.code, span, &tokens, newline);
+    }
 
     // A hint quotes what it is about, so its words and its quotations alternate.
     let fix = match hint.split('`').collect::<Vec<_>>()[..] {

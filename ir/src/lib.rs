@@ -28,10 +28,14 @@ pub use names::*;
 pub use outcome::*;
 pub use program::*;
 pub use source::*;
-pub use spelling::Speller;
+pub use spelling::{Speller, did_you_mean};
 pub use types::*;
 pub use verify::{Violation, verify};
 
 /// The stack that a thread needs to recurse over the deepest tree that the frontend accepts.
 /// It is only reserved: pages that a run does not reach cost nothing.
-pub const STACK_SIZE: usize = 1 << 30;
+pub const STACK_SIZE: usize = if cfg!(debug_assertions) { 3 << 29 } else { 1 << 30 };
+
+/// The most stack that any pass takes for one level of a tree. The largest frames measured are
+/// 670 bytes with optimisation, and 5,900 without.
+pub const STACK_PER_LEVEL: usize = if cfg!(debug_assertions) { 7_000 } else { 800 };

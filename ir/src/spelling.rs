@@ -27,6 +27,15 @@ impl Speller {
         name: &str,
         candidates: impl Iterator<Item = Option<&'a str>>,
     ) -> Option<String> {
+        self.nearest(name, candidates).map(did_you_mean)
+    }
+
+    /// The candidate that [`Self::suggest`] names.
+    pub fn nearest<'a>(
+        &self,
+        name: &str,
+        candidates: impl Iterator<Item = Option<&'a str>>,
+    ) -> Option<&'a str> {
         let tolerance = name.len().div_ceil(4).min(name.len().saturating_sub(1));
         let mut nearest = None;
         for candidate in candidates {
@@ -42,7 +51,7 @@ impl Speller {
                 nearest = Some((distance, candidate));
             }
         }
-        nearest.map(|(_, candidate)| format!("did you mean `{candidate}`?"))
+        nearest.map(|(_, candidate)| candidate)
     }
 
     fn spend(&self, steps: usize) -> Option<()> {
@@ -50,4 +59,8 @@ impl Speller {
         self.budget.set(left.unwrap_or(0));
         left.map(drop)
     }
+}
+
+pub fn did_you_mean(name: &str) -> String {
+    format!("did you mean `{name}`?")
 }

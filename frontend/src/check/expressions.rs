@@ -2,6 +2,7 @@
 
 use pant_ir::{Arm, BinaryOp, Expr, ExprId, Type, TypeId, UnaryOp};
 
+use super::division::is_integer;
 use super::lattice::has_error;
 use super::{Checker, counted};
 use crate::code::Code;
@@ -77,7 +78,11 @@ impl Checker<'_> {
         let is_text = |ty| ty == TypeId::STRING || ty == TypeId::ERROR;
         match op {
             Add if is_text(left_type) && is_text(right_type) => return left_type.min(right_type),
-            Add | Subtract | Multiply | Divide => return self.numeric_join(left, right),
+            Add | Subtract | Multiply | Divide => {
+                self.divides_integers |=
+                    op == Divide && is_integer(left_type) && is_integer(right_type);
+                return self.numeric_join(left, right);
+            }
             Less | Greater | LessEqual | GreaterEqual => _ = self.numeric_join(left, right),
             And | Or | Implies | Iff => {
                 self.require_bool(left, left_type, Code::NotBool, "this");

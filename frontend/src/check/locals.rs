@@ -6,8 +6,15 @@ use rustc_hash::FxHashMap;
 #[derive(Clone, Copy)]
 pub(super) struct Local {
     pub var: VarId,
-    /// Whether a later `x in xs` may test this variable. It rebinds a rule's parameter instead.
-    pub is_filterable: bool,
+    pub owner: Owner,
+}
+
+/// What binds a variable.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Owner {
+    Rule,
+    Action,
+    Quantifier,
 }
 
 #[derive(Default)]

@@ -1,7 +1,7 @@
 //! Looks up types and rules, and explains why a name was not found.
 
 use itertools::Itertools;
-use pant_ir::{DeclId, Diagnostic, Path, Span, Symbol, TypeId};
+use pant_ir::{DeclId, Diagnostic, Path, Span, Symbol, TypeId, did_you_mean};
 
 use super::Checker;
 use super::scope::{Entries, Entry};
@@ -112,7 +112,8 @@ impl Checker<'_> {
             .declared_later(name)
             .or_else(|| foreign_word(text))
             .or_else(|| (role == Role::Values).then(|| builtin_as_value(text)).flatten())
-            .or_else(|| self.nearest_visible(text, role))
+            .or_else(|| self.unspaced_subtraction(text, role))
+            .or_else(|| self.nearest_visible(text, role).map(did_you_mean))
             .or_else(|| (role == Role::Values).then(|| upper_case_constant(text)));
         Diagnostic { help, ..code.error(span, format!("undefined {noun} `{text}`")) }
     }
@@ -129,7 +130,54 @@ impl Checker<'_> {
         ))
     }
 
-    fn nearest_visible(&self, name: &str, role: Role) -> Option<String> {
+    /// Whether a variable, a rule or a type of this name is in scope.
+    pub fn is_visible(&self, name: &str) -> bool {
+        self.program.names.find(name).is_some_and(|name| {
+            self.locals.get(name).is_some() || !self.scope.visible(name, self.horizon).is_empty()
+        })
+    }
+
+    /// A hyphen continues a name, so `count-1` is one name where a subtraction was meant.
+    fn unspaced_subtraction(&self, name: &str, role: Role) -> Option<String> {
+        const MAX_HYPHENS: usize = 16;
+        if role == Role::Type || !(1..=MAX_HYPHENS).contains(&name.matches('-').count()) {
+            return None;
+        }
+        let is_numeral = |text: &str| text.bytes().all(|it| it.is_ascii_digit());
+        // Names may have hyphens too, so the longest operand is taken each time.
+        let (mut operands, mut rest) = (Vec::new(), name);
+        while let Some(end) = (rest.rmatch_indices('-').map(|(at, _)| at))
+            .find(|&end| self.is_visible(&rest[..end]) || is_numeral(&rest[..end]))
+            .filter(|_| !self.is_visible(rest))
+        {
+            operands.push(&rest[..end]);
+            rest = &rest[end + 1..];
+        }
+        // What is left may be misspelt as well.
+        let (last, numeral) = match rest.rsplit_once('-') {
+            Some((last, numeral)) if is_numeral(numeral) && !self.is_visible(rest) => {
+                (last, Some(numeral))
+            }
+            _ => (rest, None),
+        };
+        let is_operand = is_numeral(last) || self.is_visible(last);
+        let nearest = self.nearest_visible(name, role);
+        // A name that is merely misspelt keeps its hyphens.
+        let is_misspelt =
+            nearest.is_some_and(|it| it.matches('-').count() >= name.matches('-').count());
+        let last = match is_operand {
+            true => last,
+            false if is_misspelt => return None,
+            false if operands.is_empty() => {
+                self.nearest_visible(last, role).filter(|_| numeral.is_some())?
+            }
+            false => self.nearest_visible(last, role).unwrap_or(last),
+        };
+        let spaced = operands.into_iter().chain([last]).chain(numeral).join(" - ");
+        Some(format!("write `{}` instead of `{name}`", spaced.trim_end()))
+    }
+
+    fn nearest_visible(&self, name: &str, role: Role) -> Option<&str> {
         let declared = self.scope.names().map(|name| {
             let text = self.text(name);
             let is_wanted = role != Role::Type || text.starts_with(char::is_uppercase);
@@ -138,7 +186,7 @@ impl Checker<'_> {
         let takes_variable = matches!(role, Role::VariableOrRule | Role::Values);
         let variables = self.locals.names().map(|name| takes_variable.then(|| self.text(name)));
         let builtins = BUILTIN_TYPES.iter().map(|&(name, _)| (role == Role::Type).then_some(name));
-        self.speller.suggest(name, variables.chain(builtins).chain(declared))
+        self.speller.nearest(name, variables.chain(builtins).chain(declared))
     }
 
     /// `FILE:LINE:COL`

@@ -1,10 +1,12 @@
 //! Resolves a module's declarations and types its expressions, filling in the
 //! [`Facts`](pant_ir::Facts).
 
+mod actions;
 mod aliases;
 mod applications;
 mod contexts;
 mod declarations;
+mod division;
 mod expressions;
 mod lattice;
 mod locals;
@@ -99,6 +101,8 @@ fn with_checker<T>(
         chapter: 0,
         primes: Primes::Forbidden,
         locals: Locals::default(),
+        mentions_step: false,
+        divides_integers: false,
         speller: Speller::default(),
         errors: Vec::new(),
         warnings: Vec::new(),
@@ -142,6 +146,10 @@ struct Checker<'a> {
     horizon: usize,
     primes: Primes,
     locals: Locals,
+    /// Whether the statement being typed has had a prime or a parameter of its action.
+    mentions_step: bool,
+    /// Whether it has had a division of two integers.
+    divides_integers: bool,
     speller: Speller,
     errors: Vec<Diagnostic>,
     warnings: Vec<Diagnostic>,

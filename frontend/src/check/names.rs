@@ -2,6 +2,7 @@
 
 use pant_ir::{DeclId, ExprId, Ident, Path, Referent, Symbol, Type, TypeId};
 
+use super::locals::Owner;
 use super::lookup::Role;
 use super::scope::Entry;
 use super::{Checker, Primes};
@@ -17,6 +18,7 @@ impl Checker<'_> {
             (None, _) => self.choose_overload(path, arity),
         };
         if let (Some(local), None) = (local, rule) {
+            self.mentions_step |= local.owner == Owner::Action;
             self.program.facts.referents.insert(expr, Referent::Var(local.var));
             let may_be_lost_rule = arity.is_some() && self.scope.damage.may_hide(path.name);
             return if may_be_lost_rule { TypeId::ERROR } else { self.program.var_type(local.var) };
@@ -26,6 +28,7 @@ impl Checker<'_> {
     }
 
     pub fn primed(&mut self, expr: ExprId, name: Symbol, arity: Option<usize>) -> TypeId {
+        self.mentions_step = true;
         let (span, text) = (self.program.span(expr), self.text(name));
         if let Primes::Forbidden = self.primes {
             let message = format!("`{text}` is primed where there is no action");

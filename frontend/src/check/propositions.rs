@@ -2,7 +2,7 @@
 
 use pant_ir::{Chapter, CommentKind, Decl, DeclId, ExprId, PropId, Span, TypeId};
 
-use super::locals::Local;
+use super::locals::{Local, Owner};
 use super::{Checker, Primes, Syntax};
 use crate::code::Code;
 use crate::syntax::{DOC_IN_EXPRESSION, MISSING_DOT};
@@ -42,7 +42,10 @@ impl Checker<'_> {
         (self.horizon, self.primes) = (self.chapter, Primes::Forbidden);
         let first_error = self.errors.len();
         self.bind_params(decl);
-        decl.guards().for_each(|guard| self.check_bool(guard));
+        for guard in decl.guards() {
+            self.check_bool(guard);
+            self.warn_of_integer_divisions(guard);
+        }
         self.locals.unwind(0);
         self.blame_inner_doc(decl.span, first_error);
     }
@@ -60,18 +63,19 @@ impl Checker<'_> {
     }
 
     fn bind_params(&mut self, decl: &Decl) {
+        let owner = if decl.is_action() { Owner::Action } else { Owner::Rule };
         for var in decl.params() {
-            let local = Local { var, is_filterable: decl.is_action() };
-            self.locals.bind(self.program[var].name.symbol, local);
+            self.locals.bind(self.program[var].name.symbol, Local { var, owner });
         }
     }
 
     fn type_body(&mut self, chapter: &Chapter) {
         let decls = &self.syntax.decls;
         self.horizon = self.chapter + 1;
-        self.primes = match chapter.head.iter().rfind(|&&decl| decls[decl].is_action()) {
+        let action = chapter.head.iter().copied().rfind(|&decl| decls[decl].is_action());
+        self.primes = match action {
             _ if self.scope.damage.actions.contains(&self.chapter) => Primes::Any,
-            Some(&action) => Primes::InContextsOf(action),
+            Some(action) => Primes::InContextsOf(action),
             None => Primes::Forbidden,
         };
         for &decl in &chapter.head {
@@ -83,7 +87,17 @@ impl Checker<'_> {
             let message = "a check block needs at least one proposition before it";
             self.report(Code::CheckWithoutBody.error(self.program[*first].span, message));
         }
-        chapter.body.iter().chain(&chapter.checks).for_each(|&prop| self.type_proposition(prop));
+        if let Some(action) = action {
+            self.warn_of_guard_in_label(decls[action].name);
+        }
+        for &prop in &chapter.body {
+            self.mentions_step = false;
+            self.type_proposition(prop);
+            if let Some(action) = action.filter(|_| !self.mentions_step) {
+                self.warn_of_precondition(prop, action);
+            }
+        }
+        chapter.checks.iter().for_each(|&prop| self.type_proposition(prop));
         self.locals.unwind(0);
     }
 
@@ -91,6 +105,7 @@ impl Checker<'_> {
         let (expr, first_error) = (self.program[prop].expr, self.errors.len());
         let ty = self.infer(expr);
         self.require_bool(expr, ty, Code::PropositionNotBool, "a proposition");
+        self.warn_of_integer_divisions(expr);
         self.blame_inner_doc(self.program[prop].span, first_error);
     }
 

@@ -1,9 +1,9 @@
 //! The typing rules of quantifiers, and the variables that they bind.
 
-use pant_ir::{Binder, Combiner, ExprId, Quantifier, Referent, Type, TypeId, VarId};
+use pant_ir::{Binder, Combiner, ExprId, Quantifier, Referent, Span, Type, TypeId, VarId};
 
 use super::Checker;
-use super::locals::Local;
+use super::locals::{Local, Owner};
 use crate::code::Code;
 
 impl Checker<'_> {
@@ -63,9 +63,13 @@ impl Checker<'_> {
         let list_type = self.infer(list);
         let element = self.element_of(list, list_type);
         if !is_first
-            && let Some((referent, ty)) = self.filterable(var)
+            && let Some((referent, ty, owner)) = self.filterable(var)
             && self.fits(ty, element)
         {
+            self.mentions_step |= owner == Some(Owner::Action);
+            if owner != Some(Owner::Quantifier) {
+                self.warn_of_filter(var, list, referent);
+            }
             self.program.facts.filters.insert(var, referent);
             self.program.facts.var_types.insert(var, ty);
         } else {
@@ -74,13 +78,25 @@ impl Checker<'_> {
         }
     }
 
-    fn filterable(&self, var: VarId) -> Option<(Referent, TypeId)> {
+    fn warn_of_filter(&mut self, var: VarId, list: ExprId, tested: Referent) {
+        let (name, text) = (self.program[var].name, self.program.var_name(var));
+        let kind = if let Referent::Var(_) = tested { "action's parameter" } else { "rule" };
+        let message = format!("this tests the {kind} `{text}`, and binds no variable");
+        let help = "to bind one, choose another name; to test, put the item in parentheses";
+        let span = Span { end: self.program.span(list).end, ..name.span };
+        self.warnings.push(Code::FilterLikeBinding.warning(span, message).help(help));
+    }
+
+    /// What `var in list` could test, with its type and, for a variable, its owner. A rule's
+    /// parameter is bound anew instead.
+    fn filterable(&self, var: VarId) -> Option<(Referent, TypeId, Option<Owner>)> {
         let name = self.program[var].name.symbol;
-        if let Some(Local { var, is_filterable }) = self.locals.get(name) {
-            return is_filterable.then(|| (Referent::Var(var), self.program.var_type(var)));
+        if let Some(Local { var, owner }) = self.locals.get(name) {
+            return (owner != Owner::Rule)
+                .then(|| (Referent::Var(var), self.program.var_type(var), Some(owner)));
         }
         let rule = self.overload(name, 0).filter(|entry| !entry.ambiguous)?.decl;
-        Some((Referent::Rule(rule), self.decl_type(rule)))
+        Some((Referent::Rule(rule), self.decl_type(rule), None))
     }
 
     fn bind(&mut self, var: VarId) {
@@ -93,7 +109,7 @@ impl Checker<'_> {
             self.warnings.push(Code::ReboundVariable.warning(name.span, message));
         }
         self.warn_of_shadowed_rule(var);
-        self.locals.bind(name.symbol, Local { var, is_filterable: true });
+        self.locals.bind(name.symbol, Local { var, owner: Owner::Quantifier });
     }
 
     pub fn warn_of_shadowed_rule(&mut self, var: VarId) {

@@ -59,7 +59,9 @@ impl Parser<'_> {
         self.expect(Kind::ActionArrow, "`,` or `~>`")?;
         let label = self.ident(Kind::Label, "a label")?;
         let has_params = self.eat(Kind::At) || self.eat(Kind::Bar);
-        let signature = if has_params { self.signature()? } else { Box::default() };
+        // Unlike a rule's, an action's signature may start with a guard.
+        let signature =
+            if has_params { self.commas(Self::param_or_guard)? } else { Box::default() };
         Ok((label, DeclKind::Action { contexts, signature }))
     }
 
@@ -69,13 +71,14 @@ impl Parser<'_> {
 
     fn signature(&mut self) -> Parsed<Box<[Binder]>> {
         let first = self.param()?;
-        self.list_from(first, Kind::Comma, |parser| {
-            if parser.at_pair(Kind::Lower, Kind::Colon) {
-                parser.param()
-            } else {
-                parser.bounded(|parser| parser.quantified_or(Self::disjunction)).map(Binder::Guard)
-            }
-        })
+        self.list_from(first, Kind::Comma, Self::param_or_guard)
+    }
+
+    fn param_or_guard(&mut self) -> Parsed<Binder> {
+        if self.at_pair(Kind::Lower, Kind::Colon) {
+            return self.param();
+        }
+        self.bounded(|parser| parser.quantified_or(Self::disjunction)).map(Binder::Guard)
     }
 
     pub fn param(&mut self) -> Parsed<Binder> {

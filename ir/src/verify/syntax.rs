@@ -122,18 +122,24 @@ impl<'a> Walk<'_, 'a> {
         }
         let has_member = decl.signature().iter().any(|item| matches!(item, Binder::Member { .. }));
         self.forbid(has_member, "an `in` binding in its signature");
+        if !decl.is_action() {
+            self.forbid_leading_guard(decl.signature());
+        }
         self.binders(decl.signature());
         self.queue(decl.guards().map(Node::Expr));
         self.queue(decl.result().map(Node::TypeExpr));
         self.queue(decl.doc.map(Node::Doc));
     }
 
-    /// Queues the variables; the expressions are left to the caller.
-    fn binders(&mut self, binders: &[Binder]) {
+    fn forbid_leading_guard(&mut self, binders: &[Binder]) {
         self.forbid(
             matches!(binders.first(), Some(Binder::Guard(_))),
             "a guard before any binding",
         );
+    }
+
+    /// Queues the variables; the expressions are left to the caller.
+    fn binders(&mut self, binders: &[Binder]) {
         for &binder in binders {
             let Some(id) = binder.var() else { continue };
             if let Some(var) = lookup(&self.verifier.program.vars, id) {
@@ -165,6 +171,7 @@ impl<'a> Walk<'_, 'a> {
             Expr::Tuple(parts) => self.forbid(parts.len() < 2, "fewer than two components"),
             Expr::Quantified { binders, .. } => {
                 self.forbid(binders.is_empty(), "no binder");
+                self.forbid_leading_guard(binders);
                 self.binders(binders);
             }
             Expr::Cond(arms) => self.forbid(arms.is_empty(), "no arm"),
