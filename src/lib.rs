@@ -21,6 +21,7 @@ mod registry;
 mod render;
 mod results;
 mod run;
+mod stack;
 mod templates;
 mod terminal;
 mod usage;
@@ -28,16 +29,17 @@ mod watch;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
-use std::{panic, thread};
 
 use clap::CommandFactory;
-use pant_ir::{Diagnostic, Program, STACK_SIZE, Source, Status};
+use pant_ir::{Diagnostic, Program, Source, Status};
 
 use crate::cli::Cli;
 use crate::input::Input;
 pub use crate::input::read_file;
 use crate::run::Run;
+use crate::stack::on_deep_stack;
 use crate::terminal::Terminal;
+use crate::usage::misuse;
 
 /// What a shell reports for a process that wrote to a closed pipe.
 const CUT_SHORT: u8 = 141;
@@ -60,7 +62,8 @@ impl Session {
         Self { terminal: Terminal::new(&cli), cli }
     }
 
-    /// Does some work on a deep stack, and gives the exit status for it.
+    /// Does some work on a deep stack, and gives the exit status for it. Call it before anything
+    /// else has an effect: under `ulimit -v` it starts the program again.
     pub fn run(&self, work: impl FnOnce(&Self) -> Result<Status, Diagnostic> + Send) -> ExitCode {
         let terminal = &self.terminal;
         let status = usage::check(&self.cli)
@@ -89,6 +92,9 @@ impl Session {
     /// Does what the flags say with a specification that a program wrote, in place of any file.
     /// Its warnings are not shown, since the user cannot act on them.
     pub fn process(&self, generated: Source) -> Result<Status, Diagnostic> {
+        if let Some(file) = self.cli.files.first() {
+            return Err(misuse(format!("the file {} has no effect here", file.display())));
+        }
         Ok(Run::new(&self.cli, &self.terminal)?.on(Ok(vec![Input::generated(generated)])))
     }
 
@@ -124,18 +130,4 @@ fn dispatch(cli: &Cli, terminal: &Terminal) -> Result<Status, Diagnostic> {
         return if cli.output.watch { watch::repeat(&run) } else { Ok(run.once()) };
     }
     Ok(Status::Success)
-}
-
-fn on_deep_stack(
-    work: impl FnOnce() -> Result<Status, Diagnostic> + Send,
-) -> Result<Status, Diagnostic> {
-    thread::scope(|scope| {
-        let worker = thread::Builder::new().stack_size(STACK_SIZE).spawn_scoped(scope, work);
-        let worker = worker.map_err(|error| {
-            let megabytes = STACK_SIZE >> 20;
-            Diagnostic::error("no-stack", format!("cannot start a thread: {error}"))
-                .help(format!("pant reserves {megabytes} MB of address space; see `ulimit -v`"))
-        })?;
-        worker.join().unwrap_or_else(|payload| panic::resume_unwind(payload))
-    })
 }

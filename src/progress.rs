@@ -23,7 +23,7 @@ impl Progress {
         let bar = ProgressBar::hidden();
         let (stop, stopped) = mpsc::channel();
         let ticked = bar.clone();
-        let ticker = thread::spawn(move || {
+        let ticker = thread::Builder::new().spawn(move || {
             let outlasts = |time| stopped.recv_timeout(time) == Err(RecvTimeoutError::Timeout);
             if outlasts(PATIENCE) {
                 ticked
@@ -34,7 +34,8 @@ impl Progress {
                 }
             }
         });
-        Self { bar, stop, ticker: Some(ticker) }
+        // Without a thread the line never appears, and the run goes on.
+        Self { bar, stop, ticker: ticker.ok() }
     }
 
     pub fn update(&self, done: usize, total: usize, activity: &str) {

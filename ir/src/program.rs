@@ -2,7 +2,7 @@
 
 use std::ops::Index;
 
-use la_arena::Arena;
+use la_arena::{Arena, ArenaMap};
 use rustc_hash::FxHashSet;
 
 use crate::*;
@@ -107,6 +107,17 @@ impl Program {
     pub fn locate(&self, span: Span) -> String {
         let Location { file, line, column, .. } = self.location(span);
         format!("{file}:{line}:{column}")
+    }
+
+    /// The levels of the deepest expression.
+    pub fn expression_depth(&self) -> usize {
+        let mut depths = ArenaMap::<ExprId, usize>::with_capacity(self.exprs.len());
+        for (id, expr) in self.exprs.iter() {
+            let mut deepest = 0;
+            expr.for_each_child(|child| deepest = deepest.max(depths[child]));
+            depths.insert(id, deepest + 1);
+        }
+        depths.values().copied().max().unwrap_or(0)
     }
 
     /// Calls `visit` on `root` and everything in it, parents first and in source order.

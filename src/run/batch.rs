@@ -9,6 +9,7 @@ use pant_ir::{
     Backend, Console, Diagnostic, Options, Outcome, OutputFile, Request, Response, STACK_SIZE,
     Status, Template, Transcript,
 };
+use pant_solvers::threads::{address_space_limit, require_stack_for};
 use rayon::iter::{IntoParallelRefIterator, ParallelIterator};
 
 use super::{Reporter, Run, Unit, has_error};
@@ -128,6 +129,12 @@ impl Batch<'_> {
         else {
             return Made::default();
         };
+        if let Err(too_deep) = require_stack_for(program) {
+            return Made {
+                response: Some(Response::refusal(Status::Usage, too_deep)),
+                ..Made::default()
+            };
+        }
         let Batch { run, options, templates, stems, .. } = *self;
         let request = Request {
             program,
@@ -192,8 +199,9 @@ fn product<'a>(unit: &Unit<'a>, response: Response) -> Option<Product<'a>> {
     Some(Product { input: unit.input, program, module, files: response.files })
 }
 
+/// Works in turn where threads cannot start, or where a backend's own need the address space.
 fn in_parallel<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
-    let pool = (items.len() > 1)
+    let pool = (items.len() > 1 && address_space_limit().is_none())
         .then(|| rayon::ThreadPoolBuilder::new().stack_size(STACK_SIZE).build().ok());
     match pool.flatten() {
         Some(pool) => pool.install(|| items.par_iter().map(&work).collect()),

@@ -63,6 +63,7 @@ fn check(request: &Request<'_>, console: &dyn Console) -> Result<Response, Diagn
     let mut report = Report::new(&job, console);
     match plan::run(&job, &mut report) {
         Err(report::Stop::NoSolver(fault)) => Err(solver_failure(fault)),
+        Err(report::Stop::NoThread(failure)) => Err(failure),
         Err(report::Stop::Unread) => {
             Ok(Response { status: report.status(), ..Response::default() })
         }

@@ -3,9 +3,13 @@
 //! Tasks are dealt out in turn, not taken when a worker is free. So each solver sees the same
 //! questions on every run, and gives the same counterexamples.
 
+use std::cell::OnceCell;
 use std::sync::mpsc::{self, Receiver, Sender};
-use std::thread::{self, Scope};
+use std::thread::Scope;
 use std::time::{Duration, Instant};
+
+use pant_ir::Diagnostic;
+use pant_solvers::threads::{Workers, spawn_failure};
 
 use crate::report::{Report, Stop};
 use crate::worker::{Cost, Job, Worker};
@@ -18,11 +22,14 @@ type Task<'a> = Box<dyn FnOnce(&mut Worker<'a>) + Send + 'a>;
 pub struct Pool<'scope, 'a> {
     scope: &'scope Scope<'scope, 'a>,
     job: &'a Job<'a>,
+    threads: Workers,
     cores: usize,
     workers: Vec<Sender<Task<'a>>>,
     dealt: usize,
     submitted: usize,
     collected: usize,
+    /// Why a worker could not be started.
+    failure: OnceCell<Diagnostic>,
 }
 
 /// The result of a task that may still be running.
@@ -33,8 +40,18 @@ pub struct Pending<T> {
 
 impl<'scope, 'a> Pool<'scope, 'a> {
     pub fn new(scope: &'scope Scope<'scope, 'a>, job: &'a Job<'a>) -> Self {
-        let cores = thread::available_parallelism().map_or(1, usize::from);
-        Self { scope, job, cores, workers: Vec::new(), dealt: 0, submitted: 0, collected: 0 }
+        let threads = Workers::new(job.program);
+        Self {
+            scope,
+            job,
+            threads,
+            cores: threads.count,
+            workers: Vec::new(),
+            dealt: 0,
+            submitted: 0,
+            collected: 0,
+            failure: OnceCell::new(),
+        }
     }
 
     pub fn submit<T: Send + 'a>(
@@ -106,9 +123,9 @@ impl<'scope, 'a> Pool<'scope, 'a> {
                 .take_while(|_| !job.is_cancelled())
                 .for_each(|task| task(&mut worker));
         };
-        let thread =
-            thread::Builder::new().stack_size(pant_ir::STACK_SIZE).spawn_scoped(self.scope, work);
-        thread.expect("the system can start a thread");
+        if let Err(error) = self.threads.builder().spawn_scoped(self.scope, work) {
+            self.failure.get_or_init(|| spawn_failure(&error));
+        }
         sender
     }
 
@@ -117,6 +134,10 @@ impl<'scope, 'a> Pool<'scope, 'a> {
         pending: Pending<T>,
         report: &mut Report<'_>,
     ) -> Result<(T, Cost), Stop> {
+        if let Some(failure) = self.failure.get() {
+            report.flush()?;
+            return Err(Stop::NoThread(failure.clone()));
+        }
         let result = match pending.result.recv_timeout(PATIENCE) {
             Ok(result) => result,
             Err(_) => {

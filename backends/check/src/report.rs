@@ -15,6 +15,7 @@ use crate::worker::{Cost, Job};
 /// Why a check ends early.
 pub enum Stop {
     NoSolver(Fault),
+    NoThread(pant_ir::Diagnostic),
     /// Nobody is reading the results any more.
     Unread,
 }

@@ -9,6 +9,8 @@ use rustc_hash::FxHashMap;
 /// How many bindings and calls one evaluation may make.
 pub(crate) const FUEL: u64 = 20_000_000;
 const MAX_CALL_DEPTH: usize = 20_000;
+/// The stack that must be left for a nested call to be made.
+const CALL_STACK: usize = 1 << 20;
 const MAX_NUMBER_BITS: u64 = 1 << 20;
 const MAX_TEXT_BYTES: usize = 1 << 24;
 const MAX_CLOSURE_SIZE: usize = 100_000;
@@ -343,7 +345,8 @@ impl<'m, W: World> Evaluator<'m, W> {
         args: &[Value],
     ) -> Result<Value, Stuck> {
         self.spend()?;
-        if self.depth == MAX_CALL_DEPTH {
+        let is_stack_low = || stacker::remaining_stack().is_some_and(|left| left < CALL_STACK);
+        if self.depth == MAX_CALL_DEPTH || self.depth > 1 && is_stack_low() {
             return Err(Stuck::TooLong);
         }
         let outer = std::mem::replace(&mut self.state, state);

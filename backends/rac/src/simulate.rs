@@ -48,7 +48,7 @@ pub fn simulate(job: &Job<'_>, runs: usize) -> Result<Vec<Finding>, Diagnostic> 
         })
     };
     // Runs are written in order, so that none is written after the one that fails.
-    let findings = in_lanes(runs, !job.settings.keeps_traces, lane)
+    let findings = in_lanes(job.request.program, runs, !job.settings.keeps_traces, lane)
         .map(|all| all.report(&model, runs, job.settings.seed));
     let note = instance_line(&namer, &instance);
     let findings = findings.map_err(pant_check::solver_failure)?.into_iter();

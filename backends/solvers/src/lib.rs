@@ -13,6 +13,7 @@ mod process;
 mod sat;
 mod session;
 mod smt;
+pub mod threads;
 mod tuning;
 
 pub use answer::{Answer, Fault, Limit};

@@ -8,12 +8,16 @@ use std::thread;
 use std::time::Instant;
 
 use crate::channel::{Channel, Silence};
+use crate::threads::spawn_failure;
 
 /// What a child is asked to echo at the end of each reply.
 const MARKER: &str = "<end of reply>";
 
 /// More than any model takes; past it, the child is taken to be printing nonsense.
 const MAX_REPLY_BYTES: usize = 64 << 20;
+
+/// The stack of a thread that only copies text.
+const PIPE_STACK: usize = 256 << 10;
 
 /// `None` once the program is shutting down, so that nothing new starts.
 static RUNNING: Mutex<Option<Vec<Weak<Mutex<Child>>>>> = Mutex::new(Some(Vec::new()));
@@ -68,11 +72,11 @@ impl Process {
         let (reply_sender, replies) = mpsc::sync_channel(16);
         let (word_sender, last_words) = mpsc::channel();
         let error_sender = word_sender.clone();
-        thread::spawn(move || {
-            to_write.iter().try_for_each(|text| stdin.write_all(text.as_bytes()))
-        });
-        thread::spawn(move || error_sender.send(lines(stderr).last().unwrap_or_default()));
-        thread::spawn(move || {
+        // From here on, an early return kills the child.
+        let process = Self { child, input, replies, last_words };
+        serve(move || to_write.iter().try_for_each(|text| stdin.write_all(text.as_bytes())))?;
+        serve(move || error_sender.send(lines(stderr).last().unwrap_or_default()))?;
+        serve(move || {
             let mut reply = String::new();
             for line in lines(stdout) {
                 let ends = line.trim().trim_matches('"') == MARKER;
@@ -86,8 +90,8 @@ impl Process {
                 }
             }
             let _ = word_sender.send(reply);
-        });
-        Ok(Self { child, input, replies, last_words })
+        })?;
+        Ok(process)
     }
 
     /// Makes the child's allocations fail past this size. It is in time if nothing has been sent.
@@ -129,6 +133,11 @@ impl Drop for Process {
     fn drop(&mut self) {
         kill(&mut lock(&self.child));
     }
+}
+
+fn serve<T: Send + 'static>(pipe: impl FnOnce() -> T + Send + 'static) -> io::Result<()> {
+    let thread = thread::Builder::new().stack_size(PIPE_STACK).spawn(pipe);
+    thread.map(drop).map_err(|error| io::Error::other(spawn_failure(&error).message))
 }
 
 fn lines(pipe: impl io::Read) -> impl Iterator<Item = String> {

@@ -58,15 +58,17 @@ impl Check {
             .into_iter()
             .flat_map(|out| BufReader::new(out).lines().map_while(Result::ok));
         let messages = lines.filter_map(|line| serde_json::from_str(&line).ok());
-        thread::spawn(move || {
+        // From here on, an early return ends the child.
+        let check = Self { number, child };
+        thread::Builder::new().spawn(move || {
             messages.map(Some).chain([None]).try_for_each(|it| events.send((number, it)).ok())
-        });
-        Ok(Self { number, child })
+        })?;
+        Ok(check)
     }
 
     /// Whether it ran to its end, rather than crashing or being killed.
     pub fn has_completed(&mut self) -> bool {
-        self.child.wait().is_ok_and(|status| matches!(status.code(), Some(0..=2)))
+        self.child.wait().is_ok_and(|status| matches!(status.code(), Some(0..=3)))
     }
 }
 

@@ -9,9 +9,10 @@ use std::thread;
 
 use cranelift_entity::SecondaryMap;
 use itertools::Itertools;
-use pant_ir::{STACK_SIZE, Verdict, counted};
+use pant_ir::{Program, Verdict, counted};
 use pant_model::{ActionId, Model};
 use pant_solvers::Fault;
+use pant_solvers::threads::Workers;
 
 use crate::Finding;
 
@@ -31,6 +32,7 @@ pub struct Findings {
 
 /// `lane` makes the runs with some numbers, for as long as it is told that they are wanted.
 pub fn in_lanes(
+    program: &Program,
     runs: usize,
     in_parallel: bool,
     lane: impl Fn(Range<usize>, &dyn Fn() -> bool) -> Result<Findings, Fault> + Sync,
@@ -49,11 +51,11 @@ pub fn in_lanes(
         });
         each.collect_vec()
     };
-    let cores =
-        if in_parallel { thread::available_parallelism().map_or(1, usize::from) } else { 1 };
+    let workers = Workers::new(program);
+    let cores = if in_parallel { workers.count } else { 1 };
     let each = thread::scope(|scope| {
-        let spawn =
-            |_| thread::Builder::new().stack_size(STACK_SIZE).spawn_scoped(scope, work).ok();
+        // The lanes of a thread that cannot start go to the others.
+        let spawn = |_| workers.builder().spawn_scoped(scope, work).ok();
         let (helpers, mut each) = ((1..cores.min(lanes)).filter_map(spawn).collect_vec(), work());
         for helper in helpers {
             each.extend(helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
