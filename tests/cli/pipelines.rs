@@ -26,10 +26,10 @@ fn a_file_gets_what_standard_output_would() {
     let project = project();
     for backend in ["json", "markdown", "html", "format", "ast", "check"] {
         project
-            .run(&format!("--backend {backend} specs/trip.pant -o out/trip"))
+            .run(&format!("--backend {backend} specs/trip.pant -o out/{backend}"))
             .assert_silent_success();
         assert_eq!(
-            project.read("out/trip"),
+            project.read(&format!("out/{backend}")),
             project.run(&format!("--backend {backend} specs/trip.pant")).stdout
         );
     }

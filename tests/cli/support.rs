@@ -14,6 +14,8 @@ use walkdir::WalkDir;
 
 pub const SOUND: &str = "User.\nadmin? u: User => Bool.\n---\nsome u: User | admin? u.\n";
 pub const MISSPELT: &str = "User.\nadmin? u: User => Bool.\n---\nsome u: User | admni? u.\n";
+pub const COUNTER: &str =
+    "n => Int.\n---\nall k: Nat | n + k > 0.\ninitially n = 0.\nwhere\n~> Up.\n---\nn' = n + 1.\n";
 
 pub fn repository() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
@@ -67,6 +69,14 @@ impl Project {
 
     pub fn pant(&self, arguments: &str) -> Command {
         pant_in(self.0.path(), arguments)
+    }
+
+    /// Runs `pant` from a shell, after some commands such as `ulimit`.
+    pub fn pant_after(&self, commands: &str, arguments: &str) -> Command {
+        let (mut shell, script) =
+            (Command::new("sh"), format!("{commands}; exec \"$0\" {arguments}"));
+        shell.args(["-c", &script, env!("CARGO_BIN_EXE_pant")]).current_dir(self.0.path());
+        shell
     }
 
     pub fn run(&self, arguments: &str) -> Outcome {

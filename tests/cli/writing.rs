@@ -25,10 +25,7 @@ fn project() -> Project {
 
 /// Runs `pant` where no file may grow past one block, which is less than any output here.
 fn with_little_room(project: &Project, prelude: &str, arguments: &str) -> Command {
-    let mut shell = Command::new("sh");
-    let script = format!("{prelude} ulimit -c 0; ulimit -f 1; exec \"$0\" {arguments}");
-    shell.args(["-c", &script, env!("CARGO_BIN_EXE_pant")]).current_dir(project.path(""));
-    shell
+    project.pant_after(&format!("{prelude} ulimit -c 0; ulimit -f 1"), arguments)
 }
 
 #[track_caller]
