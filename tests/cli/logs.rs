@@ -120,3 +120,35 @@ fn a_valid_log_says_which_rules_it_never_showed() {
         "{report}"
     );
 }
+
+#[test]
+fn text_that_is_nearly_a_log_gets_a_hint() {
+    for (log, hint) in [
+        ("{}\r{}\r", "CR alone"),
+        ("[\n{},\n{}\n]", "no array around them"),
+        ("```json\n{}\n```", "Markdown fence"),
+        ("// Monday\n{}", "no comments"),
+        (r#"{"state": {"n": NaN}}"#, "no NaN"),
+        (r#"{"state": {"n": -Infinity}}"#, "no infinity"),
+        (r#"{"state": {"n": "12"}}"#, "without quotes"),
+    ] {
+        let error = check(COUNTER, log).complaints(2);
+        assert!(error.contains(hint), "{log}: {error}");
+    }
+}
+
+#[test]
+fn a_name_that_the_declaration_lacks_is_pointed_out() {
+    let log = r#"{"domains": {"Order": ["ann"]}, "state": {"open": ["Ann"]}}"#;
+    let report = check(&shop(), log).stdout;
+    assert!(report.contains("names that it does not declare in Order: \"Ann\"."), "{report}");
+}
+
+#[test]
+fn a_counterexample_over_a_covered_domain_is_read_back() {
+    let project =
+        Project::new().with("a.pant", shop().replace("where", "n < 5.\ninitially n = 0.\nwhere"));
+    assert_eq!(project.run("a.pant --check --trace-out runs").status, 1);
+    let outcome = project.run("a.pant --trace runs");
+    assert!(outcome.stdout.starts_with("FAIL: Trace is invalid at step 1 "), "{outcome:?}");
+}

@@ -13,7 +13,7 @@ use crate::machine::{Machine, Plan};
 use crate::monitor::{Fit, Monitor};
 use crate::{Finding, Job, counted};
 
-/// How many undecided steps are listed.
+/// How many undecided steps, or undeclared names, are listed.
 const MAX_LISTED: usize = 5;
 
 /// A file or a stream with a log in it.
@@ -156,8 +156,23 @@ fn follow(
         model.sorts.domains.keys().all(|domain| reading.reader.elements().is_declared(domain));
     while reads_on && !(is_closed && reading.log.is_live()) && reading.advance().unwrap_or(false) {}
     let note = instance_line(&namer, &instance);
-    let findings = findings.into_iter().map(|finding| finding.about(&model, note.clone()));
+    let undeclared = undeclared_names(&model, reading.reader.elements());
+    let findings = findings.into_iter().map(|mut finding| {
+        finding.details.extend(undeclared.clone());
+        finding.about(&model, note.clone())
+    });
     Ok((reading.reader.elements().total() == names).then(|| findings.collect()))
+}
+
+/// Such a name is one more element, but is as likely to be a slip, such as `Ann` for `ann`.
+fn undeclared_names(model: &Model, elements: &Elements) -> Vec<String> {
+    let lines = model.sorts.domains.iter().filter_map(|(id, domain)| {
+        let names = elements.undeclared(id).take(MAX_LISTED).map(|it| format!("{it:?}")).join(", ");
+        (!names.is_empty()).then(|| {
+            format!("The log uses names that it does not declare in {}: {names}.", domain.name)
+        })
+    });
+    lines.collect()
 }
 
 /// Names the rules whose values were guessed or worked out, and never compared with the program's.

@@ -68,7 +68,12 @@ impl Decoder<'_> {
                 Some(Value::Variant(side as u32, Arc::new(self.value(held, sides[side])?)))
             }
         };
-        value.ok_or_else(mismatch)
+        value.ok_or_else(|| {
+            let is_number = matches!(sorts[sort], Sort::Int { .. } | Sort::Real);
+            let is_quoted = is_number && json.text().is_some_and(|text| numeral(&text).is_some());
+            let help = is_quoted.then(|| "write a number without quotes, however large".into());
+            Box::new(Problem { help, ..*mismatch() })
+        })
     }
 
     /// `null` stands for a value that is left out, unless the sort has an absent side.

@@ -13,7 +13,8 @@ use crate::names::letters;
 struct Names {
     /// Each name, and whether the trace itself has used it.
     used: IndexMap<Box<str>, bool, FxBuildHasher>,
-    is_declared: bool,
+    /// How many names the trace declares, if it declares the domain. They come first.
+    declared: Option<usize>,
     /// The only names that there can be, where constants cover the domain.
     enumeration: Option<Vec<String>>,
 }
@@ -32,7 +33,7 @@ impl Elements {
     pub fn numbered(model: &Model) -> Self {
         let (mut elements, namer) = (Self::default(), Namer::new(model));
         for (id, domain) in model.sorts.domains.iter() {
-            elements.declare(id);
+            elements.declare(id, domain.size as usize);
             (0..domain.size).for_each(|index| elements.expect(id, &namer.element(id, index)));
         }
         elements
@@ -80,12 +81,17 @@ impl Elements {
         self.total = self.domains.values().map(|names| names.used.len()).sum();
     }
 
-    pub(crate) fn declare(&mut self, domain: DomainId) {
-        self.domains[domain].is_declared = true;
+    pub(crate) fn declare(&mut self, domain: DomainId, size: usize) {
+        self.domains[domain].declared = Some(size);
     }
 
     pub fn is_declared(&self, domain: DomainId) -> bool {
-        self.domains[domain].is_declared
+        self.domains[domain].declared.is_some()
+    }
+
+    /// The names of a declared domain that its declaration does not have.
+    pub fn undeclared(&self, domain: DomainId) -> impl Iterator<Item = &str> {
+        self.names(domain).skip(self.domains[domain].declared.unwrap_or(usize::MAX))
     }
 
     /// Whether the trace itself has used no name of the domain.

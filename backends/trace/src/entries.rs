@@ -147,8 +147,8 @@ impl<'m> Entries<'m> {
     fn declare<'t>(&mut self, domains: Json<'t>) -> Read<'t, ()> {
         for (name, elements) in domains.object()? {
             let domain = self.domains.find(name, false)?[0];
-            self.decoder.elements.declare(domain);
             let items = elements.items().ok_or_else(|| elements.is_not("a list of names"))?;
+            self.decoder.elements.declare(domain, items.len());
             let mut values = Vec::new();
             for &item in &items {
                 values.push(

@@ -137,6 +137,25 @@ fn is_unfinished(line: &[u8]) -> bool {
     serde_json::from_slice::<serde::de::IgnoredAny>(line).is_err_and(|error| error.is_eof())
 }
 
+/// The likeliest reason why a text stops being JSON at `offset`.
+fn syntax_hint(text: &str, offset: usize) -> Option<&'static str> {
+    let (before, rest) = text.split_at(text.floor_char_boundary(offset));
+    let starts_with = |words: &[&str]| words.iter().any(|word| rest.starts_with(word));
+    Some(if before.ends_with('\r') {
+        "a line ends in LF or CRLF, and this one ends in CR alone"
+    } else if text.trim_start().starts_with('[') {
+        "write each entry on a line of its own, with no array around them"
+    } else if starts_with(&["NaN", "Infinity"]) {
+        "a specification has no NaN and no infinity; `null` leaves a value out"
+    } else if starts_with(&["```"]) {
+        "remove the Markdown fence around the log"
+    } else if starts_with(&["//", "/*", "#"]) {
+        "JSON has no comments; a key that starts with `#` can hold a note"
+    } else {
+        return None;
+    })
+}
+
 /// Some text of the log, and the line on which it starts.
 #[derive(Clone, Copy)]
 struct Place<'t> {
@@ -158,7 +177,8 @@ impl<'t> Place<'t> {
             let offset = before.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
             let message = error.to_string();
             let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
-            self.error(offset, format!("this is not a JSON object: {cause}"))
+            let help = syntax_hint(self.text, offset).map(String::from);
+            Malformed { help, ..self.error(offset, format!("this is not a JSON object: {cause}")) }
         })
     }
 
