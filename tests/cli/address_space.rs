@@ -1,8 +1,7 @@
 //! Runs under `ulimit -v`.
 #![cfg(target_os = "linux")]
 
-use crate::lsp_client::shortest_session;
-use crate::support::{COUNTER, CommandExt, Outcome, Project, repository};
+use crate::support::{COUNTER, CommandExt, Outcome, Project, repository, shortest_lsp_session};
 
 const GIGABYTE: &str = "ulimit -v 1000000";
 
@@ -31,7 +30,7 @@ fn each_command_does_the_same_in_a_gigabyte() {
 #[test]
 fn the_language_server_answers_in_a_gigabyte() {
     let outcome =
-        Project::new().pant_after(GIGABYTE, "--lsp").typing(&shortest_session()).outcome();
+        Project::new().pant_after(GIGABYTE, "--lsp").typing(&shortest_lsp_session()).outcome();
     assert!(outcome.status == 0 && outcome.stdout.contains("hoverProvider"), "{outcome:?}");
 }
 

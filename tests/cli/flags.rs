@@ -8,8 +8,7 @@ use clap::{Arg, ArgAction};
 use insta::assert_snapshot;
 use itertools::Itertools;
 
-use crate::lsp_client::shortest_session;
-use crate::support::{COUNTER, CommandExt, Project};
+use crate::support::{COUNTER, CommandExt, Project, shortest_lsp_session};
 
 /// The name of each way to run `pant`, and its command line.
 const MODES: [(&str, &str); 9] = [
@@ -62,7 +61,7 @@ fn flags() -> Vec<(String, Arg)> {
 fn is_accepted(arguments: &str) -> bool {
     let project = project();
     let mut command = project.pant(arguments);
-    command.typing(&shortest_session());
+    command.typing(&shortest_lsp_session());
     let mut pant = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
     let deadline = arguments.contains("--watch").then(|| Instant::now() + WATCHING);
     while deadline.is_none_or(|deadline| Instant::now() < deadline) {

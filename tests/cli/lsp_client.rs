@@ -86,14 +86,3 @@ impl Drop for Client {
 pub fn range(line: usize, start: usize, end: usize) -> Value {
     json!({ "start": { "line": line, "character": start }, "end": { "line": line, "character": end } })
 }
-
-/// All that a client sends to start a server and stop it in good order.
-pub fn shortest_session() -> String {
-    let messages = [
-        r#"{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"capabilities":{}}}"#,
-        r#"{"jsonrpc":"2.0","method":"initialized","params":{}}"#,
-        r#"{"jsonrpc":"2.0","id":2,"method":"shutdown"}"#,
-        r#"{"jsonrpc":"2.0","method":"exit"}"#,
-    ];
-    messages.map(|it| format!("Content-Length: {}\r\n\r\n{it}", it.len())).concat()
-}

@@ -147,6 +147,17 @@ impl CommandExt for Command {
     }
 }
 
+/// All that a client sends to start the language server and stop it in good order.
+pub fn shortest_lsp_session() -> String {
+    let messages = [
+        r#"{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"capabilities":{}}}"#,
+        r#"{"jsonrpc":"2.0","method":"initialized","params":{}}"#,
+        r#"{"jsonrpc":"2.0","id":2,"method":"shutdown"}"#,
+        r#"{"jsonrpc":"2.0","method":"exit"}"#,
+    ];
+    messages.map(|it| format!("Content-Length: {}\r\n\r\n{it}", it.len())).concat()
+}
+
 /// A pipe that nobody reads any more.
 pub fn closed_pipe() -> io::PipeWriter {
     io::pipe().unwrap().1

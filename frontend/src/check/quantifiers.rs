@@ -78,6 +78,8 @@ impl Checker<'_> {
         }
     }
 
+    // Its locals must not enlarge the frame that typing takes for each level of a tree.
+    #[inline(never)]
     fn warn_of_filter(&mut self, var: VarId, list: ExprId, tested: Referent) {
         let (name, text) = (self.program[var].name, self.program.var_name(var));
         let kind = if let Referent::Var(_) = tested { "action's parameter" } else { "rule" };
