@@ -15,30 +15,39 @@ mod junit;
 mod logs;
 mod messages;
 mod module_path;
+mod overwrite;
 mod progress;
 mod registry;
 mod render;
 mod results;
 mod run;
+mod stack;
 mod templates;
 mod terminal;
+mod usage;
 mod watch;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
-use std::{panic, thread};
 
-use clap::{CommandFactory, Parser};
-use pant_ir::{Diagnostic, Program, STACK_SIZE, Source, Status};
+use clap::CommandFactory;
+use pant_ir::{Diagnostic, Program, Source, Status};
 
 use crate::cli::Cli;
 use crate::input::Input;
 pub use crate::input::read_file;
 use crate::run::Run;
+use crate::stack::on_deep_stack;
 use crate::terminal::Terminal;
+use crate::usage::misuse;
 
 /// What a shell reports for a process that wrote to a closed pipe.
 const CUT_SHORT: u8 = 141;
+
+/// Every flag of `pant`, as its parser describes them.
+pub fn command() -> clap::Command {
+    Cli::command()
+}
 
 /// One run, with some of `pant`'s flags.
 pub struct Session {
@@ -48,18 +57,21 @@ pub struct Session {
 
 impl Session {
     /// The first argument is the program's name. A bad flag ends the process.
-    pub fn new(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> Self {
-        let cli = Cli::parse_from(arguments);
+    pub fn new(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> Self {
+        let cli = Cli::read(&arguments.into_iter().map(Into::into).collect::<Vec<_>>());
         Self { terminal: Terminal::new(&cli), cli }
     }
 
-    /// Does some work on a deep stack, and gives the exit status for it.
+    /// Does some work on a deep stack, and gives the exit status for it. Call it before anything
+    /// else has an effect: under `ulimit -v` it starts the program again.
     pub fn run(&self, work: impl FnOnce(&Self) -> Result<Status, Diagnostic> + Send) -> ExitCode {
         let terminal = &self.terminal;
-        let status = on_deep_stack(|| work(self)).unwrap_or_else(|refusal| {
-            terminal.report(&refusal, None);
-            Status::Usage
-        });
+        let status = usage::check(&self.cli)
+            .and_then(|()| on_deep_stack(|| work(self)))
+            .unwrap_or_else(|refusal| {
+                terminal.report(&refusal, None);
+                Status::Usage
+            });
         interrupt::give_way();
         ExitCode::from(match status {
             Status::Usage => 2,
@@ -80,6 +92,9 @@ impl Session {
     /// Does what the flags say with a specification that a program wrote, in place of any file.
     /// Its warnings are not shown, since the user cannot act on them.
     pub fn process(&self, generated: Source) -> Result<Status, Diagnostic> {
+        if let Some(file) = self.cli.files.first() {
+            return Err(misuse(format!("the file {} has no effect here", file.display())));
+        }
         Ok(Run::new(&self.cli, &self.terminal)?.on(Ok(vec![Input::generated(generated)])))
     }
 
@@ -99,11 +114,11 @@ fn dispatch(cli: &Cli, terminal: &Terminal) -> Result<Status, Diagnostic> {
         return editor::serve(cli);
     } else if cli.print_man {
         let mut page = Vec::new();
-        clap_mangen::Man::new(Cli::command()).render(&mut page).expect("memory can be written");
+        clap_mangen::Man::new(command()).render(&mut page).expect("memory can be written");
         terminal.write_output(&page);
     } else if let Some(shell) = cli.print_completions {
         let mut script = Vec::new();
-        clap_complete::generate(shell, &mut Cli::command(), "pant", &mut script);
+        clap_complete::generate(shell, &mut command(), "pant", &mut script);
         terminal.write_output(&script);
     } else if cli.install_solver {
         let outcome = install_solver::install()?;
@@ -115,18 +130,4 @@ fn dispatch(cli: &Cli, terminal: &Terminal) -> Result<Status, Diagnostic> {
         return if cli.output.watch { watch::repeat(&run) } else { Ok(run.once()) };
     }
     Ok(Status::Success)
-}
-
-fn on_deep_stack(
-    work: impl FnOnce() -> Result<Status, Diagnostic> + Send,
-) -> Result<Status, Diagnostic> {
-    thread::scope(|scope| {
-        let worker = thread::Builder::new().stack_size(STACK_SIZE).spawn_scoped(scope, work);
-        let worker = worker.map_err(|error| {
-            let megabytes = STACK_SIZE >> 20;
-            Diagnostic::error("no-stack", format!("cannot start a thread: {error}"))
-                .help(format!("pant reserves {megabytes} MB of address space; see `ulimit -v`"))
-        })?;
-        worker.join().unwrap_or_else(|payload| panic::resume_unwind(payload))
-    })
 }

@@ -11,6 +11,8 @@ pub(crate) const FUEL: u64 = 20_000_000;
 /// How much of that is spent between looks at the time.
 const CLOCK_INTERVAL: u64 = 4096;
 const MAX_CALL_DEPTH: usize = 20_000;
+/// The stack that must be left for a nested call to be made.
+const CALL_STACK: usize = 1 << 20;
 const MAX_NUMBER_BITS: u64 = 1 << 20;
 const MAX_TEXT_BYTES: usize = 1 << 24;
 const MAX_CLOSURE_SIZE: usize = 100_000;
@@ -369,7 +371,8 @@ impl<'m, W: World> Evaluator<'m, W> {
         args: &[Value],
     ) -> Result<Value, Stuck> {
         self.spend()?;
-        if self.depth == MAX_CALL_DEPTH {
+        let is_stack_low = || stacker::remaining_stack().is_some_and(|left| left < CALL_STACK);
+        if self.depth == MAX_CALL_DEPTH || self.depth > 1 && is_stack_low() {
             // A recursion that branches would otherwise get here once for each branch.
             self.fuel = 0;
             return Err(Stuck::TooLong);

@@ -85,9 +85,10 @@ impl<'m, R: Read> Reader<'m, R> {
             return read.map(|()| true).map_err(|problem| place.problem(*problem));
         }
 
-        self.entries.itf_header(&members).map_err(|problem| place.problem(*problem))?;
         let states = member(&members, "states").and_then(Json::items);
         let states = states.ok_or_else(|| place.error(0, "ITF needs a list of `states`".into()))?;
+        let header = self.entries.itf_header(&members, states.first().copied());
+        header.map_err(|problem| place.problem(*problem))?;
         // Blank lines stand in for those that were skipped, so that positions hold.
         let skipped = "\n".repeat(entry.line - 1);
         let ranges = states.iter().map(|state| {
@@ -136,6 +137,25 @@ fn is_unfinished(line: &[u8]) -> bool {
     serde_json::from_slice::<serde::de::IgnoredAny>(line).is_err_and(|error| error.is_eof())
 }
 
+/// The likeliest reason why a text stops being JSON at `offset`.
+fn syntax_hint(text: &str, offset: usize) -> Option<&'static str> {
+    let (before, rest) = text.split_at(text.floor_char_boundary(offset));
+    let starts_with = |words: &[&str]| words.iter().any(|word| rest.starts_with(word));
+    Some(if before.ends_with('\r') {
+        "a line ends in LF or CRLF, and this one ends in CR alone"
+    } else if text.trim_start().starts_with('[') {
+        "write each entry on a line of its own, with no array around them"
+    } else if starts_with(&["NaN", "Infinity"]) {
+        "a specification has no NaN and no infinity; `null` leaves a value out"
+    } else if starts_with(&["```"]) {
+        "remove the Markdown fence around the log"
+    } else if starts_with(&["//", "/*", "#"]) {
+        "JSON has no comments; a key that starts with `#` can hold a note"
+    } else {
+        return None;
+    })
+}
+
 /// Some text of the log, and the line on which it starts.
 #[derive(Clone, Copy)]
 struct Place<'t> {
@@ -157,7 +177,8 @@ impl<'t> Place<'t> {
             let offset = before.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
             let message = error.to_string();
             let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
-            self.error(offset, format!("this is not a JSON object: {cause}"))
+            let help = syntax_hint(self.text, offset).map(String::from);
+            Malformed { help, ..self.error(offset, format!("this is not a JSON object: {cause}")) }
         })
     }
 
