@@ -106,7 +106,8 @@ fn proofs_and_deep_searches_agree_with_exhaustive_search() {
     let tally = agree("auto", true, |specification, outcomes| {
         let paths = outcomes.iter().filter(|it| it.obligation == "reachability").collect_vec();
         let lemmas = paths.iter().flat_map(|it| it.details.iter().skip(2)).collect_vec();
-        let is_proved = outcomes.iter().all(|it| it.verdict == Verdict::Ok);
+        let initially = outcomes.iter().filter(|it| it.obligation == "initially");
+        let is_proved = initially.chain(paths).all(|it| it.verdict == Verdict::Ok);
         if is_proved && !lemmas.is_empty() {
             let mut stronger = specification.clone();
             stronger.facts.extend(lemmas.iter().map(|lemma| lemma.trim_end_matches('.').into()));

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 use pant_model::*;
 
-use crate::space::{Space, State};
+use crate::space::{Space, State, defined_properties};
 
 pub struct Transition {
     pub action: ActionId,
@@ -40,7 +40,7 @@ pub struct Graph {
 impl Graph {
     pub fn explore(model: &Model) -> Self {
         let (mut graph, space) = (Self::default(), &mut Space::new(model));
-        let defined = model.defined_properties().map(|it| model.property(it)).collect_vec();
+        let defined = defined_properties(model).map(|it| model.property(it)).collect_vec();
         if !model.init.is_empty() {
             let init = model.init.iter().chain(model.assumptions().map(|each| &each.statement));
             let init = init.map(|each| each.node).collect_vec();

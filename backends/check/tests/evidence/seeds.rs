@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use crate::checker::{model, read};
 use crate::generator::Specification;
-use crate::space::Space;
+use crate::space::{Space, defined_properties};
 
 pub fn seeds(usual: Range<u64>) -> Range<u64> {
     let Ok(text) = std::env::var("SEEDS") else { return usual };
@@ -19,7 +19,7 @@ pub fn generate(seed: u64) -> Specification {
     let can_start = |specification: &Specification| {
         let model = model(&read(&specification.text()), specification);
         let facts = model.init.iter().chain(model.invariants.iter().map(|each| &each.statement));
-        let defined = model.defined_properties().map(|property| model.property(property));
+        let defined = defined_properties(&model).map(|property| model.property(property));
         let mut space = Space::new(&model);
         space.states(&facts.map(|each| each.node).chain(defined).collect_vec()).iter().any(
             |state| {

@@ -71,6 +71,11 @@ pub fn universe(model: &Model, sort: SortId) -> Vec<Value> {
     }
 }
 
+/// The one generated definition with infinitely many cells is always in range.
+pub fn defined_properties(model: &Model) -> impl Iterator<Item = Property> {
+    model.defined_properties().filter(|it| it.rule().and_then(|it| model.cell_count(it)).is_some())
+}
+
 impl<'m> Space<'m> {
     pub fn new(model: &'m Model) -> Self {
         let cells = |rule| {

@@ -5,7 +5,7 @@ use pant_ir::{Expr, Program, print};
 use pant_model::*;
 
 use crate::graph::Graph;
-use crate::space::{Space, State};
+use crate::space::{Space, State, defined_properties};
 
 #[derive(Default)]
 pub struct Truth {
@@ -111,7 +111,7 @@ impl Oracle<'_> {
     }
 
     fn definitions(&mut self) {
-        for property in self.model.defined_properties() {
+        for property in defined_properties(self.model) {
             let name = self.name(property);
             let (initially, anywhere) = match property {
                 Property::Range(_) => (

@@ -81,26 +81,28 @@ impl Lowerer<'_> {
         searches: Searches,
     ) -> Option<NodeId> {
         let innermost = self.has_instance(body, searches);
-        binders.iter().rev().fold(innermost, |inner, &binder| {
-            let own = binder.node().and_then(|node| self.definedness(searches).whole(node));
-            let nodes = &mut self.model.nodes;
-            let inner = inner.map(|inner| {
-                // What a filter or a list leaves out is not undefined.
-                let left_out = match binder {
-                    Binder::Over(_) => None,
-                    Binder::Filter(test) | Binder::Guard(test) => Some(nodes.not(test)),
-                    Binder::In(_, list) => {
-                        let zero = Node::Constant(Value::Number(Number::ZERO));
-                        let [size, zero] =
-                            [Node::Count(list), zero].map(|node| nodes.add(node, SortId::INT));
-                        Some(nodes.compare(Comparison::Equal, size, zero))
-                    }
-                };
-                let found = nodes.some(vec![binder], inner);
-                nodes.or(left_out.into_iter().chain([found]).collect())
-            });
-            own.into_iter().chain(inner).reduce(|a, b| nodes.and(vec![a, b]))
-        })
+        let guarded = self.definedness(searches).skipping(binders);
+        if innermost.is_none() && guarded.len() == binders.len() {
+            return None;
+        }
+        let nodes = &mut self.model.nodes;
+        let mut ways = Vec::new();
+        for (at, &binder) in guarded.iter().enumerate() {
+            // What a filter or a list leaves out is not undefined.
+            let left_out = match binder {
+                Binder::Over(_) | Binder::Guard(_) => continue,
+                Binder::Filter(test) => nodes.not(test),
+                Binder::In(_, list) => {
+                    let zero = Node::Constant(Value::Number(Number::ZERO));
+                    let [size, zero] = [Node::Count(list), zero].map(|it| nodes.add(it, SortId::INT));
+                    nodes.compare(Comparison::Equal, size, zero)
+                }
+            };
+            ways.push(nodes.some(guarded[..at].into(), left_out));
+        }
+        let innermost = innermost.unwrap_or_else(|| nodes.truth(true));
+        ways.push(nodes.some(guarded, innermost));
+        Some(nodes.or(ways))
     }
 
     fn has_instance(&mut self, node: NodeId, searches: Searches) -> Option<NodeId> {
