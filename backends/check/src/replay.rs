@@ -7,6 +7,9 @@ use pant_logic::{Assignment, Encoding, Fact, Grounder, Scene};
 use pant_model::{ActionId, Model, RuleId, Value, VarId};
 use rustc_hash::FxHashMap;
 
+/// The most cells of one rule that are read in one state. Past that, a solver confirms the run.
+const MAX_CELLS: usize = 60_000;
+
 /// A run that a solver found.
 pub struct Witness {
     pub scene: Scene,
@@ -21,6 +24,7 @@ pub struct Run<'w, 'm> {
     witness: &'w mut Witness,
     steps: FxHashMap<usize, Option<(ActionId, Vec<Value>)>>,
     cells: FxHashMap<(RuleId, usize), FxHashMap<Vec<Value>, Option<Value>>>,
+    is_full: bool,
 }
 
 pub type Replay<'w, 'm> = Evaluator<'m, Run<'w, 'm>>;
@@ -33,7 +37,14 @@ impl<'w, 'm> Run<'w, 'm> {
     ) -> Replay<'w, 'm> {
         Evaluator::new(
             model,
-            Self { model, grounder, witness, steps: Default::default(), cells: Default::default() },
+            Self {
+                model,
+                grounder,
+                witness,
+                steps: Default::default(),
+                cells: Default::default(),
+                is_full: false,
+            },
         )
     }
 
@@ -65,6 +76,10 @@ impl World for Run<'_, '_> {
             state -= 1;
         }
         let cells = self.cells.entry((rule, state)).or_default();
+        if cells.len() >= MAX_CELLS && !cells.contains_key(args) {
+            self.is_full = true;
+            return Err(Stuck::TooLong);
+        }
         let value = cells.get(args).cloned().unwrap_or_else(|| {
             let value = self.grounder.read(
                 self.witness.scene,
@@ -78,7 +93,7 @@ impl World for Run<'_, '_> {
     }
 
     fn is_late(&self) -> bool {
-        self.grounder.is_late()
+        self.is_full || self.grounder.is_late()
     }
 
     fn candidates(&mut self, var: VarId) -> Vec<Value> {

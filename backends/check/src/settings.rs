@@ -2,12 +2,13 @@
 
 use pant_ir::{Diagnostic, OptionInfo, Options};
 use pant_logic::{Encoding, MAX_GROUNDING};
-use pant_model::{Bounds, Model, Node, Sort};
+use pant_model::{Bounds, Model, Node, RuleId, Sort};
 use pant_solvers::Tuning;
 
 use crate::options::*;
 
 const DEFAULT_STEPS: usize = 5;
+const MAX_GROUND_CELLS: u64 = 50_000;
 
 /// How far the checker goes when the invariants are not inductive.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -51,9 +52,15 @@ impl Settings {
     pub const SHAPING: &[&str] = &["bound", "steps", "no-deadlock", "no-ground-quantifiers"];
 
     /// Quantifiers are kept from the start if an invariant, which nearly every question assumes,
-    /// is plainly too large to ground.
-    pub fn encoding(&self, model: &Model) -> Encoding {
-        let mut ground_domains = self.ground_quantifiers;
+    /// is plainly too large to ground, or reads a rule so wide that an SMT solver would do better.
+    pub fn encoding(&self, model: &Model, has_smt: impl FnOnce() -> bool) -> Encoding {
+        let is_wide = |&rule: &RuleId| {
+            let mut params = model.param_sorts(rule);
+            params.all(|sort| matches!(model.sorts[sort], Sort::Domain(_)))
+                && model.cell_count(rule) > Some(MAX_GROUND_CELLS)
+        };
+        let has_wide = model.invariants.iter().flat_map(|each| &each.reads).any(is_wide);
+        let mut ground_domains = self.ground_quantifiers && !(has_wide && has_smt());
         for invariant in &model.invariants {
             if let Node::Fold { binders, .. } = &model.nodes[invariant.statement.node] {
                 let over_domains = binders

@@ -102,6 +102,8 @@ pub struct Worker<'a> {
     pub job: &'a Job<'a>,
     pub solvers: Solvers<'a>,
     grounders: FxHashMap<Encoding, Grounder<'a>>,
+    /// How often grounders have been dropped. Terms from before then mean nothing.
+    pub generation: u32,
     /// The encoding that proofs use.
     pub encoding: Encoding,
 }
@@ -113,7 +115,8 @@ impl<'a> Worker<'a> {
             job,
             solvers,
             grounders: FxHashMap::default(),
-            encoding: job.settings.encoding(job.model),
+            generation: 0,
+            encoding: job.settings.encoding(job.model, || job.solver.has_smt()),
         }
     }
 
@@ -147,10 +150,12 @@ impl<'a> Worker<'a> {
     /// Frees the terms of an encoding that will not be used again.
     pub fn forget(&mut self, encoding: Encoding) {
         self.grounders.remove(&encoding);
+        self.generation += 1;
     }
 
     pub fn forget_larger_than(&mut self, terms: usize) {
         self.grounders.retain(|_, grounder| grounder.terms.size() <= terms);
+        self.generation += 1;
     }
 
     /// Runs `work` on a variation of the model, with this worker's solvers.

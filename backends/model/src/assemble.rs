@@ -61,6 +61,7 @@ impl Model {
     }
 
     fn state_ranges(&mut self) {
+        let is_recursive = self.rules.values().any(|rule| rule.termination.is_some());
         for rule in self.rules.keys() {
             let Rule { params, result, decl, .. } = self.rules[rule].clone();
             if decl.is_some() && self.sorts.is_ranged(result) {
@@ -68,7 +69,8 @@ impl Model {
                 let in_range = self.nodes.proposition(Node::InRange(cell, result));
                 let binders = params.into_iter().map(Binder::Over).collect();
                 let range = self.nodes.all(binders, in_range);
-                self.rules[rule].range = Some(self.where_defined(range));
+                self.rules[rule].range =
+                    Some(if is_recursive { self.where_defined(range) } else { range });
             }
         }
     }

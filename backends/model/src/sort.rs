@@ -256,6 +256,11 @@ impl Sorts {
         }
     }
 
+    /// How many sorts stand one inside the other.
+    pub fn depth(&self, sort: SortId) -> usize {
+        1 + self[sort].parts().iter().map(|&part| self.depth(part)).max().unwrap_or(0)
+    }
+
     /// Whether `test` holds for the sort or anything in it.
     pub fn mentions(&self, sort: SortId, test: &impl Fn(&Sort) -> bool) -> bool {
         test(&self[sort]) || self[sort].parts().iter().any(|&part| self.mentions(part, test))

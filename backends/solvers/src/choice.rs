@@ -64,6 +64,11 @@ impl Choice {
         self.engines().first().map_or(Dialect::Z3, Engine::dialect)
     }
 
+    /// Whether there is a solver for what is not finite.
+    pub fn has_smt(&self) -> bool {
+        !self.engines().is_empty()
+    }
+
     /// Whether the memory of every solver that may be asked can be limited.
     pub fn can_limit_memory(&self) -> bool {
         self.engines().iter().all(Engine::can_limit_memory)

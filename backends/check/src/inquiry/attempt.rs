@@ -8,6 +8,9 @@ pub(super) struct Attempt {
     pub session: Session,
     /// How many premises the session has.
     grounded: usize,
+    /// That of the worker, when it was given them.
+    generation: u32,
+    unfoldings: u32,
     /// If set, integers are kept this small, so that few unfoldings reach the end of a recursion.
     magnitude: Option<i64>,
 }
@@ -44,6 +47,8 @@ impl Attempt {
             encoding,
             session: Session::new(Preparer::new(unfoldings, None)),
             grounded: 0,
+            generation: 0,
+            unfoldings,
             magnitude,
         }
     }
@@ -63,7 +68,12 @@ impl Inquiry<'_, '_> {
         attempt: &mut Attempt,
         question: Question<'_>,
     ) -> Result<Term, Unencodable> {
-        let (grounder, _) = self.worker.tools(attempt.encoding);
+        let Attempt { encoding, generation, unfoldings, magnitude, .. } = *attempt;
+        if generation != self.worker.generation {
+            *attempt = Attempt::new(encoding, unfoldings, magnitude);
+            attempt.generation = self.worker.generation;
+        }
+        let (grounder, _) = self.worker.tools(encoding);
         grounder.deadline = Some(question.limit.deadline);
         let goal = grounder.fact(self.scene, question.goal).and_then(|goal| {
             for premise in self.premises[attempt.grounded..].iter().filter(|_| goal != Term::FALSE)
@@ -75,6 +85,9 @@ impl Inquiry<'_, '_> {
             Ok(goal)
         });
         grounder.deadline = None;
+        if let Err(Unencodable::TooLarge | Unencodable::Timeout) = goal {
+            self.worker.forget(encoding);
+        }
         goal
     }
 

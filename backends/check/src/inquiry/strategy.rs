@@ -19,7 +19,6 @@ impl Inquiry<'_, '_> {
         if matches!(result, Err(Miss::Unencodable(Unencodable::TooLarge)))
             && self.encoding.ground_domains
         {
-            self.worker.forget(self.encoding);
             (self.encoding.ground_domains, self.worker.encoding.ground_domains) = (false, false);
             *first = Attempt::new(self.encoding, 2, None);
             result = self.attempt(first, question, effort);

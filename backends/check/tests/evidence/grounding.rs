@@ -110,7 +110,8 @@ fn the_grounder_agrees_with_the_evaluator() {
         let bounds =
             Bounds { default: writer.size as u32, exact: vec![("D".into(), writer.size as u32)] };
         let mut model = Model::new(&analysis.program, analysis.module, &bounds).unwrap();
-        let mut pairs = model.goals.iter().map(|goal| goal.statement.node).tuples::<(_, _)>().collect_vec();
+        let mut pairs =
+            model.goals.iter().map(|goal| goal.statement.node).tuples::<(_, _)>().collect_vec();
         pairs.extend(internal_nodes(&mut model, pairs[0].1).into_iter().map(|it| (it, it)));
         let state = random_state(&model, &mut writer.rng);
 

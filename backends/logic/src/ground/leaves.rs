@@ -17,6 +17,11 @@ struct Row<'a> {
     used: usize,
 }
 
+/// The deepest type that a solver chooses a value of.
+const MAX_DEPTH: usize = 64;
+/// A new symbol takes about as much memory as this many terms.
+const SYMBOL_WORK: usize = 8;
+
 const NO_VALUES: Unencodable = Unencodable::Unsupported("it needs a value of a type that has none");
 
 impl Leaves {
@@ -58,6 +63,10 @@ impl Grounder<'_> {
         args: &[Term],
     ) -> Grounded {
         let first_use = leaves.symbols.is_empty();
+        if first_use && self.model.sorts.depth(sort) > MAX_DEPTH {
+            return Err(Unencodable::Unsupported("a type is nested too deeply"));
+        }
+        self.spend(if first_use { SYMBOL_WORK } else { 0 })?;
         let value = self.build(&mut Row { leaves, args, used: 0 }, sort)?;
         if let [only] = leaves.symbols[..] {
             self.terms.symbols[only].piece = None;

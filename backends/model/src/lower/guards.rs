@@ -94,7 +94,8 @@ impl Lowerer<'_> {
                 Binder::Filter(test) => nodes.not(test),
                 Binder::In(_, list) => {
                     let zero = Node::Constant(Value::Number(Number::ZERO));
-                    let [size, zero] = [Node::Count(list), zero].map(|it| nodes.add(it, SortId::INT));
+                    let [size, zero] =
+                        [Node::Count(list), zero].map(|it| nodes.add(it, SortId::INT));
                     nodes.compare(Comparison::Equal, size, zero)
                 }
             };
