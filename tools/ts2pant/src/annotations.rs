@@ -18,10 +18,23 @@ fn malformed(message: impl Into<String>, span: Span) -> Diagnostic {
     Diagnostic::error("bad-annotation", message).at(span)
 }
 
+fn append_line(claim: &mut String, line: &str) {
+    // At the start of a line, `>` would begin documentation and hide the comparison.
+    claim.extend([if line.starts_with('>') { " " } else { "\n" }, line]);
+}
+
+/// Whether a line starts as only the middle of a proposition does.
+fn continues(line: &str) -> bool {
+    let first = line.split([' ', '(']).next().unwrap_or_default();
+    matches!(first, "and" | "or" | "->" | "<->")
+}
+
 impl Annotations {
     pub fn of(callable: Callable<'_>) -> Outcome<Self> {
         let (syntax, mut all) = (callable.file.syntax, Self::default());
         let mut block: Option<(String, Span)> = None;
+        // The claim that the next line may continue, and whether a blank line has come since.
+        let mut open: Option<(usize, bool)> = None;
         for comment in syntax.comments.iter().filter(|it| {
             it.is_leading() && (callable.start..=callable.key().start).contains(&it.attached_to)
         }) {
@@ -38,11 +51,24 @@ impl Annotations {
                 };
                 start += line.len() as u32;
                 let (tag, rest) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
+                if let Some((claim, is_parted)) = open.take() {
+                    if text.is_empty() {
+                        open = Some((claim, true));
+                    } else if !text.starts_with('@') && (!is_parted || continues(text)) {
+                        let (lines, whole) = &mut all.claims[claim];
+                        append_line(lines, text);
+                        (whole.end, open) = (span.end, Some((claim, false)));
+                        continue;
+                    }
+                }
                 match (tag, &mut block) {
                     ("@pant-end", Some(_)) => all.claims.extend(block.take()),
-                    (_, Some((lines, _))) => lines.extend([text, "\n"]),
-                    ("@pant", _) => all.claims.push((rest.into(), span)),
-                    ("@pant-begin", _) => block = Some((format!("{rest}\n"), span)),
+                    (_, Some((lines, _))) => append_line(lines, text),
+                    ("@pant", _) => {
+                        open = Some((all.claims.len(), false));
+                        all.claims.push((rest.into(), span));
+                    }
+                    ("@pant-begin", _) => block = Some((rest.into(), span)),
                     ("@pant-type", _) => all.types.push((rest.into(), span)),
                     // A claim that went unseen would pass for a true one.
                     _ if text.split_whitespace().any(|word| word.starts_with("@pant")) => {
@@ -52,6 +78,8 @@ impl Annotations {
                     _ => {}
                 }
             }
+            // Prose may follow in a comment of its own.
+            open = open.map(|(claim, is_parted)| (claim, is_parted || comment.is_block()));
         }
         block.map_or(Ok(all), |(_, span)| Err(malformed("`@pant-begin` has no `@pant-end`", span)))
     }

@@ -1,6 +1,9 @@
 //! Functions, methods and arrows, seen alike.
 
-use oxc_ast::ast::*;
+use oxc_ast::ast::{
+    ArrowFunctionBody, ClassElement, Expression, FormalParameters, Function, MethodDefinition,
+    Statement, TSType, TSTypeAnnotation, TSTypeParameterDeclaration,
+};
 
 use crate::files::{File, Found, Item};
 
@@ -18,6 +21,11 @@ pub struct Callable<'a> {
     pub owner: Option<Found<'a>>,
     /// Whether it is `async` or a generator.
     pub suspends: bool,
+    pub is_decorated: bool,
+    /// Whether it is a method that only subclasses implement.
+    pub is_abstract: bool,
+    /// What a function expression calls itself, which hides that name inside it.
+    pub inner_name: Option<&'a str>,
 }
 
 #[derive(Clone, Copy)]
@@ -38,6 +46,9 @@ impl<'a> Callable<'a> {
             body: function.body.as_ref().map(|body| Body::Block(&body.statements)),
             owner: None,
             suspends: function.r#async || function.generator,
+            is_decorated: false,
+            is_abstract: false,
+            inner_name: None,
         }
     }
 
@@ -49,7 +60,8 @@ impl<'a> Callable<'a> {
     ) -> Option<Self> {
         let arrow = match expression {
             Expression::FunctionExpression(function) => {
-                return Some(Self::function(file, name, start, function));
+                let inner_name = function.id.as_ref().map(|id| id.name.as_str());
+                return Some(Self { inner_name, ..Self::function(file, name, start, function) });
             }
             Expression::ArrowFunctionExpression(arrow) => arrow,
             _ => return None,
@@ -68,6 +80,9 @@ impl<'a> Callable<'a> {
             body: Some(body),
             owner: None,
             suspends: arrow.r#async,
+            is_decorated: false,
+            is_abstract: false,
+            inner_name: None,
         })
     }
 
@@ -75,7 +90,12 @@ impl<'a> Callable<'a> {
     pub fn among(found: &[Found<'a>], name: &'a str) -> Option<Self> {
         let all = found.iter().filter_map(|&Found { file, item, start }| match item {
             Item::Function(function) => Some(Self::function(file, name, start, function)),
-            Item::Constant(constant) => Self::literal(file, name, start, constant.init.as_ref()?),
+            Item::Constant(constant) => {
+                let own = Self::literal(file, name, start, constant.init.as_ref()?)?;
+                // In `const f = function f() {…}` both names mean the same.
+                let outer = constant.id.get_identifier_name().map(|it| it.as_str());
+                Some(Self { inner_name: own.inner_name.filter(|&it| Some(it) != outer), ..own })
+            }
             _ => None,
         });
         let all: Vec<_> = all.collect();
@@ -94,14 +114,19 @@ impl<'a> Callable<'a> {
         is_wanted: impl Fn(&MethodDefinition<'_>) -> bool,
     ) -> Option<Self> {
         let Item::Class(declaration) = class.item else { return None };
-        let all = declaration.body.body.iter().filter_map(|element| match element {
-            ClassElement::MethodDefinition(method)
-                if key_name(&method.key) == Some(name) && is_wanted(method) =>
-            {
-                let own = Self::function(class.file, name, method.span.start, &method.value);
-                Some(Self { owner: (!method.r#static).then_some(class), ..own })
+        let named = declaration.body.body.iter().filter_map(|element| match element {
+            ClassElement::MethodDefinition(it) if class.file.key_name(&it.key) == Some(name) => {
+                Some(it)
             }
             _ => None,
+        });
+        // A getter's decorator may replace its setter too.
+        let is_decorated =
+            !declaration.decorators.is_empty() || named.clone().any(|it| !it.decorators.is_empty());
+        let all = named.filter(|it| is_wanted(it)).map(|method| {
+            let own = Self::function(class.file, name, method.span.start, &method.value);
+            let is_abstract = method.r#type.is_abstract() || method.optional && own.body.is_none();
+            Self { owner: (!method.r#static).then_some(class), is_decorated, is_abstract, ..own }
         });
         Self::implementation(&all.collect::<Vec<_>>())
     }
@@ -115,13 +140,4 @@ pub fn annotated<'a>(
     annotation: &'a Option<oxc_allocator::Box<'a, TSTypeAnnotation<'a>>>,
 ) -> Option<&'a TSType<'a>> {
     annotation.as_ref().map(|it| &it.type_annotation)
-}
-
-pub fn key_name<'a>(key: &PropertyKey<'a>) -> Option<&'a str> {
-    match key {
-        PropertyKey::StaticIdentifier(name) => Some(name.name.as_str()),
-        PropertyKey::PrivateIdentifier(name) => Some(name.name.as_str()),
-        PropertyKey::StringLiteral(name) => Some(name.value.as_str()),
-        _ => None,
-    }
 }

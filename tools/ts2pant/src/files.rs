@@ -3,13 +3,18 @@
 use std::path::{Path, PathBuf};
 
 use oxc_allocator::Allocator;
-use oxc_ast::ast::*;
+use oxc_ast::ast::{
+    BindingIdentifier, Class, Declaration, ExportDefaultDeclarationKind, ExportSpecifier, Function,
+    ImportDeclarationSpecifier, MemberExpression, Program, PropertyKey, Statement, StringLiteral,
+    TSEnumDeclaration, TSInterfaceDeclaration, TSTypeAliasDeclaration, VariableDeclarator,
+};
 use oxc_parser::{ParseOptions, Parser};
-use oxc_span::{GetSpan, SourceType};
+use oxc_span::{GetSpan, SourceType, Span};
 use pant_ir::{Diagnostic, Module, ModuleId};
 use rustc_hash::FxHashMap;
 
 use crate::Outcome;
+use crate::redefinitions::Redefinitions;
 use crate::term::Terms;
 
 #[derive(Clone, Copy)]
@@ -20,18 +25,49 @@ pub struct File<'a> {
     pub syntax: &'a Program<'a>,
 }
 
-impl File<'_> {
+impl<'a> File<'a> {
+    pub fn text(self, span: Span) -> &'a str {
+        span.source_text(self.syntax.source_text)
+    }
+
+    /// The name of a property, if it is fixed. A private name keeps its `#`.
+    pub fn key_name(self, key: &PropertyKey<'a>) -> Option<&'a str> {
+        match key {
+            PropertyKey::StaticIdentifier(name) => Some(name.name.as_str()),
+            PropertyKey::PrivateIdentifier(name) => Some(self.text(name.span)),
+            PropertyKey::StringLiteral(name) => public(name.value.as_str()),
+            _ => None,
+        }
+    }
+
+    /// Like [`Self::key_name`], for `object.name`.
+    pub fn member_name(self, member: &MemberExpression<'a>) -> Option<&'a str> {
+        match member {
+            MemberExpression::PrivateFieldExpression(it) => Some(self.text(it.field.span)),
+            MemberExpression::StaticMemberExpression(_)
+            | MemberExpression::ComputedMemberExpression(_) => {
+                member.static_property_name().and_then(public)
+            }
+        }
+    }
+
     pub fn span(self, node: &impl GetSpan) -> pant_ir::Span {
         let Span { start, end, .. } = node.span();
         pant_ir::Span { module: self.id, start, end }
     }
 }
 
+/// The string `"#x"` does not name the private member `#x`.
+fn public(name: &str) -> Option<&str> {
+    (!name.starts_with('#')).then_some(name)
+}
+
 #[derive(Clone, Copy)]
 pub enum Item<'a> {
     Function(&'a Function<'a>),
     Constant(&'a VariableDeclarator<'a>),
-    Variable,
+    /// Something that is not followed, but hides a global of its name.
+    Other,
     Class(&'a Class<'a>),
     Interface(&'a TSInterfaceDeclaration<'a>),
     Alias(&'a TSTypeAliasDeclaration<'a>),
@@ -57,11 +93,19 @@ pub struct Files<'a> {
     loaded: FxHashMap<PathBuf, File<'a>>,
     /// The exports that are being looked for, since files may export from each other.
     sought: Vec<(ModuleId, String)>,
+    /// Those in the files that have been loaded.
+    pub redefinitions: Redefinitions<'a>,
 }
 
 impl<'a> Files<'a> {
     pub fn new(allocator: &'a Allocator, terms: &'a Terms) -> Self {
-        Self { allocator, terms, loaded: FxHashMap::default(), sought: Vec::new() }
+        Self {
+            allocator,
+            terms,
+            loaded: FxHashMap::default(),
+            sought: Vec::new(),
+            redefinitions: Redefinitions::default(),
+        }
     }
 
     pub fn load(&mut self, path: &Path) -> Outcome<File<'a>> {
@@ -89,6 +133,7 @@ impl<'a> Files<'a> {
                 .at(file.span(&Span::empty(start))));
         }
         self.loaded.insert(key, file);
+        self.redefinitions.add(file);
         Ok(file)
     }
 
@@ -108,6 +153,9 @@ impl<'a> Files<'a> {
                     ImportDeclarationSpecifier::ImportNamespaceSpecifier(_) => "*",
                 };
                 found.extend(self.import(file, &import.source, exported)?);
+                if found.is_empty() {
+                    found.push(Found { file, item: Item::Other, start: import.span.start });
+                }
             }
         }
         Ok(found)
@@ -143,12 +191,10 @@ impl<'a> Files<'a> {
         if !package.starts_with('.') {
             return Ok(vec![Found { file: from, item: Item::Foreign { package, name }, start: 0 }]);
         }
-        let stem = package.strip_suffix(".js").or(package.strip_suffix(".mjs")).unwrap_or(package);
-        let stem = stem.strip_prefix("./").unwrap_or(stem);
-        let endings = ["", ".ts", ".tsx", ".mts", ".d.ts", "/index.ts"];
-        let mut paths = endings
-            .iter()
-            .map(|ending| Path::new(from.path).with_file_name(format!("{stem}{ending}")));
+        // Node follows a link to the importing file before it looks beside it.
+        let own = Path::new(from.path);
+        let own = own.canonicalize().ok().filter(|_| own.is_symlink()).unwrap_or(own.into());
+        let mut paths = candidates(package).into_iter().map(|name| own.with_file_name(name));
         let path = paths.find(|path| path.is_file()).ok_or_else(|| {
             Diagnostic::error("module-not-found", format!("cannot find `{package}`"))
                 .at(from.span(source))
@@ -205,6 +251,22 @@ impl<'a> Files<'a> {
     }
 }
 
+/// The files that a relative import may mean, in the order in which TypeScript tries them.
+fn candidates(specifier: &str) -> Vec<String> {
+    const COMPILED: [(&str, &[&str]); 4] = [
+        (".js", &[".ts", ".tsx", ".d.ts", ".js"]),
+        (".jsx", &[".tsx", ".d.ts", ".jsx"]),
+        (".mjs", &[".mts", ".d.mts", ".mjs"]),
+        (".cjs", &[".cts", ".d.cts", ".cjs"]),
+    ];
+    let specifier = specifier.strip_prefix("./").unwrap_or(specifier);
+    let (stem, endings) = COMPILED
+        .into_iter()
+        .find_map(|(ending, sources)| Some((specifier.strip_suffix(ending)?, sources)))
+        .unwrap_or((specifier, &[".ts", ".tsx", ".d.ts", "", "/index.ts"]));
+    endings.iter().map(|ending| format!("{stem}{ending}")).collect()
+}
+
 fn declared<'a>(file: File<'a>, statement: &'a Statement<'a>, name: &str) -> Option<Found<'a>> {
     let is_named = |id: Option<&BindingIdentifier<'_>>| id.is_some_and(|id| id.name == name);
     let found = |item| Found { file, item, start: statement.span().start };
@@ -229,20 +291,24 @@ fn declared<'a>(file: File<'a>, statement: &'a Statement<'a>, name: &str) -> Opt
     };
     let item = match declaration {
         Declaration::VariableDeclaration(all) => {
-            let own =
-                all.declarations.iter().find(|it| is_named(it.id.get_binding_identifier()))?;
-            return Some(found(if all.kind.is_const() {
-                Item::Constant(own)
-            } else {
-                Item::Variable
-            }));
+            let own = all.declarations.iter().find(|it| {
+                it.id.get_binding_identifiers().into_iter().any(|id| is_named(Some(id)))
+            })?;
+            let is_constant = all.kind.is_const() && own.id.is_binding_identifier();
+            return Some(found(if is_constant { Item::Constant(own) } else { Item::Other }));
         }
         Declaration::FunctionDeclaration(it) => Item::Function(it),
         Declaration::ClassDeclaration(it) => Item::Class(it),
         Declaration::TSInterfaceDeclaration(it) => Item::Interface(it),
         Declaration::TSTypeAliasDeclaration(it) => Item::Alias(it),
         Declaration::TSEnumDeclaration(it) => Item::Enum(it),
-        _ => return None,
+        Declaration::TSNamespaceDeclaration(it) => {
+            return is_named(Some(&it.id)).then(|| found(Item::Other));
+        }
+        Declaration::TSImportEqualsDeclaration(_) => Item::Other,
+        Declaration::TSExternalModuleDeclaration(_) | Declaration::TSGlobalDeclaration(_) => {
+            return None;
+        }
     };
     is_named(declaration.id()).then(|| found(item))
 }

@@ -4,9 +4,12 @@
 
 mod annotations;
 mod callable;
+mod claims;
 mod files;
 mod module;
 mod names;
+mod redefinitions;
+mod syntax;
 mod term;
 mod translate;
 mod types;
@@ -16,11 +19,12 @@ use std::path::Path;
 use heck::ToShoutySnakeCase;
 use itertools::Itertools;
 use oxc_allocator::Allocator;
-use pant_frontend::{Sources, analyse};
-use pant_ir::{Diagnostic, Program, Severity, Source, Stage};
+use pant_frontend::{Analysis, Sources, analyse};
+use pant_ir::{Diagnostic, Program, Severity, Source, Span, Stage};
 
 use crate::annotations::Annotations;
 use crate::callable::Callable;
+use crate::claims::Caveats;
 use crate::files::{File, Files};
 use crate::term::Terms;
 use crate::translate::{Translation, Translator};
@@ -64,7 +68,7 @@ fn module_text<'a>(
     })?;
     let annotations = Annotations::of(callable)?;
     let translator = Translator::new(terms, files, file, options.numeric);
-    let Translation { mut chapters, renamings, results } =
+    let Translation { mut chapters, renamings, results, caveats } =
         translator.translate(callable, &annotations, options.with_body)?;
 
     let claims = annotations.claims.iter().filter(|_| options.with_body);
@@ -81,27 +85,66 @@ fn module_text<'a>(
     {
         last.body.push(terms.truth(true));
     }
-    let mut text =
+    let text =
         module::print(terms, &names::spelled(&function.to_shouty_snake_case(), 'M'), &chapters);
-    let mut starts = vec![(0, callable.key(), "the translation does not type-check")];
-    for (claim, span) in &claims {
-        text += if starts.len() == 1 { "check\n" } else { "" };
-        starts.push((text.len() as u32, *span, "in this claim"));
+    let as_written = with_claims(&text, &claims, callable.key())?;
+    let claims = guarded_claims(as_written, &claims, &caveats)?;
+    let (Analysis { program, module, .. }, _) = with_claims(&text, &claims, callable.key())?;
+    Ok(pant_format::format(&program, module, pant_format::DEFAULT_WIDTH))
+}
+
+/// A claim's text, and its place in the TypeScript.
+type Claim = (String, Span);
+
+/// Type-checks a module with a `check` block, and gives where each claim starts in it.
+fn with_claims(module: &str, claims: &[Claim], function: Span) -> Outcome<(Analysis, Vec<u32>)> {
+    let mut text = module.to_owned() + if claims.is_empty() { "" } else { "check\n" };
+    let mut starts = Vec::new();
+    for (claim, _) in claims {
+        starts.push(text.len() as u32);
         text += &format!("{claim}\n");
     }
-
     let analysis = analyse(Source::new("", text), &mut Sources::default(), Stage::Typed);
-    match analysis.diagnostics.into_iter().find(|it| it.severity == Severity::Error) {
-        None => {
-            Ok(pant_format::format(&analysis.program, analysis.module, pant_format::DEFAULT_WIDTH))
+    let Some(error) = analysis.diagnostics.iter().find(|it| it.severity == Severity::Error) else {
+        return Ok((analysis, starts));
+    };
+    let (span, context) = match error.span.and_then(|span| claim_at(span, &starts, claims)) {
+        Some(span) => (span, "in this claim"),
+        None => (function, "the translation does not type-check"),
+    };
+    Err(Diagnostic { message: format!("{context}: {}", error.message), ..error.clone() }.at(span))
+}
+
+/// The place in the TypeScript of the claim that a part of the module comes from.
+fn claim_at(span: Span, starts: &[u32], claims: &[Claim]) -> Option<Span> {
+    Some(claims[starts.partition_point(|&start| start <= span.start).checked_sub(1)?].1)
+}
+
+/// Each goal as a claim that holds only where the translation is exact.
+fn guarded_claims(
+    (Analysis { mut program, module, .. }, starts): (Analysis, Vec<u32>),
+    claims: &[Claim],
+    caveats: &Caveats,
+) -> Outcome<Vec<Claim>> {
+    let goals = program[module].chapters.iter().flat_map(|it| it.checks.clone()).collect_vec();
+    let each = goals.into_iter().map(|goal| {
+        let (expr, written) = (program[goal].expr, program[goal].span);
+        let span = claim_at(written, &starts, claims).expect("only claims are goals");
+        if let Some(rule) = caveats.alias_in(&program, expr) {
+            let what = format!("a claim about `{rule}'`, which may change under another name");
+            return Err(untranslatable(&what, span));
         }
-        Some(error) => {
-            let index = starts
-                .partition_point(|&(start, ..)| error.span.is_some_and(|span| start <= span.start));
-            let (_, span, context) = starts[index.saturating_sub(1)];
-            Err(Diagnostic { message: format!("{context}: {}", error.message), ..error }.at(span))
-        }
-    }
+        let text = match caveats.strengthened(&mut program, expr) {
+            same if same == expr => program[module].source.text()[written.range()].to_owned(),
+            stronger => pant_ir::print::source(&program, stronger) + ".",
+        };
+        Ok((text, span))
+    });
+    each.collect()
+}
+
+fn untranslatable(what: &str, at: Span) -> Diagnostic {
+    Diagnostic::error("untranslatable", format!("cannot translate {what}")).at(at)
 }
 
 fn find<'a>(
@@ -111,7 +154,11 @@ fn find<'a>(
 ) -> Outcome<Option<Callable<'a>>> {
     Ok(match function.split_once('.') {
         Some((class, method)) => files.find(file, class)?.into_iter().find_map(|class| {
-            Callable::method(class, method, |it| !it.kind.is_constructor() && !it.kind.is_set())
+            [false, true].into_iter().find_map(|is_static| {
+                Callable::method(class, method, |it| {
+                    it.r#static == is_static && !it.kind.is_constructor() && !it.kind.is_set()
+                })
+            })
         }),
         None => Callable::among(&files.find(file, function)?, function),
     })

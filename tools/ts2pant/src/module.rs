@@ -44,8 +44,10 @@ impl Chapter<'_> {
 pub fn prune<'a>(terms: &'a Terms, chapters: &mut Vec<Chapter<'a>>, mut wanted: Vec<String>) {
     for index in (0..chapters.len()).rev() {
         let chapter = &chapters[index];
-        let is_helper =
-            matches!(&chapter.head[..], [Declaration::Rule(_, own, _)] if !own.is_empty());
+        let is_helper = chapter
+            .head
+            .iter()
+            .all(|it| matches!(it, Declaration::Rule(_, own, _) if !own.is_empty()));
         if is_helper
             && index + 1 < chapters.len()
             && !wanted.iter().any(|name| chapter.declares(name))

@@ -1,10 +1,15 @@
 //! Expressions of the IR, each built once and then shared.
 
 mod algebra;
+mod poison;
 
 use std::cell::RefCell;
 
-use pant_ir::{BinaryOp::*, *};
+use pant_ir::BinaryOp::{self, And, Or};
+use pant_ir::{
+    Binder, Expr, ExprId, Ident, Module, ModuleId, Path, Program, Quantifier, Source, Span, Symbol,
+    TypeExpr, TypeExprId, TypeExprKind, UnaryOp, Var, VarId,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::types::Type;
@@ -24,6 +29,9 @@ struct Traits {
     /// Whether it applies a guarded rule.
     is_partial: bool,
     origin: Option<Shape<ExprId>>,
+    may_be_poison: bool,
+    /// What it is to everything but the printer. See [`poison`].
+    sealed: Option<ExprId>,
 }
 
 /// What a term was built as, whatever it is written as.
@@ -160,7 +168,7 @@ impl<'a> Term<'a> {
     }
 
     fn expr(self) -> Expr {
-        self.terms.program.borrow()[self.id].clone()
+        self.terms.program.borrow()[self.traits().sealed.unwrap_or(self.id)].clone()
     }
 
     fn traits(self) -> Traits {
@@ -229,10 +237,19 @@ impl<'a> Term<'a> {
         matches!(self.expr(), Expr::Bool(_) | Expr::String(_)) || self.as_integer().is_some()
     }
 
+    /// A numeral with a fraction, which is never zero.
+    pub fn is_fraction_literal(self) -> bool {
+        matches!(self.expr(), Expr::Real(_))
+    }
+
     pub fn children(self) -> Vec<Self> {
         let mut children = Vec::new();
         self.expr().for_each_child(|child| children.push(self.with(child)));
         children
+    }
+
+    pub fn printed(self) -> String {
+        pant_ir::print::source(&self.terms.program.borrow(), self.id)
     }
 
     /// The variables of a quantifier.

@@ -1,20 +1,25 @@
 //! Runs a function on symbols instead of values.
 //!
 //! Each local holds a term over the parameters, so none reaches the module. Branches run in turn
-//! and
-//! are merged with `cond`. What is thrown, and what is written to fields, is logged with the
+//! and are merged with `cond`. What is thrown, and what is written to fields, is logged with the
 //! conditions that lead there, and becomes guards and primed equations.
 
 mod aliasing;
 mod arrays;
+mod bounds;
 mod calls;
 mod chapters;
 mod classes;
 mod collections;
+mod definedness;
 mod expressions;
 mod flow;
+mod globals;
 mod heap;
 mod loops;
+mod math;
+mod methods;
+mod objects;
 mod operators;
 mod places;
 mod recurrence;
@@ -34,6 +39,7 @@ use pant_ir::{Diagnostic, Span};
 use rustc_hash::FxHashMap;
 
 use crate::Outcome;
+use crate::claims::Caveats;
 use crate::files::{File, Files};
 use crate::module::Chapter;
 use crate::names::Names;
@@ -64,6 +70,7 @@ pub struct Translator<'a> {
     summaries: IndexMap<Span, summaries::Summary<'a>>,
     /// The calls and constants that are being evaluated, outermost first.
     active: Vec<Span>,
+    caveats: Caveats,
     frame: Frame<'a>,
     run: Run<'a>,
     /// What an error is reported at.
@@ -82,6 +89,8 @@ struct Run<'a> {
     /// Whether an object's fields were copied, so that a later write would be missed.
     has_copied_object: bool,
     open_loops: usize,
+    /// What holds at the start of the turns that are being run.
+    loop_invariants: Vec<Term<'a>>,
     /// The whole numbers that each quotient was made from, for rounding it.
     ratios: FxHashMap<pant_ir::ExprId, (Term<'a>, Term<'a>)>,
     /// The latest expression that made a new array or set.
@@ -102,6 +111,7 @@ impl<'a> Translator<'a> {
             functions: Vec::new(),
             summaries: IndexMap::new(),
             active: Vec::new(),
+            caveats: Caveats::default(),
             frame: Frame::new(file, 0),
             run: Run::default(),
             at: file.span(&oxc_span::SPAN),
@@ -109,8 +119,7 @@ impl<'a> Translator<'a> {
     }
 
     fn refusal(&self, what: impl AsRef<str>) -> Diagnostic {
-        Diagnostic::error("untranslatable", format!("cannot translate {}", what.as_ref()))
-            .at(self.at)
+        crate::untranslatable(what.as_ref(), self.at)
     }
 
     fn refuse<T>(&self, what: impl AsRef<str>) -> Outcome<T> {

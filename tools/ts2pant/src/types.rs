@@ -27,6 +27,10 @@ pub enum Absence {
 }
 
 impl Absence {
+    pub fn covers(self, other: Self) -> bool {
+        self.join(other) == self
+    }
+
     pub fn join(self, other: Self) -> Self {
         if self == other { self } else { Self::Either }
     }
@@ -58,6 +62,62 @@ impl<'a> Type<'a> {
             Self::Optional(inner, own) => Self::Optional(inner, own.join(absence)),
             Self::Absent(own) => Self::Absent(own.join(absence)),
             _ => Self::Optional(self.into(), absence),
+        }
+    }
+
+    pub fn is_collection(&self) -> bool {
+        matches!(self, Self::Array(_) | Self::Set(_) | Self::Tuple(_))
+    }
+
+    /// The types that it is made of.
+    pub fn parts(&self) -> &[Self] {
+        match self {
+            Self::Array(inner) | Self::Set(inner) | Self::Optional(inner, _) => {
+                std::slice::from_ref(inner)
+            }
+            Self::Tuple(parts) | Self::Union(parts) => parts,
+            Self::Number(_)
+            | Self::String
+            | Self::Bool
+            | Self::OneOf(..)
+            | Self::Absent(_)
+            | Self::Object(_)
+            | Self::Opaque(_) => &[],
+        }
+    }
+
+    /// The types of the arrays, sets and tuples that a value of it is or holds, outermost first.
+    pub fn collections(&self) -> Vec<&Self> {
+        let own = self.is_collection().then_some(self);
+        own.into_iter().chain(self.parts().iter().flat_map(Self::collections)).collect()
+    }
+
+    /// Whether one value may have both types. Arrays are covariant and objects structural, so few
+    /// types are known to be apart.
+    pub fn overlaps(&self, other: &Self) -> bool {
+        let is_primitive =
+            |ty: &Self| matches!(ty, Self::Number(_) | Self::String | Self::Bool | Self::Absent(_));
+        match (self, other) {
+            (Self::Opaque(_), _) | (_, Self::Opaque(_)) => true,
+            (Self::Optional(..) | Self::Absent(_), Self::Optional(..) | Self::Absent(_)) => true,
+            (whole @ (Self::Optional(..) | Self::Union(_)), it)
+            | (it, whole @ (Self::Optional(..) | Self::Union(_))) => {
+                whole.parts().iter().any(|side| side.overlaps(it))
+            }
+            (Self::OneOf(_, a), Self::OneOf(_, b)) => a.iter().any(|it| b.contains(it)),
+            (Self::OneOf(base, _), it) | (it, Self::OneOf(base, _)) => base.overlaps(it),
+            // A string has a `length`.
+            (Self::Object(_), it) | (it, Self::Object(_)) => {
+                !is_primitive(it) || *it == Self::String
+            }
+            (Self::Array(_) | Self::Tuple(_), Self::Array(_) | Self::Tuple(_))
+            | (Self::Set(_), Self::Set(_)) => {
+                let pairs = self.parts().iter().cartesian_product(other.parts());
+                pairs.clone().next().is_none() || pairs.into_iter().any(|(a, b)| a.overlaps(b))
+            }
+            _ => {
+                is_primitive(self) && std::mem::discriminant(self) == std::mem::discriminant(other)
+            }
         }
     }
 

@@ -1,8 +1,10 @@
 //! Logic and arithmetic on terms, with the simplifications that keep a translation readable.
 
-use std::ops::{Add, Mul, Neg, Not, Sub};
+use std::ops::{self, Mul, Neg, Not, Sub};
 
-use pant_ir::BinaryOp::{self, *};
+use pant_ir::BinaryOp::{
+    self, Add, And, Equal, Greater, GreaterEqual, Less, LessEqual, Multiply, NotEqual, Or, Subtract,
+};
 use pant_ir::{Arm, Expr, UnaryOp};
 
 use super::{Shape, Term};
@@ -153,7 +155,7 @@ impl Neg for Term<'_> {
     }
 }
 
-impl Add for Term<'_> {
+impl ops::Add for Term<'_> {
     type Output = Self;
 
     fn add(self, other: Self) -> Self {

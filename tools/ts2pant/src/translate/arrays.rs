@@ -4,7 +4,7 @@ use oxc_ast::ast::{Argument, Expression};
 use pant_ir::{Binder, Quantifier::Each};
 
 use super::aliasing::Origin;
-use super::*;
+use super::{Absence, Outcome, Term, Translator, Type, Value, aliasing, places};
 
 /// Any one element of a list.
 pub struct Element<'a> {
@@ -14,6 +14,8 @@ pub struct Element<'a> {
     pub known: Term<'a>,
     /// The element, and its index if that was asked for.
     pub args: Vec<Value<'a>>,
+    /// The number of turns, if the variable counts them and comes from no list.
+    pub turns: Option<Term<'a>>,
 }
 
 impl<'a> Translator<'a> {
@@ -34,16 +36,21 @@ impl<'a> Translator<'a> {
                     variable,
                     known: variable.compare(pant_ir::BinaryOp::LessEqual, list.count()),
                     args,
+                    turns: None,
                 })
             }
             Value::Term(list, Type::Array(element) | Type::Set(element)) if !wants_index => {
                 let (name, variable) = self.variable("x", element);
+                if list.may_be_poison() {
+                    variable.suspected();
+                }
                 let args = vec![self.decode(variable, element)];
                 Ok(Element {
                     binders: vec![self.terms.member(&name, *list)],
                     variable,
                     known: self.terms.truth(true),
                     args,
+                    turns: None,
                 })
             }
             _ => self.refuse(format!("going through {} in this way", list.describe())),

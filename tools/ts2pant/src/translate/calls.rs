@@ -9,10 +9,11 @@ use oxc_ast::ast::{
 };
 
 use super::aliasing::{Origin, Use};
-use super::expressions::{Chain, member_name};
-use super::*;
+use super::expressions::Chain;
+use super::{Frame, Outcome, Span, Translator, Type, Value};
 use crate::callable::{Body, Callable};
 use crate::files::{Found, Item};
+use crate::syntax;
 
 /// Methods of strings that depend on their arguments alone, with how many they take.
 const STRING_METHODS: [(&str, usize, Type<'static>); 6] = [
@@ -38,12 +39,11 @@ impl<'a> Translator<'a> {
             }
             (_, Some(member))
                 if !call.optional
-                    && let Some(name) = member_name(member) =>
+                    && let Some(name) = self.frame.file.member_name(member) =>
             {
                 match member.object() {
-                    Expression::Identifier(left) if self.slot(&left.name).is_none() => {
-                        self.call_qualified(left.name.as_str(), member, name, &call.arguments)
-                    }
+                    Expression::Identifier(left) if self.slot(&left.name).is_none() => self
+                        .call_qualified(left.name.as_str(), member, name, &call.arguments, chain),
                     _ => self.call_method(member, name, &call.arguments, how, chain),
                 }
             }
@@ -65,8 +65,12 @@ impl<'a> Translator<'a> {
         member: &'a MemberExpression<'a>,
         name: &'a str,
         arguments: &'a [Argument<'a>],
+        chain: &mut Chain<'a>,
     ) -> Outcome<Value<'a>> {
         let found = self.files.find(self.frame.file, left)?;
+        if found.is_empty() {
+            self.check_builtin(left, name)?;
+        }
         match (left, found.first().map(|it| it.item)) {
             ("Math", None) => self.values(arguments).and_then(|args| self.math(name, &args)),
             ("console", None) => self.values(arguments).map(|_| Value::UNDEFINED),
@@ -76,11 +80,9 @@ impl<'a> Translator<'a> {
                 self.assertion(arguments, 0)
             }
             (_, Some(Item::Constant(_))) => {
-                self.call_method(member, name, arguments, Use::Share, &mut Chain::new())
+                self.call_method(member, name, arguments, Use::Share, chain)
             }
-            _ if let Some(method) =
-                found.iter().find_map(|&class| Callable::method(class, name, |it| it.r#static)) =>
-            {
+            _ if let Some(method) = self.static_method(&found, name)? => {
                 self.values(arguments).and_then(|args| self.invoke(method, args))
             }
             _ => match self.files.find_in(self.frame.file, left, name)? {
@@ -163,6 +165,14 @@ impl<'a> Translator<'a> {
         let effects = (self.run.writes.len(), self.run.assigned.len());
         let receiver =
             self.receiver(member, if takes_callback { Use::Share } else { Use::Look }, chain)?;
+        let builtin = match &receiver {
+            Value::Items(_) | Value::Term(_, Type::Array(_)) => Some("Array"),
+            Value::Term(_, Type::Set(_)) => Some("Set"),
+            Value::Term(_, Type::String) => Some("String"),
+            Value::Term(_, Type::Object(class)) if self.classes.all[class].is_map => Some("Map"),
+            Value::Term(..) | Value::Record(..) | Value::Optional { .. } | Value::Absent(_) => None,
+        };
+        builtin.map_or(Ok(()), |builtin| self.check_builtin(builtin, name))?;
         match (&receiver, name) {
             (Value::Items(_) | Value::Term(_, Type::Array(_)), "push")
             | (Value::Term(_, Type::Set(_)), "add" | "delete" | "clear") => {
@@ -180,16 +190,17 @@ impl<'a> Translator<'a> {
                 Ok(result)
             }
             (Value::Items(_) | Value::Term(_, Type::Array(_) | Type::Set(_)), _) => {
-                let result = self.list_method(&receiver, name, arguments)?;
+                let call = |this: &mut Self| this.list_method(&receiver, name, arguments);
+                let result =
+                    if takes_callback { call(self)? } else { self.sparing(&receiver, call)? };
                 self.run.last_made = matches!(name, "filter" | "map" | "concat").then_some(self.at);
                 Ok(result)
             }
             (Value::Term(map, Type::Object(class)), _) if self.classes.all[class].is_map => {
                 self.values(arguments).and_then(|args| self.map_method(*map, class, name, &args))
             }
-            (Value::Term(_, Type::Object(class)), _)
-                if let Some(method) =
-                    self.classes.all[class].method(name, MethodDefinitionKind::Method) =>
+            _ if let Some(method) =
+                self.method(&receiver, name, MethodDefinitionKind::Method)? =>
             {
                 let args = [vec![receiver.clone()], self.values(arguments)?].concat();
                 self.invoke(method, args)
@@ -250,7 +261,13 @@ impl<'a> Translator<'a> {
             ..Frame::new(callable.file, self.frame.base)
         };
         self.entered(callable.key(), frame, |this| {
-            this.scoped(|this| this.run_body(callable, args, Origin::Borrowed))
+            this.scoped(|this| {
+                // Only an arrow sees the `this` around it.
+                if matches!(function, Expression::FunctionExpression(_)) {
+                    this.hide("this");
+                }
+                this.run_body(callable, args, Origin::Borrowed)
+            })
         })
     }
 
@@ -293,11 +310,8 @@ impl<'a> Translator<'a> {
                 callable.name
             ));
         };
-        if callable.suspends || callable.params.rest.is_some() {
-            return self.within(callable.params, |this| {
-                this.refuse("an `async` function, a generator or a rest parameter")
-            });
-        }
+        syntax::check(callable)?;
+        callable.inner_name.into_iter().for_each(|name| self.hide(name));
         let mut args = args.into_iter();
         if callable.owner.is_some() {
             self.declare("this", args.next().unwrap_or(Value::UNDEFINED), origin);

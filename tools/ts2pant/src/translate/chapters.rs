@@ -5,11 +5,12 @@ use pant_ir::BinaryOp::{Equal, GreaterEqual};
 use pant_ir::Binder;
 
 use super::aliasing::Origin;
-use super::classes::{Class, Field};
+use super::classes::Field;
 use super::summaries::Parameter;
-use super::*;
+use super::{Chapter, Outcome, Rc, Term, Translator, Type, Value};
 use crate::annotations::Annotations;
 use crate::callable::Callable;
+use crate::claims::Caveats;
 use crate::module::Declaration;
 use crate::names::kebab;
 
@@ -22,6 +23,7 @@ pub struct Translation<'a> {
     pub renamings: Vec<(String, String)>,
     /// The rules that stand for what is returned.
     pub results: Vec<String>,
+    pub caveats: Caveats,
 }
 
 /// A rule for something that the function gives back.
@@ -61,11 +63,10 @@ impl<'a> Translator<'a> {
         };
         let parameters = params.iter().map(|param| (param.written, &param.name));
         let names = parameters.chain(self.functions.iter().map(|(written, name)| (*written, name)));
-        let renamings = names
-            .flat_map(|(written, name)| {
-                [written.into(), kebab(&[written])].map(|old| (old, name.clone()))
-            })
-            .collect();
+        // A name as TypeScript spells it goes before the kebab-case form of another.
+        let names = names.map(|(written, name)| (written.to_owned(), name.clone())).collect_vec();
+        let respelt = names.iter().map(|(written, name)| (kebab(&[written]), name.clone()));
+        let renamings = names.iter().cloned().chain(respelt).collect();
         let results = own.iter().flat_map(Chapter::rules).map(String::from).collect();
         let mut chapters = self
             .types_chapter(&params, &own)
@@ -76,7 +77,7 @@ impl<'a> Translator<'a> {
         if !with_body {
             chapters.iter_mut().for_each(|chapter| chapter.body.clear());
         }
-        Ok(Translation { chapters, renamings, results })
+        Ok(Translation { chapters, renamings, results, caveats: self.caveats })
     }
 
     fn signature_only(
@@ -104,14 +105,18 @@ impl<'a> Translator<'a> {
         match value {
             Value::Absent(_) if !matches!(declared, Some(Type::Optional(..))) => Ok(Vec::new()),
             Value::Optional { is_present, value: held, .. }
-                if matches!(**held, Value::Record(_)) =>
+                if matches!(**held, Value::Record(..)) =>
             {
                 let mut all = self.results(name.clone(), held, declared)?;
+                if declared.is_some_and(|ty| matches!(ty, Type::Object(_))) {
+                    all.iter_mut().for_each(|it| it.term = self.valid_if(it.term, *is_present));
+                    return Ok(all);
+                }
                 all.iter_mut().for_each(|field| field.exists = is_present.and(field.exists));
                 all.insert(0, self.output(name, *is_present, Type::Bool));
                 Ok(all)
             }
-            Value::Record(fields) => {
+            Value::Record(fields, _) => {
                 let each = fields.iter().map(|(field, value)| {
                     let class = if let Some(Type::Object(class)) = declared.map(Type::present) {
                         Some(&self.classes.all[class])
@@ -186,6 +191,8 @@ impl<'a> Translator<'a> {
         if body.iter().chain(&guards).any(|it| it.mentions(&[self.terms.name(name)])) {
             return self.refuse("recursion in a function with effects");
         }
+        self.add_action_definedness(name, &mut state, &guards, &mut body)?;
+        self.caveats.aliases = self.possible_aliases();
         let uninterpreted =
             self.helpers.iter().filter(|chapter| chapter.is_uninterpreted).flat_map(Chapter::rules);
         body.extend(
@@ -201,7 +208,7 @@ impl<'a> Translator<'a> {
     }
 
     fn fields(&self) -> Vec<Rc<Field<'a>>> {
-        self.classes.all.values().flat_map(Class::usable_fields).cloned().collect()
+        self.classes.fields().cloned().collect()
     }
 
     fn types_chapter(

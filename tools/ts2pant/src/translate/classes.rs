@@ -1,11 +1,12 @@
 //! Object types and maps: a domain each, and a rule for each field.
 
 use itertools::Itertools;
-use oxc_ast::ast::{self, ClassElement, Expression, MethodDefinitionKind, TSSignature, TSType};
+use oxc_ast::ast::{self, ClassElement, Expression, TSSignature, TSType};
 
-use super::*;
-use crate::callable::{Callable, annotated, key_name};
+use super::{Absence, IndexMap, Numeric, Outcome, Rc, Span, Term, Translator, Type};
+use crate::callable::annotated;
 use crate::files::{Found, Item};
+use crate::syntax::DECORATED;
 
 #[derive(Default)]
 pub struct Classes<'a> {
@@ -18,6 +19,8 @@ pub struct Classes<'a> {
 
 #[derive(Default)]
 pub struct Class<'a> {
+    /// As TypeScript writes it.
+    pub name: String,
     /// A field of a type that cannot be translated is an error only when it is used.
     pub fields: IndexMap<&'a str, Outcome<Rc<Field<'a>>>>,
     /// The class and those that it extends, nearest first.
@@ -43,17 +46,28 @@ impl<'a> Class<'a> {
         self.fields.values().flatten()
     }
 
+    /// The fields that each of its objects has.
+    pub fn required(&self) -> impl Iterator<Item = &Rc<Field<'a>>> {
+        self.usable_fields().filter(|it| it.guard.is_none() && !matches!(it.ty, Type::Optional(..)))
+    }
+
+    /// Whether one object may have both types. Types are structural, so it can unless they
+    /// disagree about a field.
+    pub fn may_share_objects(&self, other: &Self) -> bool {
+        let agrees = |own: &Rc<Field<'a>>| {
+            let Some(Ok(other)) = other.fields.get(own.name) else { return true };
+            let keys = own.key.as_ref().zip(other.key.as_ref());
+            let is_in_some_variants =
+                !self.is_map && (own.guard.is_some() || other.guard.is_some());
+            keys.is_none_or(|(a, b)| a.overlaps(b))
+                && (is_in_some_variants || own.ty.overlaps(&other.ty))
+        };
+        self.is_map == other.is_map && self.usable_fields().all(agrees)
+    }
+
     /// Whether all its objects have all its fields.
     pub fn is_plain(&self) -> bool {
         !self.is_map && self.usable_fields().all(|field| field.guard.is_none())
-    }
-
-    pub fn method(&self, name: &'a str, kind: MethodDefinitionKind) -> Option<Callable<'a>> {
-        let own = self
-            .lineage
-            .iter()
-            .find_map(|&class| Callable::method(class, name, |it| it.kind == kind && !it.r#static));
-        own.map(|method| Callable { owner: self.lineage.first().copied(), ..method })
     }
 }
 
@@ -62,25 +76,8 @@ impl<'a> Classes<'a> {
         self.opaque.values().any(|(own, may)| *may && **own == *domain)
     }
 
-    /// The fields of the same name in other types that one object could have as well.
-    pub fn twins(&self, field: &Field<'a>) -> impl Iterator<Item = &Rc<Field<'a>>> {
-        let own = &self.all[&field.owner];
-        let required = |class: &'_ Class<'a>| {
-            let fields = class
-                .usable_fields()
-                .filter(|it| it.guard.is_none() && !matches!(it.ty, Type::Optional(..)));
-            fields.map(|it| it.name).collect_vec()
-        };
-        let covers = move |a: &Class<'a>, b: &Class<'a>| {
-            required(b).iter().all(|name| a.fields.contains_key(name))
-        };
-        let alike = self
-            .all
-            .values()
-            .filter(move |other| !own.is_map && (covers(own, other) || covers(other, own)));
-        alike
-            .flat_map(Class::usable_fields)
-            .filter(|it| it.name == field.name && it.owner != field.owner)
+    pub fn fields(&self) -> impl Iterator<Item = &Rc<Field<'a>>> {
+        self.all.values().flat_map(Class::usable_fields)
     }
 }
 
@@ -113,7 +110,7 @@ impl<'a> Translator<'a> {
         let prefix = args.iter().filter(|_| declaration.is_none()).map(Type::word).join("");
         let domain: Rc<str> = self.names.domain(&(prefix + name)).into();
         self.classes.instances.push((declaration, args, domain.clone()));
-        self.classes.all.insert(domain.clone(), Class::default());
+        self.classes.all.insert(domain.clone(), Class { name: name.into(), ..Class::default() });
         fill(self, &domain)?;
         Ok(Type::Object(domain))
     }
@@ -130,7 +127,11 @@ impl<'a> Translator<'a> {
     }
 
     pub(super) fn add_members(&mut self, owner: &Rc<str>, members: Members<'a>) {
-        for (name, ty) in members {
+        // Where there are both `x` and `#x`, the plain rule name goes to `x`.
+        let has_namesake =
+            |name: &str| name.strip_prefix('#').is_some_and(|it| members.contains_key(it));
+        for (name, ty) in members.clone().into_iter().sorted_by_key(|(name, _)| has_namesake(name))
+        {
             let field = ty.map(|ty| self.field(owner, name, ty).into());
             self.classes.all[owner].fields.insert(name, field);
         }
@@ -202,7 +203,7 @@ impl<'a> Translator<'a> {
     pub(super) fn signatures(&mut self, signatures: &'a [TSSignature<'a>]) -> Members<'a> {
         let each = signatures.iter().filter_map(|signature| {
             let TSSignature::TSPropertySignature(property) = signature else { return None };
-            let name = key_name(&property.key)?;
+            let name = self.frame.file.key_name(&property.key)?;
             Some((
                 name,
                 self.member_type(name, annotated(&property.type_annotation), property.optional),
@@ -217,10 +218,15 @@ impl<'a> Translator<'a> {
             match element {
                 ClassElement::PropertyDefinition(property)
                     if !property.r#static
-                        && let Some(name) = key_name(&property.key) =>
+                        && let Some(name) = self.frame.file.key_name(&property.key) =>
                 {
                     let ty = match (annotated(&property.type_annotation), &property.value) {
-                        (None, Some(initial)) => self.type_from_initial(initial),
+                        _ if !property.decorators.is_empty() => {
+                            self.within(&**property, |this| this.refuse(DECORATED))
+                        }
+                        (None, Some(initial)) if !property.optional => {
+                            self.type_from_initial(initial)
+                        }
                         (written, _) => self.member_type(name, written, property.optional),
                     };
                     members.insert(name, ty);
@@ -231,7 +237,7 @@ impl<'a> Translator<'a> {
                         .params
                         .items
                         .iter()
-                        .filter(|it| it.accessibility.is_some() || it.readonly)
+                        .filter(|it| it.accessibility.is_some() || it.readonly || it.r#override)
                     {
                         let Some(name) = param.pattern.get_identifier_name().map(|it| it.as_str())
                         else {
@@ -243,6 +249,10 @@ impl<'a> Translator<'a> {
                 _ => {}
             }
         }
+        if let Some(decorator) = class.decorators.first() {
+            let refusal = self.refusal(DECORATED).at(self.frame.file.span(decorator));
+            members.values_mut().for_each(|ty| *ty = Err(refusal.clone()));
+        }
         members
     }
 
@@ -252,7 +262,11 @@ impl<'a> Translator<'a> {
         while let Some(&Found { file, item: Item::Class(own), .. }) = all.last()
             && let Some(Expression::Identifier(parent)) =
                 own.heritage.as_ref().map(|it| &it.expression)
-            && let Some(parent) = self.files.find(file, &parent.name)?.pop()
+            && let Some(parent) = self
+                .files
+                .find(file, &parent.name)?
+                .into_iter()
+                .find(|it| matches!(it.item, Item::Class(_)))
         {
             if all.iter().any(|it| {
                 it.start == parent.start

@@ -1,12 +1,12 @@
 //! Building arrays, and reading and changing sets and maps.
 
-use oxc_ast::ast::{ArrayExpression, ArrayExpressionElement, Expression, NewExpression};
+use oxc_ast::ast::{ArrayExpression, ArrayExpressionElement, NewExpression};
 use pant_ir::BinaryOp::{Equal, In, LessEqual};
 use pant_ir::{Binder, Quantifier::Each};
 
 use super::aliasing::Use;
 use super::places::Place;
-use super::*;
+use super::{Absence, Chapter, Numeric, Outcome, Rc, Term, Translator, Type, Value};
 use crate::module::Declaration;
 
 pub const POSITION: Type<'static> = Type::Number(Numeric::Nat);
@@ -15,6 +15,12 @@ impl<'a> Translator<'a> {
     /// Binds each of 1 to `length`. They come from a rule that is indexed, so that every list made
     /// from them is a sequence.
     pub(super) fn positions(&mut self, length: Term<'a>) -> (Binder, Term<'a>) {
+        let all = self.positions_up_to(length);
+        let (name, position) = self.variable("i", &POSITION);
+        (self.terms.member(&name, all), position)
+    }
+
+    pub(super) fn positions_up_to(&mut self, length: Term<'a>) -> Term<'a> {
         if !self.builtins.contains_key("positions") {
             let name = self.names.rule(&["positions"]);
             let ((param, last), (binder, position)) = self.in_own_chapter(|this| {
@@ -32,8 +38,7 @@ impl<'a> Translator<'a> {
                 is_uninterpreted: false,
             });
         }
-        let (name, position) = self.variable("i", &POSITION);
-        (self.terms.member(&name, self.builtins["positions"].apply(&[length])), position)
+        self.builtins["positions"].apply(&[length])
     }
 
     pub(super) fn empty_list(&mut self, element: &Type<'a>) -> Term<'a> {
@@ -174,11 +179,11 @@ impl<'a> Translator<'a> {
                 let is_past_start = if self.is_position(position) {
                     self.terms.truth(true)
                 } else {
-                    one.compare(LessEqual, position)
+                    self.at_most(one, position)
                 };
                 let item = self.at_position(*list, position);
                 Ok(Value::optional(
-                    is_past_start.and(position.compare(LessEqual, list.count())),
+                    is_past_start.and(self.at_most(position, list.count())),
                     self.decode(item, element),
                     Absence::Undefined,
                 ))
@@ -196,11 +201,18 @@ impl<'a> Translator<'a> {
         }
     }
 
+    /// Whether it is `new Set()`, of the language's own class.
+    pub(super) fn is_empty_set(&mut self, new: &NewExpression<'a>) -> Outcome<bool> {
+        Ok(new.callee.is_specific_id("Set")
+            && new.arguments.is_empty()
+            && self.slot("Set").is_none()
+            && self.files.find(self.frame.file, "Set")?.is_empty())
+    }
+
     pub(super) fn construction(&mut self, new: &'a NewExpression<'a>) -> Outcome<Value<'a>> {
-        let is_set = matches!(&new.callee, Expression::Identifier(class) if class.name == "Set")
-            && self.files.find(self.frame.file, "Set")?.is_empty();
+        let is_empty_set = self.is_empty_set(new)?;
         match new.type_arguments.as_ref().and_then(|it| it.params.first()) {
-            Some(element) if is_set && new.arguments.is_empty() => {
+            Some(element) if is_empty_set => {
                 let element = self.resolve(element, "Item")?.widened(Numeric::Int);
                 Ok(Value::Term(self.empty_set(&element), self.set_type(element)?))
             }

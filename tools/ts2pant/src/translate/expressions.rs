@@ -1,14 +1,12 @@
-//! Literals, names and members.
+//! Literals and members.
 
-use itertools::Itertools;
-use oxc_ast::ast::*;
+use oxc_ast::ast::{
+    BinaryOperator, ChainElement, Expression, MemberExpression, MethodDefinitionKind,
+    StringLiteral, TemplateLiteral,
+};
 
 use super::aliasing::{Holder, Use};
-use super::{
-    Absence, File, Frame, IndexMap, MAX_SIZE, Numeric, Outcome, Term, Translator, Type, Value,
-};
-use crate::callable::key_name;
-use crate::files::{Found, Item};
+use super::{Absence, MAX_SIZE, Numeric, Outcome, Term, Translator, Type, Value};
 
 /// The largest whole number that JavaScript holds exactly, with all below it.
 const MAX_SAFE_INTEGER: f64 = 9_007_199_254_740_991.0;
@@ -86,6 +84,7 @@ impl<'a> Translator<'a> {
             Expression::NewExpression(it) => self.construction(it),
             Expression::ChainExpression(it) => self.chain(&it.expression, how),
             Expression::TSAsExpression(it) => self.used(&it.expression, how),
+            Expression::TSTypeAssertion(it) => self.used(&it.expression, how),
             Expression::TSSatisfiesExpression(it) => self.used(&it.expression, how),
             Expression::TSNonNullExpression(it) => self.link(&it.expression, how, chain),
             _ if let Some(member) = expression.as_member_expression() => {
@@ -133,96 +132,6 @@ impl<'a> Translator<'a> {
         Ok(all)
     }
 
-    fn object_literal(&mut self, object: &'a ObjectExpression<'a>) -> Outcome<Value<'a>> {
-        let mut fields = IndexMap::new();
-        for property in &object.properties {
-            self.within(property, |this| match property {
-                ObjectPropertyKind::ObjectProperty(it)
-                    if it.kind == PropertyKind::Init
-                        && let Some(name) = key_name(&it.key) =>
-                {
-                    fields.insert(name, this.value(&it.value)?);
-                    Ok(())
-                }
-                ObjectPropertyKind::SpreadProperty(it) => {
-                    let whole = this.value(&it.argument)?;
-                    let spread = this.spread_fields(&whole)?;
-                    // A property that is missing overwrites nothing, and one that is `undefined`
-                    // does.
-                    if spread.iter().any(|(name, value)| {
-                        fields.contains_key(name)
-                            && value.absence().is_some_and(|it| it != Absence::Null)
-                    }) {
-                        return this.refuse("a spread of an optional property over another");
-                    }
-                    fields.extend(spread);
-                    Ok(())
-                }
-                _ => this.refuse("this kind of property"),
-            })?;
-        }
-        Ok(Value::Record(fields))
-    }
-
-    pub(super) fn named_value(&mut self, name: &'a str, how: Use) -> Outcome<Value<'a>> {
-        if let Some(index) = self.slot(name) {
-            let value = self.run.state.slots[index].value.clone();
-            self.touch(self.holder(&super::places::Place::Local(index)), &value, how);
-            return Ok(value);
-        }
-        let found = self.files.find(self.frame.file, name)?;
-        if name == "undefined" && found.is_empty() {
-            Ok(Value::UNDEFINED)
-        } else {
-            self.global(name, &found)
-        }
-    }
-
-    fn global(&mut self, name: &str, found: &[Found<'a>]) -> Outcome<Value<'a>> {
-        let initial = found.iter().find_map(|found| match found.item {
-            Item::Constant(constant) => Some((found.file, constant.init.as_ref()?)),
-            _ => None,
-        });
-        let refusal = self.refusal(format!(
-            "`{name}`, which is neither a local nor a constant number, string or Boolean"
-        ));
-        let (file, initial) = initial.ok_or_else(|| refusal.clone())?;
-        match self.constant(file, initial)? {
-            value @ (Value::Term(_, Type::Number(_) | Type::String | Type::Bool)
-            | Value::Absent(_)) => Ok(value),
-            _ => Err(refusal),
-        }
-    }
-
-    /// An expression outside any function.
-    pub(super) fn constant(
-        &mut self,
-        file: File<'a>,
-        expression: &'a Expression<'a>,
-    ) -> Outcome<Value<'a>> {
-        self.entered(file.span(expression), Frame::new(file, self.run.state.slots.len()), |this| {
-            this.value(expression)
-        })
-    }
-
-    pub(super) fn enum_members(
-        &mut self,
-        file: File<'a>,
-        declaration: &'a TSEnumDeclaration<'a>,
-    ) -> Outcome<IndexMap<&'a str, Value<'a>>> {
-        let mut next = Value::int(self.terms.integer(0));
-        let members = declaration.body.members.iter().map(|member| {
-            let value = member
-                .initializer
-                .as_ref()
-                .map_or(Ok(next.clone()), |it| self.constant(file, it))?;
-            next =
-                self.binary(BinaryOperator::Addition, &value, &Value::int(self.terms.integer(1)))?;
-            Ok((member.id.static_name().as_str(), value))
-        });
-        members.try_collect()
-    }
-
     fn chain(&mut self, last: &'a ChainElement<'a>, how: Use) -> Outcome<Value<'a>> {
         let (entry, mut chain) = (self.run.state.clone(), Chain::new());
         let value = match last {
@@ -258,24 +167,6 @@ impl<'a> Translator<'a> {
         Ok(object.present().clone())
     }
 
-    /// What `member` names, if its object is an enum or an imported namespace.
-    fn qualified(&mut self, member: &'a MemberExpression<'a>) -> Outcome<Option<Value<'a>>> {
-        let (Expression::Identifier(left), Some(name)) = (member.object(), member_name(member))
-        else {
-            return Ok(None);
-        };
-        if self.slot(&left.name).is_some() {
-            return Ok(None);
-        }
-        for found in self.files.find(self.frame.file, &left.name)? {
-            if let Item::Enum(declaration) = found.item {
-                return Ok(self.enum_members(found.file, declaration)?.get(name).cloned());
-            }
-        }
-        let found = self.files.find_in(self.frame.file, &left.name, name)?;
-        (!found.is_empty()).then(|| self.global(name, &found)).transpose()
-    }
-
     fn member(
         &mut self,
         member: &'a MemberExpression<'a>,
@@ -286,10 +177,10 @@ impl<'a> Translator<'a> {
             return Ok(value);
         }
         let object = self.receiver(member, Use::Look, chain)?;
-        match (member, member_name(member)) {
+        match (member, self.frame.file.member_name(member)) {
             (_, Some(name)) => self.property(&object, name, how),
             (MemberExpression::ComputedMemberExpression(it), _) => {
-                let index = self.value(&it.expression)?;
+                let index = self.sparing(&object, |this| this.value(&it.expression))?;
                 self.element(&object, &index)
             }
             _ => self.refuse("this member"),
@@ -312,7 +203,7 @@ impl<'a> Translator<'a> {
     ) -> Outcome<Value<'a>> {
         match (object, name) {
             _ if self.run.state.is_dead => Ok(Value::UNDEFINED),
-            (Value::Record(fields), _) => Ok(fields.get(name).cloned().unwrap_or(Value::UNDEFINED)),
+            (Value::Record(fields, extent), _) => self.record_property(fields, *extent, name),
             (Value::Items(items), "length") => {
                 Ok(Value::int(self.terms.integer(items.len() as i64)))
             }
@@ -321,42 +212,16 @@ impl<'a> Translator<'a> {
             (Value::Term(text, Type::String), "length") => {
                 Ok(self.uninterpreted("length", &[*text], Type::Number(Numeric::Nat0)))
             }
-            (Value::Term(_, Type::Object(class)), _)
-                if let Some(getter) =
-                    self.classes.all[class].method(name, MethodDefinitionKind::Get) =>
-            {
+            _ if let Some(getter) = self.method(object, name, MethodDefinitionKind::Get)? => {
                 self.invoke(getter, vec![object.clone()])
             }
             (Value::Term(own, Type::Object(_)), _) => {
                 let field = self.field_of(object, name)?;
                 let value = self.read(&field, &[*own])?;
-                self.touch(Holder::Field(field.rule.clone()), &value, how);
+                self.touch(Holder::Field(field.rule.clone(), Some(*own)), &value, how);
                 Ok(value)
             }
             _ => self.refuse(format!("`.{name}` of {}", object.describe())),
         }
-    }
-
-    pub(super) fn field_of(
-        &self,
-        object: &Value<'a>,
-        name: &str,
-    ) -> Outcome<super::Rc<super::classes::Field<'a>>> {
-        let class = if let Value::Term(_, Type::Object(class)) = object {
-            Some(&self.classes.all[class])
-        } else {
-            None
-        };
-        let field = class.filter(|class| !class.is_map).and_then(|class| class.fields.get(name));
-        field.cloned().unwrap_or_else(|| {
-            self.refuse(format!("this use of `.{name}` of {}", object.describe()))
-        })
-    }
-}
-
-pub fn member_name<'a>(member: &'a MemberExpression<'a>) -> Option<&'a str> {
-    match member {
-        MemberExpression::PrivateFieldExpression(it) => Some(it.field.name.as_str()),
-        _ => member.static_property_name(),
     }
 }

@@ -5,7 +5,7 @@ use std::mem;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::*;
+use super::{File, Outcome, Span, Term, Translator, Type, Value, aliasing};
 
 /// Conditions, each of which makes sense once those before it hold.
 pub type Path<'a> = Vec<Term<'a>>;
@@ -192,6 +192,20 @@ impl<'a> Translator<'a> {
             .iter()
             .rposition(|slot| slot.name == name)
             .filter(|&at| at >= self.frame.base)
+    }
+
+    /// Declares a name whose value is not known, so that it hides what is outside and is refused.
+    pub(super) fn hide(&mut self, name: &'a str) {
+        self.declare(name, Value::UNDEFINED, aliasing::Origin::Hidden);
+    }
+
+    pub(super) fn usable_slot(&self, name: &str) -> Outcome<Option<usize>> {
+        match self.slot(name) {
+            Some(at) if self.run.state.slots[at].origin == aliasing::Origin::Hidden => self.refuse(
+                format!("`{name}`, which names a function, or may not have been initialised here"),
+            ),
+            found => Ok(found),
+        }
     }
 
     /// Drops the chance of absence, where the way here rules it out.

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::classes::Field;
-use super::*;
+use super::{Numeric, Outcome, Path, Rc, Term, Translator, Type, Value};
 
 pub struct Write<'a> {
     pub field: Rc<Field<'a>>,
@@ -11,14 +11,36 @@ pub struct Write<'a> {
     pub args: Vec<Term<'a>>,
     path: Path<'a>,
     value: Value<'a>,
+    /// How many touches came before it.
+    pub touches_before: usize,
 }
 
 impl<'a> Translator<'a> {
     pub(super) fn read(&mut self, field: &Rc<Field<'a>>, args: &[Term<'a>]) -> Outcome<Value<'a>> {
-        self.touch_field(field);
+        self.touch_field(field, args[0]);
+        let mut cell = self.cell(field, args);
+        // A cast can reach a field of another variant, which the object may or may not have.
+        if let Some((tag, values)) = field.guard.as_ref().filter(|(other, _)| other.is_tag) {
+            self.touch_field(tag, args[0]);
+            let tag = self.cell(tag, args);
+            cell = self.valid_if(cell, self.terms.any(values.iter().map(|&it| tag.equals(it))));
+        }
+        self.after_writes(field, args, cell)
+    }
+
+    /// A field's value at the start.
+    fn cell(&self, field: &Field<'a>, args: &[Term<'a>]) -> Term<'a> {
         let cell = self.terms.name(&field.rule).apply(args);
-        let mut value =
-            self.decode(if field.guard.is_some() { cell.guarded() } else { cell }, &field.ty);
+        if field.guard.is_some() { cell.guarded() } else { cell }
+    }
+
+    fn after_writes(
+        &mut self,
+        field: &Field<'a>,
+        args: &[Term<'a>],
+        cell: Term<'a>,
+    ) -> Outcome<Value<'a>> {
+        let mut value = self.decode(cell, &field.ty);
         let writes =
             self.run.writes.iter().filter(|write| write.field.rule == field.rule).map(|write| {
                 let is_same_cell = self
@@ -50,7 +72,7 @@ impl<'a> Translator<'a> {
         if field.is_tag {
             return self.refuse("a write to the tag of a union");
         }
-        self.touch_field(field);
+        self.touch_field(field, args[0]);
         let term = self.encode(value, &field.ty)?;
         let value = match value {
             Value::Items(_) => self.decode(term, &field.ty.widened(Numeric::Int)),
@@ -62,32 +84,10 @@ impl<'a> Translator<'a> {
                 args: args.into(),
                 path: self.run.state.path.clone(),
                 value,
+                touches_before: self.run.touches.len(),
             });
         }
         Ok(())
-    }
-
-    /// The fields of an object literal, or of an object as they are now.
-    pub(super) fn fields_of(&mut self, value: &Value<'a>) -> Outcome<IndexMap<&'a str, Value<'a>>> {
-        self.run.has_copied_object |= !matches!(value, Value::Record(_));
-        self.spread_fields(value)
-    }
-
-    pub(super) fn spread_fields(
-        &mut self,
-        value: &Value<'a>,
-    ) -> Outcome<IndexMap<&'a str, Value<'a>>> {
-        match value {
-            Value::Record(fields) => Ok(fields.clone()),
-            Value::Term(_, Type::Object(class)) if self.classes.all[class].is_plain() => {
-                let names = self.classes.all[class].fields.keys().copied().collect_vec();
-                names
-                    .into_iter()
-                    .map(|name| Ok((name, self.escaping_property(value, name)?)))
-                    .collect()
-            }
-            _ => self.refuse(format!("the fields of {} as a whole", value.describe())),
-        }
     }
 
     /// The equation that gives a field its next value, or keeps it.
@@ -103,7 +103,7 @@ impl<'a> Translator<'a> {
         }
         let mut mappings = Vec::new();
         for args in cells {
-            let value = self.read(field, &args)?;
+            let value = self.after_writes(field, &args, self.cell(field, &args))?;
             let key = if let [only] = args[..] { only } else { self.terms.tuple(&args) };
             mappings.push((args, key, self.encode(&value, &field.ty)?));
         }

@@ -15,7 +15,7 @@ use super::arrays::Element;
 use super::collections::POSITION;
 use super::places::Place;
 use super::turns::Body;
-use super::*;
+use super::{Outcome, Term, Translator, Type, Value};
 
 impl<'a> Translator<'a> {
     pub(super) fn for_of(&mut self, statement: &'a ForOfStatement<'a>) -> Outcome<()> {
@@ -164,6 +164,7 @@ impl<'a> Translator<'a> {
                 variable,
                 known,
                 args: vec![Value::int(value)],
+                turns: Some(count),
             },
         )))
     }

@@ -1,11 +1,10 @@
-//! JavaScript's operators, and `Math`.
+//! JavaScript's operators.
 
-use itertools::Itertools;
 use oxc_ast::ast::{BinaryOperator, Expression, LogicalOperator, UnaryExpression, UnaryOperator};
 use pant_ir::BinaryOp::{Divide, Greater, GreaterEqual, Less, LessEqual, Multiply};
 
 use super::aliasing::Use;
-use super::*;
+use super::{Absence, Numeric, Outcome, Term, Translator, Type, Value};
 
 impl<'a> Translator<'a> {
     /// Only whether an expression is truthy, which it has even if its sides have no common type.
@@ -21,15 +20,31 @@ impl<'a> Translator<'a> {
     }
 
     pub(super) fn is_truthy(&self, value: &Value<'a>) -> Outcome<Term<'a>> {
-        Ok(match value {
-            Value::Term(term, Type::Bool) => *term,
+        let truth = match value {
+            Value::Term(term, Type::Bool) => return Ok(*term),
             Value::Term(term, Type::Number(_)) => !term.equals(self.terms.integer(0)),
             Value::Term(term, Type::String) => !term.equals(self.terms.text("")),
             Value::Term(_, Type::Opaque(_) | Type::Union(_)) => {
                 return self.refuse(format!("whether {} is truthy", value.describe()));
             }
-            Value::Optional { is_present, value, .. } => is_present.and(self.is_truthy(value)?),
-            _ => self.is_present(value)?,
+            Value::Optional { is_present, value, .. } => {
+                return Ok(is_present.and(self.is_truthy(value)?));
+            }
+            Value::Term(..) | Value::Items(_) | Value::Record(..) | Value::Absent(_) => {
+                return self.tested_presence(value);
+            }
+        };
+        Ok(truth.resting_on(&value.terms()))
+    }
+
+    /// Whether a value is there, when the program asks. Poison may stand for `undefined`.
+    fn tested_presence(&self, value: &Value<'a>) -> Outcome<Term<'a>> {
+        let is_present = self.is_present(value)?;
+        Ok(match value.present() {
+            Value::Term(held, _) => is_present.and(self.terms.truth(true).resting_on(&[*held])),
+            Value::Items(_) | Value::Record(..) | Value::Optional { .. } | Value::Absent(_) => {
+                is_present
+            }
         })
     }
 
@@ -39,8 +54,11 @@ impl<'a> Translator<'a> {
         left: Value<'a>,
         right: impl FnOnce(&mut Self) -> Outcome<Value<'a>>,
     ) -> Outcome<Value<'a>> {
-        let is_kept =
-            if operator.is_coalesce() { self.is_present(&left)? } else { self.is_truthy(&left)? };
+        let is_kept = if operator.is_coalesce() {
+            self.tested_presence(&left)?
+        } else {
+            self.is_truthy(&left)?
+        };
         let kept = match (&left, operator) {
             (Value::Term(_, Type::Bool), LogicalOperator::And | LogicalOperator::Or) => {
                 Value::bool(self.terms.truth(operator.is_or()))
@@ -78,9 +96,12 @@ impl<'a> Translator<'a> {
         }
     }
 
+    /// The number in a value. It is poison where the value is absent.
     pub(super) fn numeric(&self, value: &Value<'a>) -> Outcome<(Term<'a>, Numeric)> {
         match value.present() {
-            Value::Term(term, Type::Number(numeric)) => Ok((*term, Numeric::Int.max(*numeric))),
+            Value::Term(term, Type::Number(numeric)) => {
+                Ok((self.valid_if(*term, self.is_present(value)?), Numeric::Int.max(*numeric)))
+            }
             _ => self.refuse(format!("{} as a number", value.describe())),
         }
     }
@@ -100,7 +121,12 @@ impl<'a> Translator<'a> {
         left: &Value<'a>,
         right: &Value<'a>,
     ) -> Outcome<Value<'a>> {
-        use BinaryOperator::*;
+        use BinaryOperator::{
+            Addition, Division, Equality, Exponential, GreaterEqualThan, GreaterThan, Inequality,
+            LessEqualThan, LessThan, Multiplication, Remainder, StrictEquality, StrictInequality,
+            Subtraction,
+        };
+        let zero = self.terms.integer(0);
         let is_text = |value: &Value<'_>| matches!(value.present(), Value::Term(_, Type::String));
         match operator {
             StrictEquality | Equality => {
@@ -115,18 +141,20 @@ impl<'a> Translator<'a> {
                 let parts = [self.as_text(left)?, self.as_text(right)?]
                     .into_iter()
                     .filter(|&it| it != self.terms.text(""));
-                return Ok(Value::Term(
-                    parts.reduce(|a, b| a + b).unwrap_or(self.terms.text("")),
-                    Type::String,
-                ));
+                let joined = parts.reduce(|a, b| a + b).unwrap_or(self.terms.text(""));
+                // Unless one side is a string, JavaScript adds numbers.
+                let strings = [left, right].into_iter().filter(|it| is_text(it));
+                let has_string = strings.map(|it| self.is_present(it));
+                let has_string = self.terms.any(has_string.collect::<Outcome<Vec<_>>>()?);
+                return Ok(Value::Term(self.valid_if(joined, has_string), Type::String));
             }
             Remainder => {
                 // Pantagruel's `/` leaves a remainder that is never negative.
                 let (a, b) = (self.whole(left, "`%` of")?, self.whole(right, "`%` by")?);
-                let is_natural = a.compare(GreaterEqual, self.terms.integer(0));
-                return Ok(Value::int(
-                    is_natural.choose(a - b * a.binary(Divide, b), a + b * (-a).binary(Divide, b)),
-                ));
+                let remainder = a
+                    .compare(GreaterEqual, zero)
+                    .choose(a - b * a.binary(Divide, b), a + b * (-a).binary(Divide, b));
+                return Ok(Value::int(self.valid_if(remainder, self.is_divisor(b))));
             }
             _ => {}
         }
@@ -144,13 +172,19 @@ impl<'a> Translator<'a> {
         {
             return self.refuse("arithmetic on what may be `null`");
         }
-        let compare = |op| Value::bool(are_there.and(a.compare(op, b)));
+        let [(held, _), (other_held, _)] =
+            [self.numeric(left.present())?, self.numeric(right.present())?];
+        let compare = |op| {
+            let outcome = held.compare(op, other_held).resting_on(&[held, other_held]);
+            Value::bool(are_there.and(outcome))
+        };
         Ok(match operator {
             Addition => number(a + b),
             Subtraction => number(a - b),
             Multiplication => number(a * b),
             Division => {
                 let quotient = a.binary(Multiply, self.terms.numeral("1.0")).binary(Divide, b);
+                let quotient = self.valid_if(quotient, self.is_divisor(b));
                 self.run.ratios.remove(&quotient.id);
                 self.run
                     .ratios
@@ -166,6 +200,17 @@ impl<'a> Translator<'a> {
             GreaterEqualThan => compare(GreaterEqual),
             _ => return self.refuse(format!("this use of `{}`", operator.as_str())),
         })
+    }
+
+    /// That a number is not zero. A test that it is positive shows that too.
+    fn is_divisor(&self, number: Term<'a>) -> Term<'a> {
+        let zero = self.terms.integer(0);
+        let is_positive = self.beyond(&self.run.state.path, &[number.compare(Greater, zero)]);
+        if is_positive.is(true) || number.is_fraction_literal() {
+            self.terms.truth(true)
+        } else {
+            !number.equals(zero)
+        }
     }
 
     pub(super) fn as_text(&mut self, value: &Value<'a>) -> Outcome<Term<'a>> {
@@ -193,7 +238,7 @@ impl<'a> Translator<'a> {
         is_strict: bool,
     ) -> Outcome<Term<'a>> {
         if left.absence().or(right.absence()).is_some() {
-            let (own, other) = (self.is_present(left)?, self.is_present(right)?);
+            let (own, other) = (self.tested_presence(left)?, self.tested_presence(right)?);
             let are_absences_equal = match left.absence().zip(right.absence()) {
                 Some((Absence::Either, _) | (_, Absence::Either)) if is_strict => {
                     return Err(self
@@ -206,70 +251,27 @@ impl<'a> Translator<'a> {
                 (Value::Absent(_), _) | (_, Value::Absent(_)) => self.terms.truth(false),
                 _ => own.and(other).and(self.equal(left.present(), right.present(), is_strict)?),
             };
-            return Ok(are_values_equal.or(self
-                .terms
-                .truth(are_absences_equal)
-                .and(!own)
-                .and(!other)));
+            let are_both_absent = self.terms.truth(are_absences_equal).and(!own).and(!other);
+            return Ok(are_values_equal.or(are_both_absent).resting_on(&[own, other]));
         }
         match (left, right) {
-            (Value::Term(a, own), Value::Term(b, other)) => match own.join(other) {
-                Some(Type::Number(_) | Type::String | Type::Bool | Type::Object(_)) => {
-                    return Ok(a.equals(*b));
+            (Value::Term(a, own), Value::Term(b, other)) => {
+                let is_comparable = match own.join(other) {
+                    Some(Type::Number(_) | Type::String | Type::Bool | Type::Object(_)) => true,
+                    Some(Type::Opaque(_)) => is_strict,
+                    // Arrays and sets are compared by identity, which their terms do not have.
+                    Some(Type::Union(sides)) => is_strict && !sides.iter().any(Type::is_collection),
+                    _ => false,
+                };
+                if is_comparable {
+                    return Ok(a.equals(*b).resting_on(&[*a, *b]));
                 }
-                Some(Type::Opaque(_) | Type::Union(_)) if is_strict => return Ok(a.equals(*b)),
-                _ => {}
-            },
+            }
             _ => {
                 return self
                     .refuse("a comparison of arrays or object literals, which is by identity");
             }
         }
         self.refuse(format!("a comparison of {} with {}", left.describe(), right.describe()))
-    }
-
-    pub(super) fn math(&mut self, name: &str, args: &[Value<'a>]) -> Outcome<Value<'a>> {
-        let numbers: Vec<_> = args.iter().map(|arg| self.numeric(arg)).try_collect()?;
-        let Some(numeric) = numbers.iter().map(|&(_, numeric)| numeric).max() else {
-            return self.refuse(format!("`Math.{name}()`"));
-        };
-        let (terms, zero) =
-            (numbers.into_iter().map(|(term, _)| term).collect_vec(), self.terms.integer(0));
-        let extreme = |op| {
-            terms[1..]
-                .iter()
-                .fold(terms[0], |best, &next| best.compare(op, next).choose(best, next))
-        };
-        let term = match (name, &terms[..]) {
-            ("max", _) => extreme(GreaterEqual),
-            ("min", _) => extreme(LessEqual),
-            ("abs", &[x]) => x.compare(GreaterEqual, zero).choose(x, -x),
-            ("sign", &[x]) => {
-                let [up, down] = [1, -1].map(|sign| self.terms.integer(sign));
-                return Ok(Value::int(
-                    x.compare(Greater, zero).choose(up, x.compare(Less, zero).choose(down, zero)),
-                ));
-            }
-            ("floor" | "ceil" | "trunc" | "round", &[x]) if numeric == Numeric::Int => x,
-            ("floor" | "ceil" | "trunc" | "round", &[x])
-                if let Some(&(a, b)) = self.run.ratios.get(&x.id) =>
-            {
-                let floor = |a: Term<'a>, b: Term<'a>| {
-                    b.compare(Greater, zero).choose(a.binary(Divide, b), (-a).binary(Divide, -b))
-                };
-                let two = self.terms.integer(2);
-                return Ok(Value::int(match name {
-                    "floor" => floor(a, b),
-                    "ceil" => -floor(-a, b),
-                    "trunc" => x.compare(GreaterEqual, zero).choose(floor(a, b), -floor(-a, b)),
-                    _ => floor(
-                        two * a + b,
-                        b.as_integer().map_or(two * b, |b| self.terms.integer(2 * b)),
-                    ),
-                }));
-            }
-            _ => return self.refuse(format!("this use of `Math.{name}`")),
-        };
-        Ok(Value::Term(term, Type::Number(numeric)))
     }
 }

@@ -1,40 +1,55 @@
 //! Assignment, and the patterns that take a value apart.
 
-use oxc_ast::ast::*;
+use oxc_ast::ast::{
+    AssignmentExpression, BinaryOperator, BindingPattern, Expression, MemberExpression,
+    MethodDefinitionKind, SimpleAssignmentTarget, UpdateExpression, UpdateOperator,
+};
 
 use super::aliasing::{Holder, Origin, Use};
 use super::classes::Field;
-use super::expressions::{Chain, member_name};
+use super::expressions::Chain;
 use super::{Absence, Outcome, Rc, Term, Translator, Type, Value};
-use crate::callable::key_name;
+use crate::callable::Callable;
 
 pub enum Place<'a> {
     Local(usize),
     Field(Rc<Field<'a>>, Term<'a>),
 }
 
+/// What is assigned to.
+enum Target<'a> {
+    Place(Place<'a>),
+    /// A setter, and its object.
+    Accessor(Callable<'a>, Value<'a>),
+}
+
 impl<'a> Translator<'a> {
     fn local(&self, name: &str) -> Outcome<Place<'a>> {
-        self.slot(name)
+        self.usable_slot(name)?
             .map(Place::Local)
             .ok_or_else(|| self.refusal(format!("a change to `{name}`, which is not a local")))
     }
 
-    fn member_place(&mut self, member: &'a MemberExpression<'a>) -> Outcome<Place<'a>> {
+    fn member_target(&mut self, member: &'a MemberExpression<'a>) -> Outcome<Target<'a>> {
         let object = self.receiver(member, Use::Look, &mut Chain::new())?;
-        let (Value::Term(own, _), Some(name), false) =
-            (&object, member_name(member), member.optional())
+        let (&Value::Term(own, _), Some(name), false) =
+            (&object, self.frame.file.member_name(member), member.optional())
         else {
             return self.refuse(format!("a change to a part of {}", object.describe()));
         };
-        Ok(Place::Field(self.field_of(&object, name)?, *own))
+        Ok(match self.method(&object, name, MethodDefinitionKind::Set)? {
+            Some(setter) => Target::Accessor(setter, object),
+            None => Target::Place(Place::Field(self.field_of(&object, name)?, own)),
+        })
     }
 
-    fn target(&mut self, target: Option<&'a SimpleAssignmentTarget<'a>>) -> Outcome<Place<'a>> {
+    fn target(&mut self, target: Option<&'a SimpleAssignmentTarget<'a>>) -> Outcome<Target<'a>> {
         match target {
-            Some(SimpleAssignmentTarget::AssignmentTargetIdentifier(it)) => self.local(&it.name),
+            Some(SimpleAssignmentTarget::AssignmentTargetIdentifier(it)) => {
+                self.local(&it.name).map(Target::Place)
+            }
             _ if let Some(member) = target.and_then(|it| it.as_member_expression()) => {
-                self.member_place(member)
+                self.member_target(member)
             }
             _ => self.refuse("an assignment to this"),
         }
@@ -44,8 +59,42 @@ impl<'a> Translator<'a> {
     pub(super) fn place(&mut self, expression: &'a Expression<'a>) -> Outcome<Place<'a>> {
         match expression {
             Expression::Identifier(it) => self.local(&it.name),
-            _ if let Some(member) = expression.as_member_expression() => self.member_place(member),
+            _ if let Some(member) = expression.as_member_expression()
+                && let Target::Place(place) = self.member_target(member)? =>
+            {
+                Ok(place)
+            }
             _ => self.refuse("a change to an array or set that is not in a local or a field"),
+        }
+    }
+
+    fn get(&mut self, target: &Target<'a>) -> Outcome<Value<'a>> {
+        match target {
+            Target::Place(place) => {
+                let value = self.load(place)?;
+                // `a.xs ??= []` gives the array that is there.
+                self.touch(self.holder(place), &value, Use::Share);
+                Ok(value)
+            }
+            Target::Accessor(setter, object) => self.escaping_property(object, setter.name),
+        }
+    }
+
+    fn set(&mut self, target: &Target<'a>, value: &Value<'a>) -> Outcome<()> {
+        match target {
+            Target::Place(place) => {
+                if let Place::Local(index) = place
+                    && let slot = &self.run.state.slots[*index]
+                    && slot.origin == Origin::Parameter
+                    && [value, &slot.value].iter().any(|it| it.is_collection())
+                {
+                    return self.refuse("an assignment to a parameter that is an array or a set");
+                }
+                self.store(place, value, Use::Share)
+            }
+            Target::Accessor(setter, object) => self
+                .inline(*setter, vec![object.clone(), value.clone()], Origin::Borrowed)
+                .map(drop),
         }
     }
 
@@ -68,13 +117,13 @@ impl<'a> Translator<'a> {
         Ok(())
     }
 
-    pub(super) fn holder(&self, place: &Place<'a>) -> Holder {
+    pub(super) fn holder(&self, place: &Place<'a>) -> Holder<'a> {
         match place {
             Place::Local(index) => {
                 let slot = &self.run.state.slots[*index];
                 Holder::Local(slot.declared_at, slot.origin)
             }
-            Place::Field(field, _) => Holder::Field(field.rule.clone()),
+            Place::Field(field, object) => Holder::Field(field.rule.clone(), Some(*object)),
         }
     }
 
@@ -82,41 +131,34 @@ impl<'a> Translator<'a> {
         &mut self,
         assignment: &'a AssignmentExpression<'a>,
     ) -> Outcome<Value<'a>> {
-        let place = self.target(assignment.left.as_simple_assignment_target())?;
+        let target = self.target(assignment.left.as_simple_assignment_target())?;
         let assign = |this: &mut Self| {
             let old = assignment
                 .operator
                 .to_binary_operator()
-                .map(|op| this.load(&place).map(|old| (op, old)))
+                .map(|op| this.get(&target).map(|old| (op, old)))
                 .transpose()?;
             let mut value = this.value(&assignment.right)?;
             if let Some((operator, old)) = old {
                 value = this.binary(operator, &old, &value)?;
             }
-            if let Place::Local(index) = place
-                && this.run.state.slots[index].origin == Origin::Parameter
-                && matches!(
-                    value.present(),
-                    Value::Items(_) | Value::Term(_, Type::Array(_) | Type::Set(_))
-                )
-            {
-                return this.refuse("an assignment to a parameter that is an array or a set");
-            }
-            this.store(&place, &value, Use::Share).map(|()| value)
+            this.set(&target, &value).map(|()| value)
         };
         match assignment.operator.to_logical_operator() {
-            Some(operator) => self.load(&place).and_then(|old| self.logical(operator, old, assign)),
+            Some(operator) => self.get(&target).and_then(|old| self.logical(operator, old, assign)),
             None => assign(self),
         }
     }
 
     pub(super) fn update(&mut self, update: &'a UpdateExpression<'a>) -> Outcome<Value<'a>> {
-        let place = self.target(Some(&update.argument))?;
+        let target = self.target(Some(&update.argument))?;
         let by =
             self.terms.integer(if update.operator == UpdateOperator::Increment { 1 } else { -1 });
-        let old = self.load(&place)?;
+        let old = self.get(&target)?;
+        let (term, numeric) = self.numeric(&old)?;
+        let old = Value::Term(term, Type::Number(numeric));
         let new = self.binary(BinaryOperator::Addition, &old, &Value::int(by))?;
-        self.store(&place, &new, Use::Share)?;
+        self.set(&target, &new)?;
         Ok(if update.prefix { new } else { old })
     }
 
@@ -154,7 +196,10 @@ impl<'a> Translator<'a> {
                 }
                 BindingPattern::ObjectPattern(it) if it.rest.is_none() => {
                     for property in &it.properties {
-                        let name = key_name(&property.key)
+                        let name = this
+                            .frame
+                            .file
+                            .key_name(&property.key)
                             .ok_or_else(|| this.refusal("a computed name"))?;
                         let part = this.escaping_property(value.present(), name)?;
                         this.bind(&property.value, part, Origin::Borrowed)?;

@@ -1,12 +1,14 @@
 //! Recognises what one turn of a loop does to a local, and gives the effect of all turns.
 
 use itertools::Itertools;
-use pant_ir::BinaryOp::{self, *};
+use pant_ir::BinaryOp::{
+    self, Add, And, Greater, GreaterEqual, Less, LessEqual, Multiply, Or, Subtract,
+};
 use pant_ir::{Combiner, Quantifier};
 
 use super::arrays::Element;
 use super::turns::Carried;
-use super::*;
+use super::{Outcome, Term, Terms, Translator, Type, Value};
 use crate::term::Shape;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -128,10 +130,13 @@ impl<'a> Translator<'a> {
     ) -> Outcome<Value<'a>> {
         let &Recurrence { kind, when, operand } = recurrence;
         let Kind::Combine(combiner) = kind else {
-            return self.concatenated(
-                first,
-                &Value::Term(operand.over(Quantifier::Each, &each.binders, when), ty.clone()),
-            );
+            // Over plain numbers, `each` would give a set and lose the repeats.
+            let binders = match each.turns.zip(each.variable.as_name()) {
+                Some((turns, name)) => vec![self.terms.member(&name, self.positions_up_to(turns))],
+                None => each.binders.clone(),
+            };
+            let pushed = operand.over(Quantifier::Each, &binders, when);
+            return self.concatenated(first, &Value::Term(pushed, ty.clone()));
         };
         let (first, all) = (
             self.encode(first, ty)?,

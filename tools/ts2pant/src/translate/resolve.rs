@@ -3,7 +3,11 @@
 use std::mem;
 
 use itertools::Itertools;
-use oxc_ast::ast::*;
+use oxc_ast::ast::{
+    Expression, FormalParameter, TSLiteral, TSTupleElement, TSType, TSTypeName,
+    TSTypeOperatorOperator, TSTypeParameterDeclaration, TSTypeParameterInstantiation,
+};
+use oxc_span::Span;
 
 use super::{Absence, Frame, Outcome, Translator, Type, Value};
 use crate::callable::annotated;
@@ -50,12 +54,28 @@ impl<'a> Translator<'a> {
                 let found = this.files.find(this.frame.file, &class.name)?;
                 this.named(class.name.as_str(), found, new.type_arguments.as_deref())
             }
-            _ => match this.constant(this.frame.file, initial)? {
-                Value::Term(_, Type::Number(own)) if own < super::Numeric::Real => {
-                    Ok(Type::Number(this.numeric))
-                }
-                value => value.ty().ok_or_else(|| this.refusal("this without a declared type")),
-            },
+            Expression::TSAsExpression(cast) if !cast.type_annotation.is_const_type_reference() => {
+                this.resolve(&cast.type_annotation, "Item")
+            }
+            _ if !shows_its_type(initial) => this.refuse("this without a declared type"),
+            _ => {
+                let ty = this.constant(this.frame.file, initial)?.ty();
+                let ty = ty.and_then(|ty| this.inferred(&ty));
+                ty.ok_or_else(|| this.refusal("this without a declared type"))
+            }
+        })
+    }
+
+    /// The type that TypeScript infers from an initial value: `[1, 2]` is any array of numbers.
+    fn inferred(&self, own: &Type<'a>) -> Option<Type<'a>> {
+        Some(match own {
+            Type::Number(numeric) if *numeric < super::Numeric::Real => Type::Number(self.numeric),
+            Type::Tuple(parts) => {
+                let each = parts.iter().map(|part| self.inferred(part));
+                Type::Array(each.reduce(|a, b| a?.join(&b?))??.into())
+            }
+            Type::Absent(_) => return None,
+            _ => own.clone(),
         })
     }
 
@@ -95,6 +115,10 @@ impl<'a> Translator<'a> {
                     _ => return self.refuse("this literal type"),
                 };
                 self.literal_type(value)?
+            }
+            // `{}` takes numbers and strings too, which may be falsy.
+            TSType::TSTypeLiteral(literal) if literal.members.is_empty() => {
+                self.opaque("Object", false)
             }
             TSType::TSTypeLiteral(literal) => {
                 self.instance(hint, self.key_here(), |this, domain| {
@@ -210,7 +234,13 @@ impl<'a> Translator<'a> {
         let file = self.frame.file;
         match name {
             TSTypeName::IdentifierReference(own) => {
-                Ok((own.name.as_str(), self.files.find(file, &own.name)?))
+                let found = self.files.find(file, &own.name)?;
+                // The name that an enum is imported under may be that of a member.
+                let name = match found.first().map(|it| it.item) {
+                    Some(Item::Enum(declaration)) => declaration.id.name,
+                    _ => own.name,
+                };
+                Ok((name.as_str(), found))
             }
             TSTypeName::QualifiedName(path)
                 if let TSTypeName::IdentifierReference(left) = &path.left =>
@@ -260,7 +290,7 @@ impl<'a> Translator<'a> {
             Item::Alias(alias) => self
                 .inside(first, &args, |this| this.resolve(&alias.type_annotation, &alias.id.name)),
             Item::Enum(own) => {
-                let members = self.enum_members(first.file, own)?;
+                let members = self.enum_members(&found)?.unwrap_or_default();
                 let wanted = members.iter().filter(|(member, _)| {
                     **member == name || !members.contains_key(name) || own.id.name == name
                 });
@@ -330,6 +360,25 @@ impl<'a> Translator<'a> {
                 args.get(index).cloned().or_else(bound).unwrap_or_else(|| self.opaque(name, true));
             self.frame.generics.push((name, ty));
         }
+    }
+}
+
+/// Whether TypeScript's type for an expression is plainly that of its value. It is not for
+/// `isOn ? 1 : null`.
+fn shows_its_type(initial: &Expression<'_>) -> bool {
+    match initial {
+        Expression::ArrayExpression(array) => {
+            array.elements.iter().all(|it| it.as_expression().is_some_and(shows_its_type))
+        }
+        Expression::TSAsExpression(cast) => {
+            cast.type_annotation.is_const_type_reference() && shows_its_type(&cast.expression)
+        }
+        Expression::BinaryExpression(_)
+        | Expression::Identifier(_)
+        | Expression::StaticMemberExpression(_)
+        | Expression::TemplateLiteral(_)
+        | Expression::UnaryExpression(_) => true,
+        _ => initial.is_literal(),
     }
 }
 

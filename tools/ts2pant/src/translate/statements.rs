@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use oxc_ast::ast::*;
+use oxc_ast::ast::{Expression, Statement, SwitchStatement, VariableDeclaration};
 
 use super::aliasing::{Origin, Use};
 use super::{Numeric, Outcome, Translator, Type, Value};
@@ -10,13 +10,6 @@ use crate::callable::annotated;
 
 impl<'a> Translator<'a> {
     pub(super) fn block(&mut self, statements: &'a [Statement<'a>]) -> Outcome<()> {
-        // A nested function is in scope from the start, where it would hide a name that is
-        // followed.
-        if let Some(nested) =
-            statements.iter().find(|it| matches!(it, Statement::FunctionDeclaration(_)))
-        {
-            return self.within(nested, |this| this.refuse("a function inside a function"));
-        }
         self.scoped(|this| statements.iter().try_for_each(|statement| this.statement(statement)))
     }
 
@@ -45,7 +38,7 @@ impl<'a> Translator<'a> {
                     |this| run(this, it.alternate.as_ref()),
                 )?;
             }
-            Statement::SwitchStatement(it) => self.switch(it)?,
+            Statement::SwitchStatement(it) => self.scoped(|this| this.switch(it))?,
             Statement::ReturnStatement(it) => {
                 let value =
                     it.argument.as_ref().map_or(Ok(Value::UNDEFINED), |it| self.value(it))?;
@@ -75,21 +68,13 @@ impl<'a> Translator<'a> {
     }
 
     pub(super) fn declaration(&mut self, declaration: &'a VariableDeclaration<'a>) -> Outcome<()> {
-        if !matches!(
-            declaration.kind,
-            VariableDeclarationKind::Let | VariableDeclarationKind::Const
-        ) {
-            return Err(self
-                .refusal(format!("`{}`", declaration.kind.as_str()))
-                .help("write `let` or `const`"));
-        }
         for declarator in &declaration.declarations {
             let declared = annotated(&declarator.type_annotation)
                 .and_then(|it| self.resolve(it, "Local").ok());
             let value = match (&declarator.init, declared.map(|ty| ty.widened(Numeric::Int))) {
                 (None, _) => Value::UNDEFINED,
                 (Some(Expression::NewExpression(new)), Some(Type::Set(element)))
-                    if new.arguments.is_empty() =>
+                    if self.is_empty_set(new)? =>
                 {
                     Value::Term(self.empty_set(&element), Type::Set(element))
                 }
@@ -114,6 +99,12 @@ impl<'a> Translator<'a> {
 
     fn switch(&mut self, switch: &'a SwitchStatement<'a>) -> Outcome<()> {
         let subject = self.value(&switch.discriminant)?;
+        // All cases share one scope, and a jump may skip a declaration in it.
+        for statement in switch.cases.iter().flat_map(|case| &case.consequent) {
+            let Statement::VariableDeclaration(all) = statement else { continue };
+            let names = all.declarations.iter().flat_map(|it| it.id.get_binding_identifiers());
+            names.for_each(|id| self.hide(id.name.as_str()));
+        }
         let (entry, outer) = (self.run.state.clone(), mem::take(&mut self.frame.breaks));
         // The states in which each case is jumped to. What is left over matches none.
         let mut jumps = Vec::new();

@@ -5,11 +5,14 @@ use std::mem;
 use itertools::Itertools;
 use pant_ir::Binder;
 
-use super::aliasing::Origin;
+use super::aliasing::{Origin, Touch};
 use super::resolve::generics;
-use super::*;
+use super::{
+    Absence, Chapter, Frame, Numeric, Outcome, Term, Translator, Type, Value, termination,
+};
 use crate::callable::Callable;
 use crate::module::Declaration;
+use crate::syntax;
 
 #[derive(Clone)]
 pub struct Rule<'a> {
@@ -90,7 +93,9 @@ impl<'a> Translator<'a> {
         if !self.summaries.contains_key(&callable.key()) {
             self.summarise(callable)?;
         }
-        let rule = match self.summaries[&callable.key()].clone() {
+        let summary = self.summaries[&callable.key()].clone();
+        let is_open = matches!(summary, Summary::Open(..));
+        let rule = match summary {
             Summary::Open(rule, depth)
                 if depth == self.active.len() && self.run.open_loops == 0 =>
             {
@@ -106,16 +111,18 @@ impl<'a> Translator<'a> {
         let given = args.iter().chain(std::iter::repeat(&Value::UNDEFINED));
         let mut terms = Vec::new();
         for (arg, ty) in given.zip(&rule.params) {
-            let is_absence_kept = arg.absence().is_none_or(
-                |own| matches!(ty, Type::Optional(_, other) if own.join(*other) == *other),
-            );
+            let is_absence_kept = arg
+                .absence()
+                .is_none_or(|own| matches!(ty, Type::Optional(_, other) if other.covers(own)));
             match self.encode(arg, ty) {
                 Ok(term) if is_absence_kept || callable.body.is_none() => terms.push(term),
                 Err(error) if callable.body.is_none() => return Err(error),
                 _ => return Ok(None),
             }
         }
-        let applied = self.terms.name(&rule.name).apply(&terms);
+        let applied = self.applied(&rule.name, &terms);
+        // Whether an unfinished rule may give poison is not known yet.
+        let applied = if is_open { applied.suspected() } else { applied };
         Ok(Some(
             self.decode(if rule.may_throw { applied.guarded() } else { applied }, &rule.result),
         ))
@@ -137,7 +144,7 @@ impl<'a> Translator<'a> {
         let result = self.in_own_chapter(|this| this.define(callable));
         self.active = callers;
         let touches = mem::replace(&mut self.run, outer).touches;
-        self.run.touches.extend(touches.into_iter().filter(|touch| touch.is_of_field()));
+        self.run.touches.extend(touches.into_iter().filter_map(Touch::seen_by_caller));
         // Whatever stopped it will do so again when it is run in place, unless its arguments help.
         let rule = if callable.body.is_some() { result.ok().flatten() } else { result? };
         self.summaries.insert(callable.key(), rule.map_or(Summary::Inlined, Summary::Rule));
@@ -147,10 +154,7 @@ impl<'a> Translator<'a> {
     fn define(&mut self, callable: Callable<'a>) -> Outcome<Option<Rule<'a>>> {
         let (mut signature, declared) = self.signature(callable)?;
         signature.iter_mut().for_each(|(_, ty)| *ty = ty.widened(Numeric::Int));
-        if matches!(declared, Some(Type::Absent(_)))
-            || callable.suspends
-            || callable.params.rest.is_some()
-        {
+        if matches!(declared, Some(Type::Absent(_))) || syntax::check(callable).is_err() {
             return Ok(None);
         }
         let name = self.rule_name(callable);
@@ -244,7 +248,8 @@ impl<'a> Translator<'a> {
             .iter()
             .flat_map(|param| self.well_formed(param.term, &param.ty).conjuncts())
             .collect_vec();
-        let guards = forms.iter().chain(guards).map(|guard| Binder::Guard(guard.id));
+        let guards =
+            forms.into_iter().chain(self.lenient(guards)).map(|guard| Binder::Guard(guard.id));
         let all = params.iter().map(|param| param.binder).chain(guards).collect_vec();
         if params.is_empty() && !all.is_empty() {
             return self.refuse("a function that throws and has no parameter to guard");
@@ -283,13 +288,18 @@ impl<'a> Translator<'a> {
                 .refusal("recursion whose result is not of its declared type")
                 .help("for fractions, pass `--numeric-type Real`"));
         }
-        let signature = self.guarded_signature(&params.iter().collect_vec(), guards)?;
-        let equation = rule.apply(&args).binary(pant_ir::BinaryOp::Equal, value);
-        Ok(Chapter {
+        let params = params.iter().collect_vec();
+        let signature = self.guarded_signature(&params, guards)?;
+        let mut chapter = Chapter {
             head: vec![Declaration::Rule(name.into(), signature, ty.clone())],
-            body: vec![equation],
+            body: vec![rule.apply(&args).binary(pant_ir::BinaryOp::Equal, value)],
             is_uninterpreted: false,
-        })
+        };
+        if guards.iter().chain([&value]).any(|it| it.may_be_poison()) {
+            let unguarded = self.guarded_signature(&params, &[])?;
+            self.add_definedness(&mut chapter, (name, &args), unguarded, guards, value)?;
+        }
+        Ok(chapter)
     }
 
     /// One of the language's own functions, of which nothing is assumed.
@@ -320,9 +330,5 @@ impl<'a> Translator<'a> {
 }
 
 fn reaches_objects(ty: &Type<'_>) -> bool {
-    match ty {
-        Type::Array(inner) | Type::Set(inner) | Type::Optional(inner, _) => reaches_objects(inner),
-        Type::Tuple(parts) | Type::Union(parts) => parts.iter().any(reaches_objects),
-        _ => matches!(ty, Type::Object(_) | Type::Opaque(_)),
-    }
+    matches!(ty, Type::Object(_) | Type::Opaque(_)) || ty.parts().iter().any(reaches_objects)
 }

@@ -10,7 +10,7 @@ use pant_ir::{Binder, Quantifier};
 use super::aliasing::Use;
 use super::arrays::Element;
 use super::places::Place;
-use super::*;
+use super::{Chapter, IndexMap, Outcome, Path, State, Term, Translator, Type, Value, recurrence};
 use crate::module::Declaration;
 
 type Step<'s, 'a> = &'s dyn Fn(&mut Translator<'a>) -> Outcome<()>;
@@ -42,11 +42,16 @@ impl<'a> Translator<'a> {
         const MAX_ROUNDS: usize = 64;
         let (entry, names) = (self.run.state.clone(), self.names.variables.clone());
         let mut types: IndexMap<usize, Type<'a>> = IndexMap::new();
+        // The locals that may hold poison at the start of a turn.
+        let mut suspects = Vec::new();
         for _ in 0..MAX_ROUNDS {
             self.names.variables.clone_from(&names);
             let mut carried = Vec::new();
             for (&slot, ty) in &types {
                 let (binder, before) = self.parameter(entry.slots[slot].name, ty);
+                if suspects.contains(&slot) {
+                    before.suspected();
+                }
                 self.run.state.slots[slot].value = self.decode(before, ty);
                 carried.push(Carried { slot, ty: ty.clone(), binder, before, after: before });
             }
@@ -88,7 +93,15 @@ impl<'a> Translator<'a> {
             }
             widened
                 .retain(|_, ty| !matches!(ty, Type::Absent(_)) && *ty != Type::Tuple(Vec::new()));
-            if mem::replace(&mut types, widened) != types {
+            let known_suspects = suspects.len();
+            for &slot in widened.keys() {
+                let mut held =
+                    [&entry, &end].into_iter().flat_map(|it| it.slots[slot].value.terms());
+                if !suspects.contains(&slot) && held.any(Term::may_be_poison) {
+                    suspects.push(slot);
+                }
+            }
+            if mem::replace(&mut types, widened) != types || suspects.len() > known_suspects {
                 continue;
             }
             for it in &mut carried {
@@ -182,10 +195,19 @@ impl<'a> Translator<'a> {
     }
 
     /// Defines the state at the start of the last turn, and runs that turn. Such a rule calls
-    /// itself
-    /// last, so it is consistent even where the loop never ends.
+    /// itself last, so it is consistent even where the loop never ends.
     pub(super) fn recur(&mut self, step: Step<'_, 'a>) -> Outcome<()> {
-        let Turn { carried, goes_on, returns, throws, .. } = self.turn(step)?;
+        let names = self.names.variables.clone();
+        let mut turn = self.turn(step)?;
+        let counters = turn.carried.iter().filter_map(|it| self.monotone(it)).collect_vec();
+        let step: Step<'_, 'a> = &|this| this.with_invariants(&counters, step);
+        // Knowing where the counters stay may show that no element is missing.
+        let mut effects = turn.carried.iter().map(|it| it.after).chain([turn.goes_on]);
+        if !counters.is_empty() && effects.any(Term::may_be_poison) {
+            self.names.variables = names;
+            turn = self.turn(step)?;
+        }
+        let Turn { carried, goes_on, returns, throws, .. } = turn;
         if !carried.is_empty() {
             let [befores, afters] = [|it: &Carried<'a>| it.before, |it: &Carried<'a>| it.after]
                 .map(|part| carried.iter().map(part).collect_vec());
@@ -194,8 +216,8 @@ impl<'a> Translator<'a> {
                 .into_iter()
                 .unzip();
             let name = self.names.rule(&["loop"]);
-            let apply =
-                |state: &[Term<'a>]| self.terms.name(&name).apply(&[state, &constants].concat());
+            let rule = self.terms.name(&name);
+            let apply = |state: &[Term<'a>]| rule.apply(&[state, &constants].concat());
             let (last, ty) = match &carried[..] {
                 [only] => (only.before, only.ty.clone()),
                 _ => (
@@ -203,18 +225,21 @@ impl<'a> Translator<'a> {
                     Type::Tuple(carried.iter().map(|it| it.ty.clone()).collect()),
                 ),
             };
-            let equation = apply(&befores).binary(Equal, goes_on.choose(apply(&afters), last));
+            let value = goes_on.choose(apply(&afters), last);
             let firsts: Vec<_> = carried
                 .iter()
                 .map(|it| self.encode(&self.run.state.slots[it.slot].value.clone(), &it.ty))
                 .try_collect()?;
-            let reached = self.terms.name(&name).apply(&[firsts, constants].concat());
-            let binders = carried.iter().map(|it| it.binder).chain(constant_binders).collect();
-            self.helpers.push(Chapter {
-                head: vec![Declaration::Rule(name, binders, ty)],
-                body: vec![equation],
+            let binders = carried.iter().map(|it| it.binder).chain(constant_binders).collect_vec();
+            let mut chapter = Chapter {
+                head: vec![Declaration::Rule(name.clone(), binders.clone(), ty)],
+                body: vec![apply(&befores).binary(Equal, value)],
                 is_uninterpreted: false,
-            });
+            };
+            let params = [&befores[..], &constants].concat();
+            self.add_definedness(&mut chapter, (&name, &params), binders, &[], value)?;
+            self.helpers.push(chapter);
+            let reached = self.applied(&name, &[firsts, constants].concat());
             for (index, it) in carried.iter().enumerate() {
                 let value = self.decode(
                     if carried.len() == 1 { reached } else { reached.project(index) },

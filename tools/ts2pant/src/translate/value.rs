@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use pant_ir::{BinaryOp, Quantifier};
 
-use super::*;
+use super::{Absence, IndexMap, Numeric, Outcome, Rc, Term, Translator, Type};
 
 #[derive(Clone, PartialEq)]
 pub enum Value<'a> {
@@ -12,13 +12,21 @@ pub enum Value<'a> {
     /// A tuple, or an array whose elements are known.
     Items(Vec<Self>),
     /// An object literal. It has no identity, since a finite domain may have no element for it.
-    Record(IndexMap<&'a str, Self>),
+    Record(IndexMap<&'a str, Self>, Extent),
     Optional {
         is_present: Term<'a>,
         value: Rc<Self>,
         absence: Absence,
     },
     Absent(Absence),
+}
+
+/// Whether an object literal has only the properties that are known.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Extent {
+    Exact,
+    /// It was copied from an object, which may have more properties than its type declares.
+    Open,
 }
 
 impl<'a> Value<'a> {
@@ -63,15 +71,19 @@ impl<'a> Value<'a> {
         Some(match self {
             Self::Term(_, ty) => ty.clone(),
             Self::Items(items) => Type::Tuple(items.iter().map(Self::ty).collect::<Option<_>>()?),
-            Self::Record(_) => return None,
+            Self::Record(..) => return None,
             Self::Optional { value, absence, .. } => value.ty()?.or_absent(*absence),
             Self::Absent(absence) => Type::Absent(*absence),
         })
     }
 
+    pub fn is_collection(&self) -> bool {
+        matches!(self.present(), Self::Items(_) | Self::Term(_, Type::Array(_) | Type::Set(_)))
+    }
+
     pub fn describe(&self) -> String {
         match self {
-            Self::Record(_) => "an object literal".into(),
+            Self::Record(..) => "an object literal".into(),
             Self::Items(_) => "an array literal".into(),
             Self::Absent(_) => "`null` or `undefined`".into(),
             Self::Optional { value, .. } => format!("{} that may be absent", value.describe()),
@@ -83,7 +95,7 @@ impl<'a> Value<'a> {
         match self {
             Self::Term(term, _) => vec![*term],
             Self::Items(items) => items.iter().flat_map(Self::terms).collect(),
-            Self::Record(fields) => fields.values().flat_map(Self::terms).collect(),
+            Self::Record(fields, _) => fields.values().flat_map(Self::terms).collect(),
             Self::Optional { is_present, value, .. } => [vec![*is_present], value.terms()].concat(),
             Self::Absent(_) => Vec::new(),
         }
@@ -125,6 +137,13 @@ impl<'a> Translator<'a> {
 
     pub(super) fn encode(&mut self, value: &Value<'a>, ty: &Type<'a>) -> Outcome<Term<'a>> {
         match (value, ty) {
+            // `undefined` must not pass for `null`.
+            (_, Type::Optional(inner, declared))
+                if let Some(own) = value.absence().filter(|&own| !declared.covers(own)) =>
+            {
+                let list = self.encode(value, &Type::Optional(inner.clone(), own))?;
+                Ok(self.valid_if(list, self.is_present(value)?))
+            }
             (Value::Absent(_), Type::Optional(inner, _)) => Ok(self.empty_list(inner)),
             (_, Type::Optional(inner, _)) => {
                 let is_present = if let Value::Optional { is_present, .. } = value {
@@ -145,7 +164,9 @@ impl<'a> Translator<'a> {
                     position.equals(self.terms.integer(1)).and(is_present),
                 ))
             }
-            (Value::Optional { value, .. }, _) => self.encode(value, ty),
+            (Value::Optional { is_present, value, .. }, _) => {
+                self.encode(value, ty).map(|held| self.valid_if(held, *is_present))
+            }
             (Value::Items(items), Type::Tuple(parts))
                 if items.len() == parts.len() && parts.len() > 1 =>
             {
@@ -228,7 +249,7 @@ impl<'a> Translator<'a> {
         yes: &Value<'a>,
         no: &Value<'a>,
     ) -> Outcome<Value<'a>> {
-        use Value::*;
+        use Value::{Absent, Items, Record, Term};
         Ok(match (yes, no) {
             _ if yes == no || test.is(true) => yes.clone(),
             _ if test.is(false) => no.clone(),
@@ -245,16 +266,7 @@ impl<'a> Translator<'a> {
             (Items(a), Items(b)) if a.len() == b.len() => {
                 Items(a.iter().zip(b).map(|(a, b)| self.choose(test, a, b)).try_collect()?)
             }
-            (Record(_), _) | (_, Record(_)) => {
-                let (a, b) = (self.fields_of(yes)?, self.fields_of(no)?);
-                let mut merged = IndexMap::new();
-                for &name in a.keys().chain(b.keys()).unique() {
-                    let [a, b] =
-                        [&a, &b].map(|fields| fields.get(name).unwrap_or(&Value::UNDEFINED));
-                    merged.insert(name, self.choose(test, a, b)?);
-                }
-                Record(merged)
-            }
+            (Record(..), _) | (_, Record(..)) => self.choose_record(test, yes, no)?,
             _ => {
                 let ty = yes.ty().zip(no.ty()).and_then(|(a, b)| a.join(&b));
                 let ty = ty.ok_or_else(|| {

@@ -105,11 +105,20 @@ impl<'a> Translator<'a> {
                     let mut members = Members::new();
                     for (level, class) in self.lineage(own)?.into_iter().enumerate().rev() {
                         let Item::Class(declaration) = class.item else { continue };
-                        members.extend(self.inside(
-                            class,
-                            if level == 0 { args } else { &[] },
-                            |this| Ok(this.class_members(declaration)),
-                        )?);
+                        let args = if level == 0 { args } else { &[] };
+                        let own =
+                            self.inside(class, args, |this| Ok(this.class_members(declaration)))?;
+                        for (name, ty) in own {
+                            // A subclass's `#x` is a second field, and hides nothing.
+                            let ty = if name.starts_with('#') && members.contains_key(name) {
+                                self.refuse(format!(
+                                    "`{name}`, which is private to more than one class"
+                                ))
+                            } else {
+                                ty
+                            };
+                            members.insert(name, ty);
+                        }
                     }
                     members
                 }

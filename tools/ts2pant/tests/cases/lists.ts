@@ -140,7 +140,7 @@ export function negated(xs: number[]): number[] {
 }
 
 /**
- * @pant checked xs >= 0 and ~(0 in xs)
+ * @pant checked xs >= 0 -> ~(0 in xs)
  * @pant checked xs = 0
  */
 export function checked(xs: number[]): number {

@@ -2,12 +2,13 @@
 
 mod claims;
 mod differential;
+mod false_claims;
 mod refusals;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-const CASES: [&str; 5] = ["control", "effects", "expressions", "lists", "objects"];
+const CASES: [&str; 6] = ["control", "effects", "expressions", "lists", "objects", "partial"];
 
 fn repository() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).unwrap()
@@ -38,6 +39,15 @@ fn on_text(text: impl AsRef<[u8]>, arguments: &str) -> (i32, String, String) {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("a.ts"), text).unwrap();
     ts2pant(&folder.path().join("a.ts"), arguments)
+}
+
+/// What the `witness` function of each TypeScript module returns in Node.
+fn witnesses(modules: &[impl AsRef<str>]) -> Vec<serde_json::Value> {
+    let list = tempfile::NamedTempFile::new().unwrap();
+    serde_json::to_writer(&list, &modules.iter().map(AsRef::as_ref).collect::<Vec<_>>()).unwrap();
+    let script = case("witnesses").with_extension("cjs");
+    let (_, results, errors) = outcome(Command::new("node").arg(script).arg(list.path()));
+    serde_json::from_str(&results).expect(&errors)
 }
 
 /// The functions of a case that have claims.
