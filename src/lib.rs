@@ -29,7 +29,7 @@ use std::process::ExitCode;
 use std::{panic, thread};
 
 use clap::{CommandFactory, Parser};
-use pant_ir::{Diagnostic, Program, STACK_SIZE, Source, Status};
+use pant_ir::{Backend, Diagnostic, Program, STACK_SIZE, Source, Status};
 
 use crate::cli::Cli;
 use crate::input::Input;
@@ -78,9 +78,16 @@ impl Session {
     }
 
     /// Does what the flags say with a specification that a program wrote, in place of any file.
-    /// Its warnings are not shown, since the user cannot act on them.
-    pub fn process(&self, generated: Source) -> Result<Status, Diagnostic> {
-        Ok(Run::new(&self.cli, &self.terminal)?.on(Ok(vec![Input::generated(generated)])))
+    /// Its warnings are not shown, since the user cannot act on them. `wrap` may put another
+    /// backend around the one that the flags choose.
+    pub fn process(
+        &self,
+        generated: Source,
+        wrap: impl FnOnce(Box<dyn Backend>) -> Box<dyn Backend>,
+    ) -> Result<Status, Diagnostic> {
+        let mut run = Run::new(&self.cli, &self.terminal)?;
+        run.backend = run.backend.map(wrap);
+        Ok(run.on(Ok(vec![Input::generated(generated)])))
     }
 
     pub fn print(&self, text: &str) {

@@ -23,7 +23,7 @@ pub struct Run<'a> {
     pub cli: &'a Cli,
     pub terminal: &'a Terminal,
     pub options: Options,
-    backend: Option<Box<dyn Backend>>,
+    pub backend: Option<Box<dyn Backend>>,
     destination: Destination<'a>,
 }
 

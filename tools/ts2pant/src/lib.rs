@@ -3,6 +3,7 @@
 //! Deeply nested input needs a stack of [`pant_ir::STACK_SIZE`].
 
 mod annotations;
+mod assumptions;
 mod callable;
 mod claims;
 mod files;
@@ -23,6 +24,7 @@ use pant_frontend::{Analysis, Sources, analyse};
 use pant_ir::{Diagnostic, Program, Severity, Source, Span, Stage};
 
 use crate::annotations::Annotations;
+pub use crate::assumptions::Qualified;
 use crate::callable::Callable;
 use crate::claims::Caveats;
 use crate::files::{File, Files};

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use clap::Parser;
 use pant_ir::Status;
 use pantagruel::Session;
-use ts2pant::{Numeric, Options, Refusal};
+use ts2pant::{Numeric, Options, Qualified, Refusal};
 
 #[derive(Parser)]
 #[command(version, about)]
@@ -39,7 +39,12 @@ fn main() -> ExitCode {
     let options = Options { numeric: cli.numeric_type, with_body: !cli.no_body };
     let flags = ["pant", "--check"].into_iter().chain(cli.pant_flags.iter().map(String::as_str));
     Session::new(flags).run(|session| match ts2pant::translate(&cli.file, &cli.function, options) {
-        Ok(module) if cli.check => session.process(module),
+        Ok(module) if cli.check => {
+            let real = Options { numeric: Numeric::Real, ..options };
+            let with_fractions = Some(ts2pant::translate(&cli.file, &cli.function, real))
+                .filter(|it| !it.as_ref().is_ok_and(|other| other.text() == module.text()));
+            session.process(module, |checker| Box::new(Qualified { checker, with_fractions }))
+        }
         Ok(module) => {
             session.print(module.text());
             Ok(Status::Success)

@@ -1,5 +1,6 @@
 //! What a user of the `ts2pant` binary sees.
 
+mod assumptions;
 mod claims;
 mod differential;
 mod false_claims;
