@@ -4,6 +4,7 @@ mod assumptions;
 mod claims;
 mod differential;
 mod false_claims;
+mod generated;
 mod refusals;
 
 use std::path::{Path, PathBuf};
