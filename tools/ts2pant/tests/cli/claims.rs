@@ -4,7 +4,7 @@ use insta::assert_snapshot;
 use itertools::Itertools;
 use serde_json::Value;
 
-use crate::{CASES, case, functions, on_text, repository, ts2pant};
+use crate::{CASES, case, functions, on_text, ts2pant};
 
 #[test]
 fn the_true_claim_is_entailed_the_false_one_refuted_and_all_else_is_ok() {
@@ -63,21 +63,6 @@ fn every_function_translates_with_each_numeric_type_or_says_why_not() {
             assert!(status == 0 || is_excused, "{function} {flags}: {errors}");
         }
     }
-}
-
-#[test]
-fn the_manuals_example_prints_what_it_shows() {
-    let manual = std::fs::read_to_string(repository().join("docs/ts2pant.md")).unwrap();
-    let block = |language| {
-        manual.split(&format!("```{language}\n")).nth(1).unwrap().split("```").next().unwrap()
-    };
-    let sample = repository().join("samples/typescript/shipping.ts");
-    assert_eq!(std::fs::read_to_string(&sample).unwrap(), block("ts"));
-    assert_eq!(ts2pant(&sample, "shippingCost").1, block("pant output"));
-    let (status, report, _) = ts2pant(&sample, "shippingCost --check");
-    let is_shown =
-        block("text").lines().all(|line| report.contains(line.split(" = ").next().unwrap()));
-    assert!(status == 1 && is_shown, "{report}");
 }
 
 #[test]

@@ -5,6 +5,7 @@ mod claims;
 mod differential;
 mod false_claims;
 mod generated;
+mod manual;
 mod refusals;
 
 use std::path::{Path, PathBuf};
