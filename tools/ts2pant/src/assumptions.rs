@@ -1,4 +1,5 @@
-//! Says, under a proved claim, whether the proof needs whole numbers or small domains.
+//! Says, under a proved claim, whether the proof needs exact arithmetic, whole numbers or
+//! small domains.
 //!
 //! The claims are checked again with `number` as `Real`, and with larger domains.
 
@@ -7,8 +8,8 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 use itertools::Itertools;
 use pant_frontend::{Sources, analyse};
 use pant_ir::{
-    Backend, Console, Info, ModuleId, Options, Outcome, Program, Request, Response, Source, Stage,
-    Verdict,
+    Backend, Console, Expr, Info, ModuleId, Options, Outcome, Program, Request, Response, Source,
+    Stage, Verdict,
 };
 
 use crate::Refusal;
@@ -49,10 +50,20 @@ impl Annotator<'_> {
     fn annotated(&self, mut outcome: Outcome) -> Outcome {
         let goal = goal_of(self.request.program, self.request.module, &outcome);
         if let Some(goal) = goal.filter(|_| outcome.verdict == Verdict::Ok) {
-            let notes = [self.about_fractions(goal), self.about_sizes(goal, &outcome)];
+            let notes = [
+                self.about_rounding(),
+                self.about_fractions(goal),
+                self.about_sizes(goal, &outcome),
+            ];
             outcome.details.extend(notes.concat());
         }
         outcome
+    }
+
+    fn about_rounding(&self) -> Vec<String> {
+        let mut parts = self.request.program.exprs.values();
+        let note = "Proved for exact arithmetic. JavaScript rounds fractions.";
+        parts.any(|it| matches!(it, Expr::Real(_))).then(|| note.into()).into_iter().collect()
     }
 
     fn about_fractions(&self, goal: usize) -> Vec<String> {

@@ -67,21 +67,31 @@ impl<'a> Redefinitions<'a> {
     }
 
     fn rivals(&self, owner: &str, lineage: &[Span]) -> impl Iterator<Item = &Member<'a>> {
-        let subclasses = self.classes.iter().filter(move |class| {
-            !lineage.contains(&class.span) && self.may_derive(class, owner, self.classes.len())
-        });
         let own = self.classes.iter().filter(move |class| lineage.contains(&class.span));
+        let ancestors: Vec<_> = own.clone().filter_map(|class| class.parent).collect();
+        let subclasses = self.classes.iter().filter(move |class| {
+            !lineage.contains(&class.span)
+                && self.may_derive(class, owner, &ancestors, self.classes.len())
+        });
         let computed = own.flat_map(|class| &class.members).filter(|it| it.name.is_none());
         subclasses.flat_map(|class| &class.members).chain(computed).chain(&self.literals)
     }
 
     /// A parent that is not the name of a known class, such as a mixin, may be any class.
-    fn may_derive(&self, class: &ClassOutline<'a>, owner: &str, depth: usize) -> bool {
+    fn may_derive(
+        &self,
+        class: &ClassOutline<'a>,
+        owner: &str,
+        ancestors: &[&str],
+        depth: usize,
+    ) -> bool {
         let through = |parent: &str| {
             let mut known = self.classes.iter().filter(|it| it.name == Some(parent)).peekable();
-            parent == owner
-                || known.peek().is_none()
-                || depth > 0 && known.any(|it| self.may_derive(it, owner, depth - 1))
+            let mut is_below = || {
+                known.peek().is_none()
+                    || depth > 0 && known.any(|it| self.may_derive(it, owner, ancestors, depth - 1))
+            };
+            parent == owner || !ancestors.contains(&parent) && is_below()
         };
         class.implements.contains(&owner) || class.parent.is_some_and(through)
     }

@@ -16,6 +16,7 @@ mod expressions;
 mod flow;
 mod globals;
 mod heap;
+mod inference;
 mod loops;
 mod math;
 mod methods;

@@ -168,8 +168,12 @@ impl<'a> Translator<'a> {
 
     /// The fields that may be the length or size of a collection, as in `{ length: number }`.
     fn sizes_of(&self, collection: &Type<'a>) -> impl Iterator<Item = &Rc<Field<'a>>> {
-        let name =
-            if matches!(collection, Type::Array(_) | Type::Tuple(_)) { "length" } else { "size" };
+        let is_array = matches!(collection, Type::Array(_) | Type::Tuple(_));
+        self.fields_alone(if is_array { "length" } else { "size" })
+    }
+
+    /// The fields of some name in the types that require no other.
+    pub(super) fn fields_alone(&self, name: &str) -> impl Iterator<Item = &Rc<Field<'a>>> {
         let is_view = move |class: &&Class<'a>| class.required().all(|it| it.name == name);
         let views = self.classes.all.values().filter(is_view);
         views.flat_map(Class::usable_fields).filter(move |it| it.name == name)
@@ -183,8 +187,7 @@ impl<'a> Translator<'a> {
                 && it.owner != field.owner
                 && own.may_share_objects(&self.classes.all[&it.owner])
         });
-        let sizes = self.sizes_of(&Type::Object(field.owner.clone())).collect_vec();
-        namesakes.chain(sizes.into_iter().filter(|_| own.is_map)).collect()
+        namesakes.chain(self.fields_alone("size").filter(|_| own.is_map)).collect()
     }
 
     /// The fields that the action keeps, but that may have changed under another name.

@@ -64,7 +64,7 @@ impl<'a> Translator<'a> {
         if condition(None).is(true) {
             return Ok(());
         }
-        let own = self.names.rule(&[name, "defined"]);
+        let own = self.names.rule(&name.split("--").chain(["defined"]).collect_vec());
         let rule = self.terms.name(&own);
         let condition = self.printable(condition(Some((self.terms.name(name), rule))))?;
         chapter.body.push(rule.apply(args).binary(Equal, condition));

@@ -24,7 +24,7 @@ impl<'a> Translator<'a> {
             Value::Term(term, Type::Bool) => return Ok(*term),
             Value::Term(term, Type::Number(_)) => !term.equals(self.terms.integer(0)),
             Value::Term(term, Type::String) => !term.equals(self.terms.text("")),
-            Value::Term(_, Type::Opaque(_) | Type::Union(_)) => {
+            Value::Term(_, ty) if self.may_be_falsy_primitive(ty) => {
                 return self.refuse(format!("whether {} is truthy", value.describe()));
             }
             Value::Optional { is_present, value, .. } => {
@@ -35,6 +35,14 @@ impl<'a> Translator<'a> {
             }
         };
         Ok(truth.resting_on(&value.terms()))
+    }
+
+    fn may_be_falsy_primitive(&self, ty: &Type<'a>) -> bool {
+        // The empty string is a `{ length: number }`.
+        let takes_strings =
+            |domain: &str| self.fields_alone("length").any(|it| *it.owner == *domain);
+        matches!(ty, Type::Opaque(_) | Type::Union(_))
+            || matches!(ty, Type::Object(domain) if takes_strings(domain))
     }
 
     /// Whether a value is there, when the program asks. Poison may stand for `undefined`.

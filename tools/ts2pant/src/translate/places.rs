@@ -20,7 +20,7 @@ pub enum Place<'a> {
 enum Target<'a> {
     Place(Place<'a>),
     /// A setter, and its object.
-    Accessor(Callable<'a>, Value<'a>),
+    Accessor(Box<Callable<'a>>, Value<'a>),
 }
 
 impl<'a> Translator<'a> {
@@ -38,7 +38,7 @@ impl<'a> Translator<'a> {
             return self.refuse(format!("a change to a part of {}", object.describe()));
         };
         Ok(match self.method(&object, name, MethodDefinitionKind::Set)? {
-            Some(setter) => Target::Accessor(setter, object),
+            Some(setter) => Target::Accessor(setter.into(), object),
             None => Target::Place(Place::Field(self.field_of(&object, name)?, own)),
         })
     }
@@ -93,7 +93,7 @@ impl<'a> Translator<'a> {
                 self.store(place, value, Use::Share)
             }
             Target::Accessor(setter, object) => self
-                .inline(*setter, vec![object.clone(), value.clone()], Origin::Borrowed)
+                .inline(**setter, vec![object.clone(), value.clone()], Origin::Borrowed)
                 .map(drop),
         }
     }

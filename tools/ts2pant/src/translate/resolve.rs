@@ -4,8 +4,8 @@ use std::mem;
 
 use itertools::Itertools;
 use oxc_ast::ast::{
-    Expression, FormalParameter, TSLiteral, TSTupleElement, TSType, TSTypeName,
-    TSTypeOperatorOperator, TSTypeParameterDeclaration, TSTypeParameterInstantiation,
+    FormalParameter, TSLiteral, TSTupleElement, TSType, TSTypeName, TSTypeOperatorOperator,
+    TSTypeParameterDeclaration, TSTypeParameterInstantiation,
 };
 use oxc_span::Span;
 
@@ -46,37 +46,6 @@ impl<'a> Translator<'a> {
             (written, _) => self.resolve_or_unknown(written, hint)?,
         };
         Ok(if param.optional { ty.or_absent(Absence::Undefined) } else { ty })
-    }
-
-    pub(super) fn type_from_initial(&mut self, initial: &'a Expression<'a>) -> Outcome<Type<'a>> {
-        self.within(initial, |this| match initial {
-            Expression::NewExpression(new) if let Expression::Identifier(class) = &new.callee => {
-                let found = this.files.find(this.frame.file, &class.name)?;
-                this.named(class.name.as_str(), found, new.type_arguments.as_deref())
-            }
-            Expression::TSAsExpression(cast) if !cast.type_annotation.is_const_type_reference() => {
-                this.resolve(&cast.type_annotation, "Item")
-            }
-            _ if !shows_its_type(initial) => this.refuse("this without a declared type"),
-            _ => {
-                let ty = this.constant(this.frame.file, initial)?.ty();
-                let ty = ty.and_then(|ty| this.inferred(&ty));
-                ty.ok_or_else(|| this.refusal("this without a declared type"))
-            }
-        })
-    }
-
-    /// The type that TypeScript infers from an initial value: `[1, 2]` is any array of numbers.
-    fn inferred(&self, own: &Type<'a>) -> Option<Type<'a>> {
-        Some(match own {
-            Type::Number(numeric) if *numeric < super::Numeric::Real => Type::Number(self.numeric),
-            Type::Tuple(parts) => {
-                let each = parts.iter().map(|part| self.inferred(part));
-                Type::Array(each.reduce(|a, b| a?.join(&b?))??.into())
-            }
-            Type::Absent(_) => return None,
-            _ => own.clone(),
-        })
     }
 
     fn resolve_here(&mut self, written: &'a TSType<'a>, hint: &str) -> Outcome<Type<'a>> {
@@ -265,7 +234,7 @@ impl<'a> Translator<'a> {
         written.iter().flat_map(|it| &it.params).map(|arg| self.resolve(arg, hint)).collect()
     }
 
-    fn named(
+    pub(super) fn named(
         &mut self,
         name: &'a str,
         found: Vec<Found<'a>>,
@@ -360,25 +329,6 @@ impl<'a> Translator<'a> {
                 args.get(index).cloned().or_else(bound).unwrap_or_else(|| self.opaque(name, true));
             self.frame.generics.push((name, ty));
         }
-    }
-}
-
-/// Whether TypeScript's type for an expression is plainly that of its value. It is not for
-/// `isOn ? 1 : null`.
-fn shows_its_type(initial: &Expression<'_>) -> bool {
-    match initial {
-        Expression::ArrayExpression(array) => {
-            array.elements.iter().all(|it| it.as_expression().is_some_and(shows_its_type))
-        }
-        Expression::TSAsExpression(cast) => {
-            cast.type_annotation.is_const_type_reference() && shows_its_type(&cast.expression)
-        }
-        Expression::BinaryExpression(_)
-        | Expression::Identifier(_)
-        | Expression::StaticMemberExpression(_)
-        | Expression::TemplateLiteral(_)
-        | Expression::UnaryExpression(_) => true,
-        _ => initial.is_literal(),
     }
 }
 

@@ -43,3 +43,9 @@ fn a_claim_about_objects_names_the_sizes_that_it_rests_on() {
     let report = proved("f users <= 10", function, "");
     assert!(report.contains("and with #User = 6. Other sizes were not checked."), "{report}");
 }
+
+#[test]
+fn a_proof_with_fractions_in_it_says_that_nothing_was_rounded() {
+    let report = proved("f", "function f() { return 0.1 + 0.2 === 0.3; }", "");
+    assert!(report.contains("  Proved for exact arithmetic."), "{report}");
+}

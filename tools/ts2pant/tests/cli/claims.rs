@@ -92,3 +92,13 @@ fn a_file_means_the_same_however_it_is_saved() {
         [on_text(text, "f"), on_text(text, "f")]
     );
 }
+
+#[test]
+fn a_sibling_class_overrides_nothing() {
+    let text = "import { Widget } from 'widgets';\n\
+        class Other extends Widget { width() { return 2; } }\n\
+        class Own extends Widget { width() { return 1; }\n/** @pant f this = 1 */\n\
+        f() { return this.width(); } }";
+    let (status, report, errors) = on_text(text, "Own.f --check");
+    assert!(status == 0 && report.contains("OK: Entailed"), "{report}{errors}");
+}
