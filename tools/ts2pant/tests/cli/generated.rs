@@ -1,6 +1,6 @@
 //! Generated functions are run in Node, and no claim that a run refutes may be proved.
 //!
-//! `TS2PANT_SEEDS=2000` makes the search longer.
+//! `TS2PANT_SEEDS=200` makes the search longer.
 
 use fastrand::Rng;
 use itertools::Itertools;
