@@ -31,7 +31,7 @@ use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::CommandFactory;
-use pant_ir::{Diagnostic, Program, Source, Status};
+use pant_ir::{Backend, Diagnostic, Program, Source, Status};
 
 use crate::cli::Cli;
 use crate::input::Input;
@@ -90,12 +90,19 @@ impl Session {
     }
 
     /// Does what the flags say with a specification that a program wrote, in place of any file.
-    /// Its warnings are not shown, since the user cannot act on them.
-    pub fn process(&self, generated: Source) -> Result<Status, Diagnostic> {
+    /// Its warnings are not shown, since the user cannot act on them. `wrap` may put another
+    /// backend around the one that the flags choose.
+    pub fn process(
+        &self,
+        generated: Source,
+        wrap: impl FnOnce(Box<dyn Backend>) -> Box<dyn Backend>,
+    ) -> Result<Status, Diagnostic> {
         if let Some(file) = self.cli.files.first() {
             return Err(misuse(format!("the file {} has no effect here", file.display())));
         }
-        Ok(Run::new(&self.cli, &self.terminal)?.on(Ok(vec![Input::generated(generated)])))
+        let mut run = Run::new(&self.cli, &self.terminal)?;
+        run.backend = run.backend.map(wrap);
+        Ok(run.on(Ok(vec![Input::generated(generated)])))
     }
 
     pub fn print(&self, text: &str) {

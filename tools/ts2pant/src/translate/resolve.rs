@@ -3,7 +3,11 @@
 use std::mem;
 
 use itertools::Itertools;
-use oxc_ast::ast::*;
+use oxc_ast::ast::{
+    FormalParameter, TSLiteral, TSTupleElement, TSType, TSTypeName, TSTypeOperatorOperator,
+    TSTypeParameterDeclaration, TSTypeParameterInstantiation,
+};
+use oxc_span::Span;
 
 use super::{Absence, Frame, Outcome, Translator, Type, Value};
 use crate::callable::annotated;
@@ -44,21 +48,6 @@ impl<'a> Translator<'a> {
         Ok(if param.optional { ty.or_absent(Absence::Undefined) } else { ty })
     }
 
-    pub(super) fn type_from_initial(&mut self, initial: &'a Expression<'a>) -> Outcome<Type<'a>> {
-        self.within(initial, |this| match initial {
-            Expression::NewExpression(new) if let Expression::Identifier(class) = &new.callee => {
-                let found = this.files.find(this.frame.file, &class.name)?;
-                this.named(class.name.as_str(), found, new.type_arguments.as_deref())
-            }
-            _ => match this.constant(this.frame.file, initial)? {
-                Value::Term(_, Type::Number(own)) if own < super::Numeric::Real => {
-                    Ok(Type::Number(this.numeric))
-                }
-                value => value.ty().ok_or_else(|| this.refusal("this without a declared type")),
-            },
-        })
-    }
-
     fn resolve_here(&mut self, written: &'a TSType<'a>, hint: &str) -> Outcome<Type<'a>> {
         Ok(match written {
             TSType::TSNumberKeyword(_) => Type::Number(self.numeric),
@@ -95,6 +84,10 @@ impl<'a> Translator<'a> {
                     _ => return self.refuse("this literal type"),
                 };
                 self.literal_type(value)?
+            }
+            // `{}` takes numbers and strings too, which may be falsy.
+            TSType::TSTypeLiteral(literal) if literal.members.is_empty() => {
+                self.opaque("Object", false)
             }
             TSType::TSTypeLiteral(literal) => {
                 self.instance(hint, self.key_here(), |this, domain| {
@@ -210,7 +203,13 @@ impl<'a> Translator<'a> {
         let file = self.frame.file;
         match name {
             TSTypeName::IdentifierReference(own) => {
-                Ok((own.name.as_str(), self.files.find(file, &own.name)?))
+                let found = self.files.find(file, &own.name)?;
+                // The name that an enum is imported under may be that of a member.
+                let name = match found.first().map(|it| it.item) {
+                    Some(Item::Enum(declaration)) => declaration.id.name,
+                    _ => own.name,
+                };
+                Ok((name.as_str(), found))
             }
             TSTypeName::QualifiedName(path)
                 if let TSTypeName::IdentifierReference(left) = &path.left =>
@@ -235,7 +234,7 @@ impl<'a> Translator<'a> {
         written.iter().flat_map(|it| &it.params).map(|arg| self.resolve(arg, hint)).collect()
     }
 
-    fn named(
+    pub(super) fn named(
         &mut self,
         name: &'a str,
         found: Vec<Found<'a>>,
@@ -260,7 +259,7 @@ impl<'a> Translator<'a> {
             Item::Alias(alias) => self
                 .inside(first, &args, |this| this.resolve(&alias.type_annotation, &alias.id.name)),
             Item::Enum(own) => {
-                let members = self.enum_members(first.file, own)?;
+                let members = self.enum_members(&found)?.unwrap_or_default();
                 let wanted = members.iter().filter(|(member, _)| {
                     **member == name || !members.contains_key(name) || own.id.name == name
                 });

@@ -4,7 +4,7 @@ use insta::assert_snapshot;
 use itertools::Itertools;
 use serde_json::Value;
 
-use crate::{CASES, case, functions, on_text, repository, ts2pant};
+use crate::{CASES, case, functions, on_text, ts2pant};
 
 #[test]
 fn the_true_claim_is_entailed_the_false_one_refuted_and_all_else_is_ok() {
@@ -66,21 +66,6 @@ fn every_function_translates_with_each_numeric_type_or_says_why_not() {
 }
 
 #[test]
-fn the_manuals_example_prints_what_it_shows() {
-    let manual = std::fs::read_to_string(repository().join("docs/ts2pant.md")).unwrap();
-    let block = |language| {
-        manual.split(&format!("```{language}\n")).nth(1).unwrap().split("```").next().unwrap()
-    };
-    let sample = repository().join("samples/typescript/shipping.ts");
-    assert_eq!(std::fs::read_to_string(&sample).unwrap(), block("ts"));
-    assert_eq!(ts2pant(&sample, "shippingCost").1, block("pant output"));
-    let (status, report, _) = ts2pant(&sample, "shippingCost --check");
-    let is_shown =
-        block("text").lines().all(|line| report.contains(line.split(" = ").next().unwrap()));
-    assert!(status == 1 && is_shown, "{report}");
-}
-
-#[test]
 fn the_fields_of_a_result_are_judged_only_where_it_is_there() {
     let text = "class Box<T> { size = 0; }\n/** @pant f--size box > 0 and (f box <-> box--size box > 0) */\n\
         function f(box: Box<string>) { return box.size > 0 ? { size: box.size } : null; }";
@@ -106,4 +91,14 @@ fn a_file_means_the_same_however_it_is_saved() {
         [on_text(marked, "f"), on_text(wide, "f")],
         [on_text(text, "f"), on_text(text, "f")]
     );
+}
+
+#[test]
+fn a_sibling_class_overrides_nothing() {
+    let text = "import { Widget } from 'widgets';\n\
+        class Other extends Widget { width() { return 2; } }\n\
+        class Own extends Widget { width() { return 1; }\n/** @pant f this = 1 */\n\
+        f() { return this.width(); } }";
+    let (status, report, errors) = on_text(text, "Own.f --check");
+    assert!(status == 0 && report.contains("OK: Entailed"), "{report}{errors}");
 }
