@@ -87,7 +87,7 @@ fn what_is_not_settled_gives_the_same_depth_on_every_run() {
     let text = counter("a < 1000000.", "a' = a + 1 and b' = b.");
     let Outcome { status, stdout, .. } = check(&text, "");
     assert!(
-        status == 0 && stdout.contains("(but holds for 1000 steps") && !stdout.contains(PROVED),
+        status == 3 && stdout.contains("(but holds for 1000 steps") && !stdout.contains(PROVED),
         "{stdout}"
     );
     assert_eq!(check(&text, "").stdout, stdout);

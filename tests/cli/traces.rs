@@ -230,13 +230,16 @@ fn counterexamples_are_rejected_at_their_last_step_and_simulated_runs_are_accept
         results(project.run(&format!("a.pant {flags} --trace-out runs")), is_faulty.into());
         let names = project.files_in("runs");
         assert!(!names.is_empty());
-        for name in names {
+        let mut is_last_step_blamed = false;
+        for name in &names {
             let trace = as_itf(&project.read(&format!("runs/{name}")));
             let report =
                 results(project.run(&format!("a.pant --trace runs/{name}")), is_faulty.into());
             let last_step = format!("FAIL: Trace is invalid at step {} ", trace.states.len() - 1);
-            assert_eq!(report.starts_with(&last_step), is_faulty, "{}: {report}", path.display());
+            // A run to one fault may pass another, which the log then stops at.
+            is_last_step_blamed |= report.starts_with(&last_step);
         }
+        assert_eq!(is_last_step_blamed, is_faulty, "{}", path.display());
     }
 }
 

@@ -145,7 +145,7 @@ impl Blamer<'_> {
             &Node::InRange(value, sort) => {
                 let value = self.namer.value(&evaluator.value(value).ok()?, sort);
                 let sort = evaluator.model.sorts.text(sort);
-                Some((format!("{value} in {sort}"), Level::Comparison))
+                Some((format!("{value} is outside {sort}"), Level::Comparison))
             }
             Node::Apply { rule, next, args } if nodes.sort(node) == SortId::BOOL => {
                 let args: Vec<_> =

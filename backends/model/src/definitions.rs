@@ -26,15 +26,22 @@ impl Model {
         let following = self.dependents(writable);
         let bodies = self.actions.values().flat_map(|action| action.pre.iter().chain(&action.post));
         let used = self.reads(bodies.map(|statement| statement.node));
+        let axioms = match self.actions.is_empty() {
+            true => self.axioms(&self.dependents(self.written(program))),
+            false => self.axioms(&following),
+        };
+        self.actions.values_mut().for_each(|it| it.changes.retain(|rule| !axioms.contains(rule)));
         let mut invariants = Vec::new();
         for (Plain { statement, .. }, candidate) in plain.into_iter().zip(candidates) {
             match candidate.map(|rule| (rule, following.contains(&rule))) {
-                Some((rule, follows_state)) if !follows_state || used.contains(&rule) => {
+                Some((rule, follows_state))
+                    if !axioms.contains(&rule) && (!follows_state || used.contains(&rule)) =>
+                {
                     self.definitions.push(Definition { rule, statement, follows_state });
                 }
                 _ => {
                     candidate.into_iter().for_each(|rule| self.rules[rule].kind = RuleKind::Free);
-                    invariants.push((statement, candidate));
+                    invariants.push((statement, candidate.filter(|it| !axioms.contains(it))));
                 }
             }
         }

@@ -6,7 +6,9 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use crate::definedness::{Definedness, Instances};
-use crate::{Binder, Case, Model, Node, NodeId, Recursion, Rule, RuleId, RuleKind, SortId};
+use crate::{
+    Binder, Case, Model, Node, NodeId, Recursion, Rule, RuleId, RuleKind, RuleSet, SortId,
+};
 
 impl Model {
     pub(crate) fn classify_recursion(&mut self) {
@@ -30,6 +32,33 @@ impl Model {
                 }
             }
         }
+    }
+
+    /// The rules whose equations are axioms about constants, such as `distance a b = distance b a`,
+    /// rather than ways to compute them. Recursion on `state` is never that.
+    pub(crate) fn axioms(&self, state: &RuleSet) -> RuleSet {
+        let is_axiom = |group: &Vec<RuleId>| {
+            let mut values = group.iter().filter_map(|&rule| Some(self.case_of(rule)?.value));
+            !state.contains(&group[0])
+                && (group.iter().all(|&rule| self.cell_count(rule).is_some())
+                    || values.all(|value| self.always_calls(value, group)))
+        };
+        self.cycles().into_iter().filter(is_axiom).flatten().collect()
+    }
+
+    /// Whether a value has no base case.
+    fn always_calls(&self, node: NodeId, group: &[RuleId]) -> bool {
+        let mut calls = false;
+        match &self.nodes[node] {
+            Node::Apply { rule, .. } if group.contains(rule) => return true,
+            Node::And(_)
+            | Node::Or(_)
+            | Node::Implies(..)
+            | Node::Cond { .. }
+            | Node::Fold { .. } => {}
+            strict => strict.for_each_child(|child| calls |= self.always_calls(child, group)),
+        }
+        calls
     }
 
     /// The groups of rules that are derived from each other.

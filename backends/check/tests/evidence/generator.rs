@@ -273,7 +273,9 @@ pub fn every_rule(seed: u64) -> (String, Writer) {
         kinds.iter().map(|kind| kind.1).chain(DEFINITIONS.map(|it| it[2])).join("\n");
     let equations = DEFINITIONS.map(|it| format!("{}.\n", it[3])).concat();
     let rules = kinds.iter().map(|kind| kind.0).chain(DEFINITIONS.map(|it| it[0])).collect();
-    let text = format!("D.\n{declarations}\n---\n{equations}queue 1 = queue 1.\n");
+    let text = format!(
+        "D.\n{declarations}\n---\n{equations}queue 1 = queue 1.\ninitially to = to and link = link.\n"
+    );
     (text, Writer::new(Rng::with_seed(seed), 2 + seed as u32 % 2, rules))
 }
 
