@@ -30,7 +30,7 @@ pub use program::*;
 pub use source::*;
 pub use spelling::{Speller, did_you_mean};
 pub use types::*;
-pub use verify::{Violation, verify};
+pub use verify::{Malformation, verify};
 
 /// The stack that a thread needs to recurse over the deepest tree that the frontend accepts.
 /// It is only reserved: pages that a run does not reach cost nothing.

@@ -8,7 +8,7 @@ mod syntax;
 mod typed;
 mod violation;
 
-pub use violation::{Node, Problem, Violation};
+pub use violation::{Malformation, Node, Problem};
 
 use la_arena::{Arena, Idx};
 use rustc_hash::FxHashSet;
@@ -19,7 +19,7 @@ use crate::{DeclId, DeclKind, ModuleId, Program, Stage, Type, TypeId};
 ///
 /// Each stage relies on the one before, so only the first that is at fault is reported. Imported
 /// modules are not entered: verify each of them too. It takes time linear in the module.
-pub fn verify(program: &Program, module: ModuleId, stage: Stage) -> Vec<Violation> {
+pub fn verify(program: &Program, module: ModuleId, stage: Stage) -> Vec<Malformation> {
     let mut verifier =
         Verifier { program, module, seen_types: FxHashSet::default(), violations: Vec::new() };
     let nodes = syntax::verify(&mut verifier);
@@ -53,12 +53,12 @@ struct Verifier<'a> {
     program: &'a Program,
     module: ModuleId,
     seen_types: FxHashSet<TypeId>,
-    violations: Vec<Violation>,
+    violations: Vec<Malformation>,
 }
 
 impl Verifier<'_> {
     fn report(&mut self, node: Node, problem: Problem) {
-        self.violations.push(Violation { node, problem });
+        self.violations.push(Malformation { node, problem });
     }
 
     fn require(&mut self, node: Node, holds: bool, problem: Problem) {

@@ -39,7 +39,8 @@ pub fn well_formed(model: &Model, property: Property) -> String {
 /// `'stock' out of Nat0`, by the range that the explanation shows it to leave.
 pub fn out_of_range(model: &Model, property: Property, shown: &Explanation) -> String {
     let Some(rule) = property.rule() else { return String::new() };
-    let range = shown.strays.iter().find(|&&(own, _)| own == rule).map(|&(_, range)| range.into());
+    let range =
+        shown.out_of_range.iter().find(|&&(own, _)| own == rule).map(|&(_, range)| range.into());
     let range = range.unwrap_or_else(|| model.sorts.text(model.rules[rule].result));
     format!("'{}' out of {range}", model.rules[rule].name)
 }

@@ -1,13 +1,13 @@
 //! Finds a minimal set of statements that cannot hold together, and what else they clash with.
 
 use itertools::Itertools;
-use pant_logic::{Fact, Start, Steps};
 use pant_model::{ActionId, Domain, DomainId, Model, Node, Sort, Statement, Value};
+use pant_model::{Fact, Start, Steps};
 
-use crate::facts::{self, holds};
-use crate::finding::Doubt;
-use crate::inquiry::{Inquiry, Purpose};
+use crate::finding::UnknownReason;
+use crate::query::{Purpose, Query};
 use crate::worker::Worker;
+use pant_model::relation::{self, holds};
 
 /// The largest size that a domain is tried at, to see whether its size matters.
 const MAX_TRIED_SIZE: i64 = 24;
@@ -77,7 +77,7 @@ impl Conflict {
         }
         for (domain, Domain { name, size: own, .. }) in job.model.sorts.domains.iter() {
             let Some(sizes) = sizes_to_try(job.model, domain, &statements) else { continue };
-            let at = |worker: &mut Worker<'_>, size, ask: &dyn Fn(Inquiry<'_, '_>) -> bool| {
+            let at = |worker: &mut Worker<'_>, size, ask: &dyn Fn(Query<'_, '_>) -> bool| {
                 let mut variant = job.model.clone();
                 variant.sorts.domains[domain].size = size;
                 worker.on_variant(&variant, |worker| {
@@ -85,9 +85,9 @@ impl Conflict {
                     ask(open(worker, stepping, true))
                 })
             };
-            let resolves = |inquiry: Inquiry<'_, '_>| is_possible(inquiry, &together);
-            let escapes = |mut inquiry: Inquiry<'_, '_>| {
-                matches!(inquiry.find(&together, Purpose::Dismiss), Err(Doubt::Unknown(_)))
+            let resolves = |query: Query<'_, '_>| is_possible(query, &together);
+            let escapes = |mut query: Query<'_, '_>| {
+                matches!(query.find(&together, Purpose::Dismiss), Err(UnknownReason::Unknown(_)))
             };
             if let Some(size) = sizes.into_iter().find(|&size| at(worker, size, &resolves)) {
                 lines.push(format!("  the size of {name} is {own}; the conflict goes away with --bound {name}={size}"));
@@ -110,34 +110,34 @@ fn is_range(model: &Model, (statement, fact): &Item) -> bool {
         && model.definitions.iter().any(|each| each.statement.span == statement.span)
 }
 
-/// An inquiry in which nothing is built to satisfy any statement, so that each can be left out.
-fn open<'w, 'a>(worker: &'w mut Worker<'a>, stepping: Stepping, ranges: bool) -> Inquiry<'w, 'a> {
+/// A query in which nothing is built to satisfy any statement, so that each can be left out.
+fn open<'w, 'a>(worker: &'w mut Worker<'a>, stepping: Stepping, ranges: bool) -> Query<'w, 'a> {
     let model = worker.job.model;
-    let mut inquiry = Inquiry::bare(
+    let mut query = Query::bare(
         worker,
         Start::Any,
         stepping.map_or(Steps::Any, |(action, _)| Steps::FrameOf(action)),
     );
-    inquiry.encoding.ranges = ranges;
+    query.encoding.ranges = ranges;
     if let (Some((action, true)), true) = (stepping, ranges) {
-        inquiry.assume(facts::assigned_in_range(model, action, 1));
+        query.assume(relation::assigned_in_range(model, action, 1));
     }
-    inquiry
+    query
 }
 
-fn is_possible(mut inquiry: Inquiry<'_, '_>, fact: &Fact) -> bool {
-    matches!(inquiry.find(fact, Purpose::Screen), Ok(Some(_)))
+fn is_possible(mut query: Query<'_, '_>, fact: &Fact) -> bool {
+    matches!(query.find(fact, Purpose::Screen), Ok(Some(_)))
 }
 
 /// QuickXplain: the least of `candidates` that still clashes with `kept`, preferring the earlier.
 fn shrink(
-    inquiry: &mut Inquiry<'_, '_>,
+    query: &mut Query<'_, '_>,
     kept: &[Item],
     candidates: &[Item],
     kept_is_new: bool,
 ) -> Vec<Item> {
     if kept_is_new
-        && inquiry.is_impossible(&Fact::All(kept.iter().map(|(_, fact)| fact.clone()).collect()))
+        && query.is_impossible(&Fact::All(kept.iter().map(|(_, fact)| fact.clone()).collect()))
     {
         return Vec::new();
     }
@@ -145,8 +145,8 @@ fn shrink(
         return candidates.to_vec();
     }
     let (early, late) = candidates.split_at(candidates.len() / 2);
-    let late = shrink(inquiry, &[kept, early].concat(), late, true);
-    [shrink(inquiry, &[kept, &late].concat(), early, !late.is_empty()), late].concat()
+    let late = shrink(query, &[kept, early].concat(), late, true);
+    [shrink(query, &[kept, &late].concat(), early, !late.is_empty()), late].concat()
 }
 
 /// Other sizes that may suit the statements; `None` if they do not mention the domain.

@@ -3,14 +3,14 @@
 use itertools::Itertools;
 use pant_eval::{Blame, Cell, Namer};
 use pant_ir::Snapshot;
-use pant_logic::Fact;
+use pant_model::Fact;
 use pant_model::*;
 
-use crate::facts::holds;
-use crate::inquiry::{Inquiry, Purpose};
-use crate::obligations::target::Target;
+use crate::query::{Purpose, Query};
 use crate::replay::{Replay, Witness, enter};
 use crate::worker::Job;
+use pant_model::Target;
+use pant_model::relation::holds;
 
 mod export;
 mod frame;
@@ -23,7 +23,7 @@ pub struct Explanation {
     /// The states that the lines show, as data.
     pub states: Vec<Snapshot>,
     /// The rules that it shows out of range, each with that range's name.
-    pub strays: Vec<(RuleId, &'static str)>,
+    pub out_of_range: Vec<(RuleId, &'static str)>,
     /// The whole run as ITF, if that was asked for.
     pub itf: Option<Vec<u8>>,
 }
@@ -37,27 +37,27 @@ impl From<Vec<String>> for Explanation {
 /// Finds a simple witness for a denial that is known to have one. With an action, the statement is
 /// about the state after it.
 pub fn counterexample(
-    inquiry: &mut Inquiry<'_, '_>,
+    query: &mut Query<'_, '_>,
     denial: &Fact,
     statement: &Statement,
     action: Option<ActionId>,
 ) -> Explanation {
-    let Ok(Some(mut witness)) = inquiry.find(denial, Purpose::Show) else {
+    let Ok(Some(mut witness)) = query.find(denial, Purpose::Show) else {
         return Explanation::default();
     };
-    state(inquiry, &mut witness, statement, action, usize::from(action.is_some()))
+    state(query, &mut witness, statement, action, usize::from(action.is_some()))
 }
 
 /// Shows why a statement is false in state `at` of a run with at most one step.
 pub fn state(
-    inquiry: &mut Inquiry<'_, '_>,
+    query: &mut Query<'_, '_>,
     witness: &mut Witness,
     statement: &Statement,
     action: Option<ActionId>,
     at: usize,
 ) -> Explanation {
-    let (job, stepped) = (inquiry.worker.job, inquiry.steps > 0);
-    let mut writer = Writer::new(job, inquiry.replay(witness));
+    let (job, stepped) = (query.worker.job, query.steps > 0);
+    let mut writer = Writer::new(job, query.replay(witness));
     let blame = writer.blame(statement.node, at, action.is_some() && at == 0);
     writer.locate(Some(statement), action);
     match action {
@@ -73,16 +73,12 @@ pub fn state(
 }
 
 /// Shows a step by the action after which a range or a recursion, which is `node`, is broken.
-pub fn ill_formed_step(
-    inquiry: &mut Inquiry<'_, '_>,
-    action: ActionId,
-    node: NodeId,
-) -> Explanation {
-    let job = inquiry.worker.job;
-    let Ok(Some(mut witness)) = inquiry.find(&!holds(node, 1), Purpose::Show) else {
+pub fn ill_formed_step(query: &mut Query<'_, '_>, action: ActionId, node: NodeId) -> Explanation {
+    let job = query.worker.job;
+    let Ok(Some(mut witness)) = query.find(&!holds(node, 1), Purpose::Show) else {
         return Explanation::default();
     };
-    let mut writer = Writer::new(job, inquiry.replay(&mut witness));
+    let mut writer = Writer::new(job, query.replay(&mut witness));
     let blame = writer.blame(node, 1, false);
     writer.locate(None, Some(action));
     writer.step(action, &blame, true);
@@ -90,21 +86,17 @@ pub fn ill_formed_step(
 }
 
 /// Shows a first state, and arguments, for which the action's body has no solution.
-pub fn block(
-    inquiry: &mut Inquiry<'_, '_>,
-    witness: &mut Witness,
-    action: ActionId,
-) -> Explanation {
-    let mut writer = Writer::new(inquiry.worker.job, inquiry.replay(witness));
+pub fn block(query: &mut Query<'_, '_>, witness: &mut Witness, action: ActionId) -> Explanation {
+    let mut writer = Writer::new(query.worker.job, query.replay(witness));
     writer.locate(None, Some(action));
     writer.block(0, action);
     writer.explanation
 }
 
 /// Shows a whole run that reaches a target.
-pub fn trace(inquiry: &mut Inquiry<'_, '_>, witness: &mut Witness, target: Target) -> Explanation {
-    let (job, steps) = (inquiry.worker.job, inquiry.steps);
-    let mut writer = Writer::new(job, inquiry.replay(witness));
+pub fn trace(query: &mut Query<'_, '_>, witness: &mut Witness, target: Target) -> Explanation {
+    let (job, steps) = (query.worker.job, query.steps);
+    let mut writer = Writer::new(job, query.replay(witness));
     if !matches!(target, Target::Fires(_)) {
         writer.trace(steps, target);
     }
@@ -144,13 +136,13 @@ impl<'w, 'a> Writer<'w, 'a> {
     fn blame(&mut self, node: NodeId, at: usize, stepping: bool) -> Blame {
         enter(&mut self.replay, at, stepping);
         let blame = self.replay.blame(node, self.job.program, &self.namer);
-        let strays = blame.reads.iter().filter_map(|(cell, value)| {
+        let out_of_range = blame.reads.iter().filter_map(|(cell, value)| {
             Some((
                 cell.rule,
                 self.model.sorts.broken_range(value, self.model.rules[cell.rule].result)?,
             ))
         });
-        self.explanation.strays.extend(strays);
+        self.explanation.out_of_range.extend(out_of_range);
         blame
     }
 

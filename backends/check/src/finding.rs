@@ -9,16 +9,16 @@ use crate::worker::Job;
 
 /// Why a question has no answer.
 #[derive(Clone, Debug)]
-pub enum Doubt {
+pub enum UnknownReason {
     Unknown(String),
     /// The evaluator disagrees with a solver's model, so one of them is at fault.
     Refuted,
     Fault(Fault),
 }
 
-impl From<Fault> for Doubt {
+impl From<Fault> for UnknownReason {
     fn from(fault: Fault) -> Self {
-        Doubt::Fault(fault)
+        UnknownReason::Fault(fault)
     }
 }
 
@@ -28,7 +28,7 @@ pub struct Finding {
     pub text: String,
     pub explanation: Explanation,
     pub span: Option<Span>,
-    pub doubt: Option<Doubt>,
+    pub doubt: Option<UnknownReason>,
     /// Whether it is a warning that something is neither proved nor refuted.
     pub is_open: bool,
 }
@@ -75,24 +75,26 @@ impl Finding {
     }
 
     /// A claim that could be neither proved nor refuted.
-    pub fn undecided(claim: String, doubt: Doubt) -> Self {
+    pub fn undecided(claim: String, doubt: UnknownReason) -> Self {
         let (verdict, text) = match &doubt {
-            Doubt::Unknown(reason) => (Verdict::Unknown, format!("{claim} (reason: {reason})")),
-            Doubt::Refuted => (
+            UnknownReason::Unknown(reason) => {
+                (Verdict::Unknown, format!("{claim} (reason: {reason})"))
+            }
+            UnknownReason::Refuted => (
                 Verdict::Error,
                 format!("{claim}: the solver's model does not satisfy the specification"),
             ),
-            Doubt::Fault(fault) => (Verdict::Error, format!("{claim}: {fault}")),
+            UnknownReason::Fault(fault) => (Verdict::Error, format!("{claim}: {fault}")),
         };
         Self { doubt: Some(doubt), ..Self::new(verdict, text) }
     }
 
     /// An undecided claim on which no other verdict rests, such as that something is satisfiable.
-    pub fn unsettled(claim: String, doubt: Doubt) -> Self {
+    pub fn unsettled(claim: String, doubt: UnknownReason) -> Self {
         match doubt {
-            Doubt::Unknown(reason) => Self::open(format!("Could not decide: {claim}"))
+            UnknownReason::Unknown(reason) => Self::open(format!("Could not decide: {claim}"))
                 .with(vec![format!("Reason: {reason}")]),
-            Doubt::Refuted | Doubt::Fault(_) => Self::undecided(claim, doubt),
+            UnknownReason::Refuted | UnknownReason::Fault(_) => Self::undecided(claim, doubt),
         }
     }
 }

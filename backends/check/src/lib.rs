@@ -7,15 +7,14 @@ mod budget;
 mod claims;
 mod conflict;
 mod explain;
-pub mod facts;
 mod finding;
-mod inquiry;
 mod obligations;
 pub mod options;
 mod plan;
 mod pool;
 mod proof;
 mod prover;
+mod query;
 mod replay;
 mod report;
 mod scripts;
@@ -28,7 +27,7 @@ use pant_ir::{Backend, Console, Diagnostic, Info, Request, Response, Stage, Stat
 use pant_model::{Bounds, Model};
 use pant_solvers::{Choice, Fault};
 
-pub use finding::Doubt;
+pub use finding::UnknownReason;
 pub use prover::{Prover, ProverSetup};
 pub use replay::Replay;
 use report::Report;

@@ -6,4 +6,3 @@ pub mod definitions;
 pub mod goals;
 pub mod reachability;
 pub mod states;
-pub mod target;

@@ -13,21 +13,21 @@ use crate::obligations::action::{self, Examined};
 use crate::obligations::deadlock::{self, Deadlock};
 use crate::obligations::goals::Premises;
 use crate::obligations::states::{self, Standing};
-use crate::obligations::target::{Suspects, Target};
 use crate::obligations::{definitions, goals};
 use crate::pool::{Pending, Pool};
 use crate::report::{Report, Stop};
 use crate::worker::{Cost, Job, Worker};
+use pant_model::{Suspects, Target};
 
 mod paths;
-mod settling;
+mod portfolio;
 
 /// Goals and conds are dealt out in batches of this many, which share their premises.
 const BATCH: usize = 64;
 
 pub fn run<'a>(job: &'a Job<'a>, report: &mut Report<'a>) -> Result<(), Stop> {
     thread::scope(|scope| {
-        Plan { job, pool: Pool::new(scope, job), report, strays: Vec::new() }.run()?;
+        Plan { job, pool: Pool::new(scope, job), report, out_of_range: Vec::new() }.run()?;
         report.flush()
     })
 }
@@ -37,11 +37,11 @@ struct Plan<'scope, 'r, 'a> {
     pool: Pool<'scope, 'a>,
     report: &'r mut Report<'a>,
     /// The rules that a FAIL for some action shows out of range.
-    strays: Vec<(ActionId, RuleId)>,
+    out_of_range: Vec<(ActionId, RuleId)>,
 }
 
 /// What is known of one action, and what each of its results cost.
-struct Entry {
+struct ActionResults {
     action: ActionId,
     span: Span,
     examined: Examined,
@@ -87,7 +87,7 @@ impl<'a> Plan<'_, '_, 'a> {
                 (self.collect(pending)?, program[model.actions[action].decl].span);
             let cost = cost.shared_by(2 + examined.properties.len());
             self.report.add("postconditions", &cost, [examined.transition.clone().at(span)])?;
-            entries.push(Entry { action, span, examined, cost });
+            entries.push(ActionResults { action, span, examined, cost });
         }
 
         let deadlock = self.collect_if(deadlock)?.map_or(Deadlock::LeftOut, |(it, _)| it);
@@ -95,7 +95,7 @@ impl<'a> Plan<'_, '_, 'a> {
             let deadlock = (deadlock == Deadlock::Suspected).then_some(Target::Deadlock);
             let standing = initially.iter().positions(|it| matches!(it, Standing::Proved));
             let targets = suspects(&entries).chain(deadlock).collect();
-            self.start_settling(Suspects { targets, standing: standing.collect() })
+            self.start_portfolio(Suspects { targets, standing: standing.collect() })
         });
         let conds = batches(&model.conds, |site| site.scope).map(|(scope, sites)| {
             (
@@ -125,7 +125,7 @@ impl<'a> Plan<'_, '_, 'a> {
             Some(settled) => self.reachable_well_formedness(&entries, settled)?,
             None => self.well_formedness(&entries)?,
         }
-        for &Entry { action, span, ref cost, .. } in
+        for &ActionResults { action, span, ref cost, .. } in
             entries.iter().filter(|it| it.examined.is_blockable)
         {
             let finding = match &mut settled {
@@ -139,7 +139,7 @@ impl<'a> Plan<'_, '_, 'a> {
             };
             self.report.add("blocked", cost, finding.map(|finding| finding.at(span)))?;
         }
-        for Entry { examined, span, cost, .. } in &entries {
+        for ActionResults { examined, span, cost, .. } in &entries {
             self.report.add("preconditions", cost, [examined.precondition.clone().at(*span)])?;
         }
         let mut claims = Vec::new();
@@ -182,8 +182,8 @@ impl<'a> Plan<'_, '_, 'a> {
         pending.map(|pending| self.collect(pending)).transpose()
     }
 
-    fn note_strays(&mut self, action: ActionId, explanation: &Explanation) {
-        self.strays.extend(explanation.strays.iter().map(|&(rule, _)| (action, rule)));
+    fn note_out_of_range(&mut self, action: ActionId, explanation: &Explanation) {
+        self.out_of_range.extend(explanation.out_of_range.iter().map(|&(rule, _)| (action, rule)));
     }
 
     fn explain(&mut self, (property, action): (Property, ActionId)) -> Pending<Explanation> {
@@ -191,11 +191,11 @@ impl<'a> Plan<'_, '_, 'a> {
     }
 
     /// With `failures` off, they are left for the search to refine.
-    fn preservation(&mut self, entries: &[Entry], failures: bool) -> Result<(), Stop> {
+    fn preservation(&mut self, entries: &[ActionResults], failures: bool) -> Result<(), Stop> {
         let job = self.job;
         let shown = refuted_pairs(entries).filter(|(it, _)| failures && it.invariant().is_some());
         let mut explanations = shown.map(|pair| self.explain(pair)).collect_vec().into_iter();
-        for Entry { action, examined, cost, .. } in entries {
+        for ActionResults { action, examined, cost, .. } in entries {
             let label = &job.model.actions[*action].label;
             for (property, standing) in &examined.properties {
                 let Some(index) = property.invariant() else { continue };
@@ -209,7 +209,7 @@ impl<'a> Plan<'_, '_, 'a> {
                         let Some((explanation, _)) = self.collect_if(explanations.next())? else {
                             continue;
                         };
-                        self.note_strays(*action, &explanation);
+                        self.note_out_of_range(*action, &explanation);
                         let text =
                             format!("Invariant '{text}' may be violated by action '{label}'");
                         Finding::fail(text, explanation).with_hint(job, invariant)
@@ -222,14 +222,14 @@ impl<'a> Plan<'_, '_, 'a> {
     }
 
     /// Ranges and recursions, where no runs are searched.
-    fn well_formedness(&mut self, entries: &[Entry]) -> Result<(), Stop> {
+    fn well_formedness(&mut self, entries: &[ActionResults]) -> Result<(), Stop> {
         let model = self.job.model;
-        for &Entry { action, span, ref examined, ref cost } in entries {
+        for &ActionResults { action, span, ref examined, ref cost } in entries {
             for &(property, ref standing) in &examined.properties {
                 let Some(rule) = property.rule() else { continue };
                 let finding = match standing {
                     Standing::Proved => continue,
-                    Standing::Refuted if self.strays.contains(&(action, rule)) => continue,
+                    Standing::Refuted if self.out_of_range.contains(&(action, rule)) => continue,
                     Standing::Refuted => self.ill_formed_step(action, property)?,
                     Standing::Open(doubt) => {
                         let claim = claims::keeps(model, &model.actions[action].label, property);
@@ -262,18 +262,18 @@ fn batches<T>(items: &[T], scope: fn(&T) -> Scope) -> impl Iterator<Item = (Scop
     runs.flat_map(|run| run.chunks(BATCH)).map(move |batch| (scope(&batch[0]), batch))
 }
 
-fn pairs(entries: &[Entry]) -> impl Iterator<Item = ((Property, ActionId), &Standing)> {
+fn pairs(entries: &[ActionResults]) -> impl Iterator<Item = ((Property, ActionId), &Standing)> {
     entries.iter().flat_map(|entry| {
         entry.examined.properties.iter().map(|(it, standing)| ((*it, entry.action), standing))
     })
 }
 
-fn refuted_pairs(entries: &[Entry]) -> impl Iterator<Item = (Property, ActionId)> {
+fn refuted_pairs(entries: &[ActionResults]) -> impl Iterator<Item = (Property, ActionId)> {
     pairs(entries).filter(|(_, it)| matches!(it, Standing::Refuted)).map(|(pair, _)| pair)
 }
 
 /// The targets that one step from the invariants may reach.
-fn suspects(entries: &[Entry]) -> impl Iterator<Item = Target> {
+fn suspects(entries: &[ActionResults]) -> impl Iterator<Item = Target> {
     let unproved = pairs(entries).filter(|(_, it)| !matches!(it, Standing::Proved));
     let blockable = entries.iter().filter(|entry| entry.examined.is_blockable);
     let breaks = unproved.map(|((property, action), _)| Target::Breaks(property, action));

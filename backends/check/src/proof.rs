@@ -1,38 +1,27 @@
 //! Proves that invariants hold at every depth, by finding lemmas that make them inductive.
 //!
-//! Cheap guesses come first: the `initially` facts and signs ([`guesses`]), and the linear equations
-//! that all reachable states share ([`hull`]). IC3 ([`frames`]) then learns whatever else is needed.
+//! Cheap guesses come first: the `initially` facts and signs ([`houdini`]), and the linear equations
+//! that all reachable states share ([`karr`]). IC3 ([`ic3`]) then learns whatever else is needed.
 //! None of that is trusted: the lemmas count only once [`certificate`] has confirmed them.
 
 mod atom;
 mod certificate;
-mod frames;
-mod guesses;
-mod hull;
+mod houdini;
+mod ic3;
+mod karr;
 mod symmetry;
 mod system;
 mod vocabulary;
 mod wording;
 
 use itertools::Itertools;
-use pant_logic::Fact;
-use pant_model::{ActionId, Model};
 
 use crate::budget::Budget;
-use crate::obligations::target::{Suspects, Target};
 use crate::settings::Reach;
 use crate::worker::Worker;
+use pant_model::{Suspects, Target};
 use system::{Halt, Lemma, System};
 use vocabulary::{Precision, Vocabulary};
-
-impl Suspects {
-    /// That the first step reaches a target. It may be known to be by one action.
-    fn reached(&self, model: &Model, by: Option<ActionId>) -> Fact {
-        let is_possible = |it: &&Target| it.last_action().zip(by).is_none_or(|(a, b)| a == b);
-        let targets = self.targets.iter().filter(is_possible);
-        Fact::Any(targets.map(|target| target.reached(model, 1, &self.standing)).collect())
-    }
-}
 
 pub struct Proof {
     /// What no run reaches.
@@ -68,7 +57,7 @@ fn strengthen(
     budget: &Budget,
 ) -> Result<Vec<Lemma>, Halt> {
     let mut lemmas = Vec::new();
-    for guess in [guesses::inductive, hull::equations] {
+    for guess in [houdini::inductive, karr::equations] {
         // A guess that comes to nothing is no reason to stop.
         lemmas.extend(
             budget.part(4, |part| guess(system, vocabulary, &lemmas, part)).unwrap_or_default(),
@@ -78,7 +67,7 @@ fn strengthen(
         }
     }
     let mut learn = |precision, parts| {
-        budget.part(parts, |part| frames::learn(system, vocabulary, precision, &lemmas, part))
+        budget.part(parts, |part| ic3::learn(system, vocabulary, precision, &lemmas, part))
     };
     let learnt = match vocabulary.has_numbers() {
         true => learn(Precision::Order, 2).or_else(|_| learn(Precision::Values, 1))?,

@@ -1,17 +1,17 @@
 //! The checker's way of finding runs, for backends that have questions of their own.
 
 use pant_ir::Program;
-use pant_logic::{Fact, Scene};
+use pant_model::{Fact, Unrolling};
 use pant_model::{Model, RuleId};
 use pant_solvers::{Choice, Fault, Tuning};
 
-use crate::facts::holds;
-use crate::finding::Doubt;
-use crate::inquiry::{Inquiry, Purpose};
+use crate::finding::UnknownReason;
 use crate::obligations::definitions;
+use crate::query::{Purpose, Query};
 use crate::replay::Replay;
 use crate::settings::Settings;
 use crate::worker::{Job, Worker};
+use pant_model::relation::holds;
 
 /// Terms are never freed one by one, so all are dropped once there are this many.
 const MAX_TERMS: usize = 200_000;
@@ -58,19 +58,19 @@ impl Prover<'_> {
         definitions::constraints(&mut self.worker).into_iter().all(|(_, fact)| Some(fact) != range)
     }
 
-    /// Looks for a run that satisfies the facts, the definitions and what the scene's start is
+    /// Looks for a run that satisfies the facts, the definitions and what the unrolling's start is
     /// built for. `read` sees it once it has been replayed. `None` is a proof that there is none.
     pub fn find<T>(
         &mut self,
-        scene: Scene,
+        unrolling: Unrolling,
         facts: Vec<Fact>,
         read: impl FnOnce(&mut Replay<'_, '_>) -> T,
-    ) -> Result<Option<T>, Doubt> {
+    ) -> Result<Option<T>, UnknownReason> {
         self.asked += 1;
         self.worker.forget_larger_than(MAX_TERMS);
-        let mut inquiry = Inquiry::new(&mut self.worker, scene.start, scene.steps);
-        inquiry.assume(Fact::All(facts));
-        let witness = inquiry.find(&Fact::All(Vec::new()), Purpose::Decide)?;
-        Ok(witness.map(|mut witness| read(&mut inquiry.replay(&mut witness))))
+        let mut query = Query::new(&mut self.worker, unrolling.start, unrolling.steps);
+        query.assume(Fact::All(facts));
+        let witness = query.find(&Fact::All(Vec::new()), Purpose::Decide)?;
+        Ok(witness.map(|mut witness| read(&mut query.replay(&mut witness))))
     }
 }

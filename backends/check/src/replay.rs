@@ -3,8 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use pant_eval::{Evaluator, Stuck, World};
-use pant_logic::{Assignment, Encoding, Fact, Grounder, Scene};
 use pant_model::{ActionId, Model, RuleId, Value, VarId};
+use pant_model::{Fact, Unrolling};
+use pant_symbolic::{Encoding, Grounder};
+use pant_terms::Assignment;
 use rustc_hash::FxHashMap;
 
 /// The most cells of one rule that are read in one state. Past that, a solver confirms the run.
@@ -12,13 +14,13 @@ const MAX_CELLS: usize = 60_000;
 
 /// A run that a solver found.
 pub struct Witness {
-    pub scene: Scene,
+    pub unrolling: Unrolling,
     pub encoding: Encoding,
     pub assignment: Assignment,
 }
 
 /// The states of a witness, read from its assignment as they are asked for.
-pub struct Run<'w, 'm> {
+pub struct WitnessWorld<'w, 'm> {
     model: &'m Model,
     grounder: &'w mut Grounder<'m>,
     witness: &'w mut Witness,
@@ -27,9 +29,9 @@ pub struct Run<'w, 'm> {
     is_full: bool,
 }
 
-pub type Replay<'w, 'm> = Evaluator<'m, Run<'w, 'm>>;
+pub type Replay<'w, 'm> = Evaluator<'m, WitnessWorld<'w, 'm>>;
 
-impl<'w, 'm> Run<'w, 'm> {
+impl<'w, 'm> WitnessWorld<'w, 'm> {
     pub fn replay(
         model: &'m Model,
         grounder: &'w mut Grounder<'m>,
@@ -50,10 +52,10 @@ impl<'w, 'm> Run<'w, 'm> {
 
     /// The action taken from a state, and its arguments.
     pub fn step(&mut self, at: usize) -> Result<&(ActionId, Vec<Value>), Stuck> {
-        let Witness { scene, assignment, .. } = self.witness;
+        let Witness { unrolling, assignment, .. } = self.witness;
         self.steps
             .entry(at)
-            .or_insert_with(|| self.grounder.read_step(*scene, at, assignment))
+            .or_insert_with(|| self.grounder.read_step(*unrolling, at, assignment))
             .as_ref()
             .ok_or(Stuck::Unknown)
     }
@@ -68,7 +70,7 @@ impl<'w, 'm> Run<'w, 'm> {
     }
 }
 
-impl World for Run<'_, '_> {
+impl World for WitnessWorld<'_, '_> {
     fn cell(&mut self, rule: RuleId, mut state: usize, args: &[Value]) -> Result<Value, Stuck> {
         // The frame is applied here, so that it does not rest on the grounder.
         let model = self.model;
@@ -82,7 +84,7 @@ impl World for Run<'_, '_> {
         }
         let value = cells.get(args).cloned().unwrap_or_else(|| {
             let value = self.grounder.read(
-                self.witness.scene,
+                self.witness.unrolling,
                 (rule, state, args),
                 &mut self.witness.assignment,
             );

@@ -9,7 +9,7 @@ use pant_ir::{Console, Outcome, Response, Status, Verdict};
 use pant_model::Model;
 use pant_solvers::Fault;
 
-use crate::finding::{Doubt, Finding};
+use crate::finding::{Finding, UnknownReason};
 use crate::worker::{Cost, Job};
 
 /// Why a check ends early.
@@ -53,7 +53,7 @@ impl<'a> Report<'a> {
         findings: impl IntoIterator<Item = Finding>,
     ) -> Result<(), Stop> {
         for finding in findings {
-            if let Some(Doubt::Fault(fault @ Fault::NoneInstalled)) = finding.doubt {
+            if let Some(UnknownReason::Fault(fault @ Fault::NoneInstalled)) = finding.doubt {
                 self.flush()?;
                 return Err(Stop::NoSolver(fault));
             }

@@ -6,10 +6,11 @@ use itertools::Itertools;
 use pant_ir::{
     Backend, Console, Diagnostic, Info, OutputFile, Request, Response, Span, Stage, Status,
 };
-use pant_logic::*;
 use pant_model::Model;
-use pant_smt::{Dialect, Emitter};
-use pant_solvers::Session;
+use pant_solvers::SolverSession;
+use pant_solvers::smtlib::{Dialect, Emitter};
+use pant_symbolic::*;
+use pant_terms::*;
 use rustc_hash::FxHashMap;
 
 use crate::settings::Settings;
@@ -110,10 +111,10 @@ impl Scripts {
             span.map(|span| format!(" ({})", request.program.locate(span))).unwrap_or_default()
         };
         let (mut session, mut emitter) =
-            (Session::new(Preparer::new(UNFOLDINGS, None)), Emitter::default());
+            (SolverSession::new(Preparer::new(UNFOLDINGS, None)), Emitter::default());
         for part in &question.parts {
             let (term, before) =
-                (grounder.fact(question.scene, &part.fact)?, session.asserted().len());
+                (grounder.fact(question.unrolling, &part.fact)?, session.asserted().len());
             session.assert(&mut grounder.terms, term);
             emitter.script.push('\n');
             comment(&mut emitter.script, &format!("{}{}", part.label, place(part.span)));

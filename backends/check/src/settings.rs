@@ -1,9 +1,9 @@
 //! The options of a check.
 
 use pant_ir::{Diagnostic, OptionInfo, Options};
-use pant_logic::{Encoding, MAX_GROUNDING};
 use pant_model::{Bounds, Model, Node, RuleId, Sort};
 use pant_solvers::Tuning;
+use pant_symbolic::{Encoding, MAX_GROUNDING};
 
 use crate::options::*;
 

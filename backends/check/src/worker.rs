@@ -5,9 +5,10 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use pant_ir::Program;
-use pant_logic::{Encoding, Features, Grounder};
 use pant_model::{Model, Node, Property, Sort, Statement};
-use pant_solvers::{Choice, Session, Solvers};
+use pant_solvers::{Choice, SolverSession, Solvers};
+use pant_symbolic::{Encoding, Grounder};
+use pant_terms::Features;
 use rustc_hash::FxHashMap;
 
 use crate::budget::Bulk;
@@ -142,7 +143,7 @@ impl<'a> Worker<'a> {
     }
 
     /// What a question to the session would weigh.
-    pub fn bulk(&mut self, encoding: Encoding, session: &Session) -> Bulk {
+    pub fn bulk(&mut self, encoding: Encoding, session: &SolverSession) -> Bulk {
         let (grounder, solvers) = self.tools(encoding);
         Bulk { terms: grounder.terms.size(), is_smt: !session.fits_sat(solvers) }
     }

@@ -6,7 +6,7 @@ use crate::{ContextId, DeclId, DocId, ExprId, ModuleId, PropId, TypeExprId, VarI
 
 /// A broken promise: a bug in whatever built the program, never a mistake in a specification.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Violation {
+pub struct Malformation {
     pub node: Node,
     pub problem: Problem,
 }
@@ -45,13 +45,13 @@ pub enum Problem {
     OutOfScope,
 }
 
-impl Display for Violation {
+impl Display for Malformation {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         write!(f, "{} {}", self.node, self.problem)
     }
 }
 
-impl std::error::Error for Violation {}
+impl std::error::Error for Malformation {}
 
 impl Display for Node {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {

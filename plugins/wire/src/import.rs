@@ -13,7 +13,7 @@ pub enum Invalid {
     #[error("the program refers to a row that it does not have")]
     Dangling,
     #[error("the program is ill-formed: {0}")]
-    IllFormed(ir::Violation),
+    IllFormed(ir::Malformation),
 }
 
 /// The program and its root, verified to have reached `stage`.

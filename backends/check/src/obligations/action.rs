@@ -2,20 +2,20 @@
 
 use itertools::Itertools;
 use pant_ir::Verdict;
-use pant_logic::{Fact, Start, Steps};
 use pant_model::{ActionId, Property};
+use pant_model::{Fact, Start, Steps};
 
 use super::definitions;
 use super::goals::Premises;
 use super::states::Standing;
-use super::target::Target;
 use crate::claims;
 use crate::conflict::Conflict;
 use crate::explain::{self, Explanation};
-use crate::facts::{self, during, holds};
 use crate::finding::Finding;
-use crate::inquiry::{Inquiry, Purpose};
+use crate::query::{Purpose, Query};
 use crate::worker::Worker;
+use pant_model::Target;
+use pant_model::relation::{self, during, holds};
 
 pub struct Examined {
     pub transition: Finding,
@@ -42,23 +42,24 @@ impl Examined {
     }
 }
 
-/// An inquiry into one step by the action, from a state that satisfies the invariants.
-pub fn one_step<'w, 'a>(worker: &'w mut Worker<'a>, action: ActionId) -> Inquiry<'w, 'a> {
+/// A query into one step by the action, from a state that satisfies the invariants.
+pub fn one_step<'w, 'a>(worker: &'w mut Worker<'a>, action: ActionId) -> Query<'w, 'a> {
     let model = worker.job.model;
-    let mut inquiry = Inquiry::new(worker, Start::Invariant, Steps::Of(action));
-    inquiry.assume(facts::transition(model, action, 0));
-    inquiry.steps = 1;
-    inquiry
+    let mut query = Query::new(worker, Start::Invariant, Steps::Of(action));
+    query.assume(relation::transition(model, action, 0));
+    query.steps = 1;
+    query
 }
 
 pub fn examine(worker: &mut Worker<'_>, action: ActionId) -> Examined {
     let model = worker.job.model;
     let declared = &model.actions[action];
-    let mut inquiry = one_step(worker, action);
-    let stays_in_range = inquiry.find(&facts::assigned_in_range(model, action, 1), Purpose::Glance);
+    let mut query = one_step(worker, action);
+    let stays_in_range =
+        query.find(&relation::assigned_in_range(model, action, 1), Purpose::Glance);
 
     let denials = model.at_risk(action).map(|it| !holds(model.property(it), 1)).collect_vec();
-    let properties = model.at_risk(action).zip(inquiry.refute_each(&denials)).collect();
+    let properties = model.at_risk(action).zip(query.refute_each(&denials)).collect();
 
     let (enabled, steps) =
         (claims::can_be_enabled(&declared.label), claims::has_transition(&declared.label));
@@ -69,12 +70,12 @@ pub fn examine(worker: &mut Worker<'_>, action: ActionId) -> Examined {
             let (start, outcome) = match precondition.verdict {
                 Verdict::Warning => {
                     let goal = Fact::All(vec![
-                        facts::transition(model, action, 0),
-                        facts::assigned_in_range(model, action, 1),
+                        relation::transition(model, action, 0),
+                        relation::assigned_in_range(model, action, 1),
                     ]);
                     (
                         Start::Any,
-                        Inquiry::new(worker, Start::Any, Steps::Of(action))
+                        Query::new(worker, Start::Any, Steps::Of(action))
                             .find(&goal, Purpose::Glance),
                     )
                 }
@@ -88,10 +89,9 @@ pub fn examine(worker: &mut Worker<'_>, action: ActionId) -> Examined {
             (transition, precondition)
         }
     };
-    let blocked = facts::blocked(model, action, 0);
+    let blocked = relation::blocked(model, action, 0);
     let blocks = (transition.verdict == Verdict::Ok).then(|| {
-        Inquiry::new(worker, Start::Invariant, Steps::FrameOf(action))
-            .find(&blocked, Purpose::Screen)
+        Query::new(worker, Start::Invariant, Steps::FrameOf(action)).find(&blocked, Purpose::Screen)
     });
     if let Some(Err(_)) = blocks {
         transition =
@@ -115,11 +115,11 @@ pub fn unpreserved(
     for action in model.actions.keys() {
         let targets = model.at_risk(action).map(|property| Target::Breaks(property, action));
         let targets = targets.filter(|&target| wanted(target)).collect_vec();
-        let mut inquiry = Inquiry::new(worker, Start::Any, Steps::Of(action));
-        inquiry.assume(facts::standing(model, standing, 0));
-        inquiry.assume(facts::transition(model, action, 0));
+        let mut query = Query::new(worker, Start::Any, Steps::Of(action));
+        query.assume(relation::standing(model, standing, 0));
+        query.assume(relation::transition(model, action, 0));
         let denials = targets.iter().map(|target| target.reached(model, 1, standing)).collect_vec();
-        let each = targets.into_iter().zip(inquiry.refute_each(&denials));
+        let each = targets.into_iter().zip(query.refute_each(&denials));
         found.extend(each.filter(|(_, it)| !matches!(it, Standing::Proved)).map(|(it, _)| it));
     }
     found
@@ -128,9 +128,9 @@ pub fn unpreserved(
 /// A state, and arguments, for which the action's body is known to have no solution.
 pub fn blocking_state(worker: &mut Worker<'_>, action: ActionId) -> Finding {
     let model = worker.job.model;
-    let mut inquiry = Inquiry::new(worker, Start::Invariant, Steps::FrameOf(action));
-    let state = match inquiry.find(&facts::blocked(model, action, 0), Purpose::Show) {
-        Ok(Some(mut witness)) => explain::block(&mut inquiry, &mut witness, action),
+    let mut query = Query::new(worker, Start::Invariant, Steps::FrameOf(action));
+    let state = match query.find(&relation::blocked(model, action, 0), Purpose::Show) {
+        Ok(Some(mut witness)) => explain::block(&mut query, &mut witness, action),
         _ => Explanation::default(),
     };
     blocked_by_body(&model.actions[action].label, state)
@@ -156,8 +156,8 @@ fn conflict(worker: &mut Worker<'_>, action: ActionId, start: Start, with_post: 
 
 fn precondition(worker: &mut Worker<'_>, action: ActionId, claim: String) -> Finding {
     let model = worker.job.model;
-    match Inquiry::new(worker, Start::Invariant, Steps::FrameOf(action))
-        .find(&facts::pre(model, action, 0), Purpose::Glance)
+    match Query::new(worker, Start::Invariant, Steps::FrameOf(action))
+        .find(&relation::pre(model, action, 0), Purpose::Glance)
     {
         Ok(Some(_)) => Finding::ok(claim),
         Ok(None) => Finding::new(
@@ -183,11 +183,11 @@ fn contradictory(worker: &mut Worker<'_>, action: ActionId, start: Start) -> Fin
 /// A step by the action that breaks a property which it is known not to preserve.
 pub fn breaking_step(worker: &mut Worker<'_>, action: ActionId, property: Property) -> Explanation {
     let model = worker.job.model;
-    let (mut inquiry, node) = (one_step(worker, action), model.property(property));
+    let (mut query, node) = (one_step(worker, action), model.property(property));
     match property.invariant().map(|index| &model.invariants[index].statement) {
         Some(statement) => {
-            explain::counterexample(&mut inquiry, &!holds(node, 1), statement, Some(action))
+            explain::counterexample(&mut query, &!holds(node, 1), statement, Some(action))
         }
-        None => explain::ill_formed_step(&mut inquiry, action, node),
+        None => explain::ill_formed_step(&mut query, action, node),
     }
 }

@@ -1,12 +1,12 @@
 //! Whether a deadlock needs looking for.
 
 use pant_eval::{Evaluator, Stuck, World};
-use pant_logic::{Start, Steps};
 use pant_model::{ActionId, Model, RuleId, Value};
+use pant_model::{Start, Steps};
 
-use crate::facts;
-use crate::inquiry::Inquiry;
+use crate::query::Query;
 use crate::worker::Worker;
+use pant_model::relation;
 
 /// Actions with no more combinations of arguments than this are cheap to show enabled.
 const FEW_INSTANCES: u64 = 100;
@@ -22,15 +22,15 @@ pub enum Deadlock {
 
 pub fn screen(worker: &mut Worker<'_>) -> Deadlock {
     let model = worker.job.model;
-    let mut anywhere = Inquiry::new(worker, Start::Any, Steps::Any);
+    let mut anywhere = Query::new(worker, Start::Any, Steps::Any);
     let mut blank = Evaluator::new(model, Blank(model));
     let mut maybe_always =
         model.actions.iter().filter(|(_, action)| blank.at(0).holds(action.permitted) != Ok(false));
-    if maybe_always.any(|(action, _)| anywhere.is_impossible(&facts::disabled([action], 0))) {
+    if maybe_always.any(|(action, _)| anywhere.is_impossible(&relation::disabled([action], 0))) {
         return Deadlock::LeftOut;
     }
-    let disabled = facts::disabled(cheap_actions(model), 0);
-    match Inquiry::new(worker, Start::Invariant, Steps::Any).is_impossible(&disabled) {
+    let disabled = relation::disabled(cheap_actions(model), 0);
+    match Query::new(worker, Start::Invariant, Steps::Any).is_impossible(&disabled) {
         true => Deadlock::RuledOut,
         false => Deadlock::Suspected,
     }

@@ -1,13 +1,15 @@
 //! What definitions ask of a state, and what is said about them.
 
 use pant_ir::Verdict;
-use pant_logic::{Encoding, Fact, Start, Steps};
 use pant_model::{Definition, Model, Property, Statement};
+use pant_model::{Fact, Start, Steps};
+use pant_symbolic::Encoding;
 
-use crate::finding::{Doubt, Finding};
-use crate::inquiry::{Inquiry, Purpose};
+use crate::finding::{Finding, UnknownReason};
+use crate::query::{Purpose, Query};
 use crate::worker::{Job, Worker};
-use crate::{claims, explain, facts};
+use crate::{claims, explain};
+use pant_model::relation;
 
 pub fn announcements<'a>(job: &'a Job<'_>) -> impl Iterator<Item = Finding> + 'a {
     job.model.definitions.iter().filter(|each| each.follows_state).map(|each| {
@@ -30,7 +32,7 @@ pub fn constraints(worker: &mut Worker<'_>) -> Vec<(Statement, Fact)> {
     let each = doubtful(worker).into_iter().filter_map(|property| {
         Some((
             model.definition(property.rule()?)?.statement,
-            facts::holds(model.property(property), 0),
+            relation::holds(model.property(property), 0),
         ))
     });
     each.collect()
@@ -40,17 +42,17 @@ pub fn constraints(worker: &mut Worker<'_>) -> Vec<(Statement, Fact)> {
 /// unfold them where they are applied.
 pub fn equations(model: &Model) -> impl Iterator<Item = (Statement, Fact)> {
     let unproven = model.definitions.iter().filter(|each| model.may_diverge(each.rule));
-    unproven.map(|each| (each.statement, facts::holds(each.statement.node, 0)))
+    unproven.map(|each| (each.statement, relation::holds(each.statement.node, 0)))
 }
 
 /// Leaving out what holds in any state rids most questions of quantifiers, and for a recursive rule
 /// it is a proof by induction.
 fn find_doubtful(worker: &mut Worker<'_>) -> Vec<Property> {
     let model = worker.job.model;
-    let mut inquiry = Inquiry::bare(worker, Start::Any, Steps::Any);
-    inquiry.encoding = Encoding { assume_recursion: true, ..inquiry.encoding };
+    let mut query = Query::bare(worker, Start::Any, Steps::Any);
+    query.encoding = Encoding { assume_recursion: true, ..query.encoding };
     let is_doubtful =
-        |&it: &Property| !inquiry.is_impossible(&!facts::holds(model.property(it), 0));
+        |&it: &Property| !query.is_impossible(&!relation::holds(model.property(it), 0));
     let doubtful: Vec<_> = model.defined_properties().filter(is_doubtful).collect();
     // Each proof took all recursive calls to be in range, so one failure voids them all.
     match doubtful.iter().filter_map(|it| it.rule()).any(|rule| model.is_infinite_recursion(rule)) {
@@ -65,18 +67,18 @@ pub fn well_formedness(worker: &mut Worker<'_>) -> Vec<Finding> {
     let (model, mut findings) = (worker.job.model, Vec::new());
     let (properties, has_init) = (doubtful(worker), !model.init.is_empty());
     let start = if has_init { Start::Initial } else { Start::Invariant };
-    let mut inquiry = Inquiry::bare(worker, start, Steps::Any);
-    inquiry.assume(if has_init { facts::initial(model) } else { facts::invariants(model, 0) });
+    let mut query = Query::bare(worker, start, Steps::Any);
+    query.assume(if has_init { relation::initial(model) } else { relation::invariants(model, 0) });
     for property in properties {
         let Some(definition) = property.rule().and_then(|it| model.definition(it)) else {
             continue;
         };
         let (name, node) = (&model.rules[definition.rule].name, model.property(property));
         let purpose = if has_init { Purpose::Show } else { Purpose::Screen };
-        let finding = match inquiry.find(&!facts::holds(node, 0), purpose) {
+        let finding = match query.find(&!relation::holds(node, 0), purpose) {
             Ok(Some(mut witness)) => {
                 let statement = Statement { node, ..definition.statement };
-                let state = explain::state(&mut inquiry, &mut witness, &statement, None, 0);
+                let state = explain::state(&mut query, &mut witness, &statement, None, 0);
                 let fault = claims::out_of_range(model, property, &state);
                 let (verdict, text) = match (has_init, property) {
                     (true, Property::Range(_)) => {
@@ -107,8 +109,9 @@ pub fn well_formedness(worker: &mut Worker<'_>) -> Vec<Finding> {
         if model.may_diverge(*rule) && (*follows_state || has_init && reads_state()) {
             let claim = format!("Rule '{}' is well defined", model.rules[*rule].name);
             let reason = "it has infinitely many cells, and no argument moves towards a limit";
-            findings
-                .push(Finding::unsettled(claim, Doubt::Unknown(reason.into())).at(statement.span));
+            findings.push(
+                Finding::unsettled(claim, UnknownReason::Unknown(reason.into())).at(statement.span),
+            );
         }
     }
     findings

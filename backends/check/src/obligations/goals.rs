@@ -1,16 +1,16 @@
 //! The goals of check blocks, and whether each `cond` has an arm for every case.
 
 use pant_ir::{Program, Verdict, print};
-use pant_logic::{Fact, Start, Steps};
 use pant_model::{CondSite, Goal, Model, NodeId, Scope};
+use pant_model::{Fact, Start, Steps};
 
 use super::action::one_step;
 use crate::claims;
 use crate::explain;
-use crate::facts;
-use crate::finding::{Doubt, Finding};
-use crate::inquiry::{Inquiry, Purpose};
+use crate::finding::{Finding, UnknownReason};
+use crate::query::{Purpose, Query};
 use crate::worker::Worker;
+use pant_model::relation;
 
 fn holds_in(scope: Scope, node: NodeId) -> Fact {
     Fact::Holds { node, at: 0, action: scope.action() }
@@ -19,17 +19,16 @@ fn holds_in(scope: Scope, node: NodeId) -> Fact {
 /// Decides `cond`s that share a scope.
 pub fn exhaustive(worker: &mut Worker<'_>, scope: Scope, sites: &[CondSite]) -> Vec<Finding> {
     let (job, action) = (worker.job, scope.action());
-    let mut inquiry =
-        Inquiry::new(worker, Start::Invariant, action.map_or(Steps::Any, Steps::FrameOf));
-    action.into_iter().for_each(|action| inquiry.assume(facts::pre(job.model, action, 0)));
+    let mut query = Query::new(worker, Start::Invariant, action.map_or(Steps::Any, Steps::FrameOf));
+    action.into_iter().for_each(|action| query.assume(relation::pre(job.model, action, 0)));
     let decide = |CondSite { exhaustive, .. }: &CondSite| {
         let text = job.text(exhaustive);
         let claim = claims::exhaustive(&text);
-        match inquiry.find(&!holds_in(scope, exhaustive.node), Purpose::Show) {
+        match query.find(&!holds_in(scope, exhaustive.node), Purpose::Show) {
             Ok(None) => Finding::ok(claim),
             Ok(Some(mut witness)) => Finding::fail(
                 format!("Cond expression '{text}' may not be exhaustive"),
-                explain::state(&mut inquiry, &mut witness, exhaustive, action, 0),
+                explain::state(&mut query, &mut witness, exhaustive, action, 0),
             ),
             Err(doubt) => Finding::undecided(claim, doubt),
         }
@@ -80,16 +79,16 @@ pub fn entailed(
     goals: &[Goal],
 ) -> Vec<Finding> {
     let (job, action) = (worker.job, scope.action());
-    let mut inquiry = match scope {
-        Scope::Plain => Inquiry::new(worker, Start::Invariant, Steps::Any),
-        Scope::Initial => Inquiry::new(worker, Start::Initial, Steps::Any),
+    let mut query = match scope {
+        Scope::Plain => Query::new(worker, Start::Invariant, Steps::Any),
+        Scope::Initial => Query::new(worker, Start::Initial, Steps::Any),
         Scope::Action(action) => one_step(worker, action),
     };
     let mut findings = Vec::new();
     for goal @ Goal { statement, .. } in goals {
         let (claim, text) = wording(job.program, job.model, goal);
-        let own = match inquiry.find(&!holds_in(scope, statement.node), Purpose::Show) {
-            Ok(None) => match vacuity(&mut inquiry, &mut premises, goal) {
+        let own = match query.find(&!holds_in(scope, statement.node), Purpose::Show) {
+            Ok(None) => match vacuity(&mut query, &mut premises, goal) {
                 Ok(None) => vec![Finding::ok(claim)],
                 Ok(Some(reason)) => vec![
                     Finding::new(Verdict::Warn, format!("Entailed only vacuously: {text}"))
@@ -101,7 +100,7 @@ pub fn entailed(
             },
             Ok(Some(mut witness)) => vec![Finding::fail(
                 format!("Not entailed: '{text}'"),
-                explain::state(&mut inquiry, &mut witness, statement, action, 0),
+                explain::state(&mut query, &mut witness, statement, action, 0),
             )],
             Err(doubt) => vec![Finding::undecided(claim, doubt)],
         };
@@ -112,21 +111,21 @@ pub fn entailed(
 
 /// Why an entailed goal says nothing, if that is so. A doubt about the premises is raised once.
 fn vacuity(
-    inquiry: &mut Inquiry<'_, '_>,
+    query: &mut Query<'_, '_>,
     premises: &mut Premises,
     goal: &Goal,
-) -> Result<Option<&'static str>, Doubt> {
+) -> Result<Option<&'static str>, UnknownReason> {
     if *premises == Premises::Unasked {
         *premises = Premises::InDoubt;
-        let witness = inquiry.find(&Fact::All(Vec::new()), Purpose::Glance)?;
+        let witness = query.find(&Fact::All(Vec::new()), Purpose::Glance)?;
         *premises = witness.map_or(Premises::Contradictory, |_| Premises::Satisfiable);
     }
     let never_applies = match (*premises, goal.applicable.map(|node| holds_in(goal.scope, node))) {
         (Premises::Contradictory, _) => return Ok(Some("Its premises are contradictory.")),
         (_, None) => false,
         // No witness is to be had where even the premises have none.
-        (Premises::InDoubt, Some(guards)) => inquiry.is_impossible(&guards),
-        (_, Some(guards)) => inquiry.find(&guards, Purpose::Glance)?.is_none(),
+        (Premises::InDoubt, Some(guards)) => query.is_impossible(&guards),
+        (_, Some(guards)) => query.find(&guards, Purpose::Glance)?.is_none(),
     };
     Ok(never_applies.then_some("The guards of the rules that it applies never hold."))
 }

@@ -1,20 +1,20 @@
 //! Bounded model checking: looks for the shortest runs from an initial state to some targets.
 
 use itertools::Itertools;
-use pant_logic::{Fact, Start, Steps};
+use pant_model::{Fact, Start, Steps};
 use pant_model::{Model, Property};
 
 use super::action::unpreserved;
 use super::deadlock::cheap_actions;
 use super::definitions::doubtful;
-use super::target::{Suspects, Target};
 use crate::budget::Budget;
 use crate::explain::{self, Explanation};
-use crate::facts::{self, holds, implied};
-use crate::finding::Doubt;
-use crate::inquiry::{Inquiry, Purpose};
+use crate::finding::UnknownReason;
+use crate::query::{Purpose, Query};
 use crate::replay::judge;
 use crate::worker::Worker;
+use pant_model::relation::{self, holds, implied};
+use pant_model::{Suspects, Target};
 
 #[derive(Default)]
 pub struct Search {
@@ -24,7 +24,7 @@ pub struct Search {
     pub left: Suspects,
     pub depth: usize,
     /// Why the search ended sooner than it should have.
-    pub doubt: Option<Doubt>,
+    pub doubt: Option<UnknownReason>,
 }
 
 impl Search {
@@ -59,14 +59,14 @@ pub fn search(
     let last = beyond.map_or(settings.steps, |_| settings.steps.max(settings.reach.deepest()));
     let mut search = Search { left: suspects, ..Search::default() };
     let mut fragile = doubtful(worker);
-    let mut inquiry = Inquiry::new(worker, Start::Initial, Steps::Any);
+    let mut query = Query::new(worker, Start::Initial, Steps::Any);
     let looks_for_faults = !matches!(search.left.targets[..], [Target::Fires(_), ..]);
     let (mut relied_on, mut told) =
         (if looks_for_faults { model.invariants.len() } else { 0 }, Vec::new());
     loop {
         if search.left.standing.len() < relied_on && search.depth < last {
             relied_on = search.left.standing.len();
-            search.suspect_afresh(inquiry.worker);
+            search.suspect_afresh(query.worker);
             told.clear();
         }
         let risks = search.left.targets.iter().filter_map(|target| target.property());
@@ -82,20 +82,20 @@ pub fn search(
             told.clone_from(&search.left.targets);
             on_change(&search.left);
         }
-        inquiry.assume(goes_on(model, search.depth, &fragile, &search.left.standing));
+        query.assume(goes_on(model, search.depth, &fragile, &search.left.standing));
 
         let budget = |steps| beyond.filter(|_| steps > settings.steps);
         let depth = search.depth;
-        let mut outcome = reach(&mut inquiry, &mut search, false, budget(depth));
+        let mut outcome = reach(&mut query, &mut search, false, budget(depth));
         let is_done = outcome.is_ok() && (depth == last || search.left.targets.is_empty());
         if outcome.is_ok() && !is_done {
             if told != search.left.targets {
                 told.clone_from(&search.left.targets);
                 on_change(&search.left);
             }
-            inquiry.assume(facts::any_transition(model, depth));
-            inquiry.steps = depth + 1;
-            outcome = reach(&mut inquiry, &mut search, true, budget(depth + 1));
+            query.assume(relation::any_transition(model, depth));
+            query.steps = depth + 1;
+            outcome = reach(&mut query, &mut search, true, budget(depth + 1));
         }
         let mut standing = std::mem::take(&mut search.left.standing);
         standing.retain(|&index| !search.has_broken(Property::Invariant(index)));
@@ -104,11 +104,11 @@ pub fn search(
             Ok(()) if is_done => return Search { depth: depth.max(settings.steps), ..search },
             Ok(()) => search.depth += 1,
             // Nothing was promised about these steps.
-            Err(Doubt::Unknown(_)) if budget(inquiry.steps).is_some() => {
+            Err(UnknownReason::Unknown(_)) if budget(query.steps).is_some() => {
                 if search.left.standing.len() < relied_on {
-                    search.suspect_afresh(inquiry.worker);
+                    search.suspect_afresh(query.worker);
                 }
-                return Search { depth: inquiry.steps - 1, ..search };
+                return Search { depth: query.steps - 1, ..search };
             }
             Err(doubt) => return Search { doubt: Some(doubt), ..search },
         }
@@ -125,30 +125,29 @@ fn goes_on(model: &Model, at: usize, fragile: &[Property], standing: &[usize]) -
 
 /// Gives a trace to each target that the last step, or else the last state, can reach.
 fn reach(
-    inquiry: &mut Inquiry<'_, '_>,
+    query: &mut Query<'_, '_>,
     search: &mut Search,
     by_step: bool,
     budget: Option<&Budget>,
-) -> Result<(), Doubt> {
-    let (model, steps) = (inquiry.worker.job.model, inquiry.steps);
+) -> Result<(), UnknownReason> {
+    let (model, steps) = (query.worker.job.model, query.steps);
     let Search { traces, left: Suspects { targets, standing }, .. } = search;
     let reached = |target: &Target| target.reached(model, steps, standing);
     let due = targets.iter().copied().filter(|it| it.last_action().is_some() == by_step);
     let mut batches = if by_step { vec![due.collect()] } else { due.map(|it| vec![it]).collect() };
     while let Some(mut batch) = batches.pop() {
-        if batch.is_empty() || batch == [Target::Deadlock] && cheap_one_is_enabled(inquiry, budget)
-        {
+        if batch.is_empty() || batch == [Target::Deadlock] && cheap_one_is_enabled(query, budget) {
             continue;
         }
         let goal = Fact::Any(batch.iter().map(reached).collect());
         let is_shown = !matches!(batch[0], Target::Fires(_));
         let purpose = if is_shown { Purpose::Show } else { Purpose::Decide };
         let found = match budget {
-            Some(budget) => inquiry.find_within(&goal, purpose, budget)?,
-            None => inquiry.find(&goal, purpose)?,
+            Some(budget) => query.find_within(&goal, purpose, budget)?,
+            None => query.find(&goal, purpose)?,
         };
         let Some(mut witness) = found else { continue };
-        let (mut replay, alone) = (inquiry.replay(&mut witness), batch.len() == 1);
+        let (mut replay, alone) = (query.replay(&mut witness), batch.len() == 1);
         let is_met =
             |target: &mut Target| alone || judge(&mut replay, &reached(target)) == Ok(true);
         let met = batch.extract_if(.., is_met).collect_vec();
@@ -159,24 +158,24 @@ fn reach(
         }
         for target in met {
             targets.retain(|&other| other != target);
-            traces.push((target, explain::trace(inquiry, &mut witness, target)));
+            traces.push((target, explain::trace(query, &mut witness, target)));
         }
     }
     Ok(())
 }
 
 /// It is usually enough to show that an action with few instances is enabled.
-fn cheap_one_is_enabled(inquiry: &mut Inquiry<'_, '_>, budget: Option<&Budget>) -> bool {
-    let model = inquiry.worker.job.model;
+fn cheap_one_is_enabled(query: &mut Query<'_, '_>, budget: Option<&Budget>) -> bool {
+    let model = query.worker.job.model;
     let cheap = cheap_actions(model).collect_vec();
     if cheap.len() == model.actions.len() {
         return false;
     }
-    let disabled = facts::disabled(cheap, inquiry.steps);
+    let disabled = relation::disabled(cheap, query.steps);
     match budget {
         Some(budget) => {
-            matches!(inquiry.find_within(&disabled, Purpose::Dismiss, budget), Ok(None))
+            matches!(query.find_within(&disabled, Purpose::Dismiss, budget), Ok(None))
         }
-        None => inquiry.is_impossible(&disabled),
+        None => query.is_impossible(&disabled),
     }
 }

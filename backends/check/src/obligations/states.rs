@@ -1,21 +1,21 @@
 //! Whether there is a state at all, and whether the initial ones satisfy the invariants.
 
-use pant_logic::{Fact, Start, Steps};
 use pant_model::Invariant;
+use pant_model::{Fact, Start, Steps};
 
 use super::definitions;
 use crate::claims;
 use crate::conflict::Conflict;
 use crate::explain;
-use crate::facts::{self, holds};
-use crate::finding::{Doubt, Finding};
-use crate::inquiry::{Inquiry, Purpose};
+use crate::finding::{Finding, UnknownReason};
+use crate::query::{Purpose, Query};
 use crate::worker::Worker;
+use pant_model::relation::{self, holds};
 
 pub fn consistency(worker: &mut Worker<'_>) -> Finding {
     let (model, claim) = (worker.job.model, claims::CONSISTENT.to_owned());
     let equations = Fact::All(definitions::equations(model).map(|(_, fact)| fact).collect());
-    match Inquiry::new(worker, Start::Invariant, Steps::Any).find(&equations, Purpose::Glance) {
+    match Query::new(worker, Start::Invariant, Steps::Any).find(&equations, Purpose::Glance) {
         Ok(Some(_)) => Finding::ok(claim),
         Ok(None) => {
             let invariants =
@@ -36,7 +36,7 @@ pub fn consistency(worker: &mut Worker<'_>) -> Finding {
 pub enum Standing {
     Proved,
     Refuted,
-    Open(Doubt),
+    Open(UnknownReason),
 }
 
 pub struct Initial {
@@ -47,8 +47,8 @@ pub struct Initial {
 
 pub fn initial(worker: &mut Worker<'_>) -> Initial {
     let (job, claim) = (worker.job, claims::CAN_START.to_owned());
-    let mut inquiry = Inquiry::new(worker, Start::Initial, Steps::Any);
-    let mut findings = vec![match inquiry.find(&Fact::All(Vec::new()), Purpose::Glance) {
+    let mut query = Query::new(worker, Start::Initial, Steps::Any);
+    let mut findings = vec![match query.find(&Fact::All(Vec::new()), Purpose::Glance) {
         Ok(Some(_)) => Finding::ok(claim),
         Ok(None) => return impossible(worker),
         Err(doubt) => Finding::unsettled(claim, doubt),
@@ -60,14 +60,14 @@ pub fn initial(worker: &mut Worker<'_>) -> Initial {
         .iter()
         .map(|each| if each.assumed { Fact::Any(Vec::new()) } else { denial(each) })
         .collect();
-    let standings = inquiry.refute_each(&checked);
+    let standings = query.refute_each(&checked);
     for ((invariant, denial), standing) in invariants.iter().zip(&checked).zip(&standings) {
         let claim = claims::holds_initially(&job.text(&invariant.statement));
         findings.push(match standing {
             Standing::Proved => Finding::ok(claim),
             Standing::Open(doubt) => Finding::undecided(claim, doubt.clone()),
-            Standing::Refuted => unsatisfied(inquiry.worker, invariant, Vec::new())
-                .with(explain::counterexample(&mut inquiry, denial, &invariant.statement, None))
+            Standing::Refuted => unsatisfied(query.worker, invariant, Vec::new())
+                .with(explain::counterexample(&mut query, denial, &invariant.statement, None))
                 .with_hint(job, invariant),
         });
     }
@@ -77,7 +77,7 @@ pub fn initial(worker: &mut Worker<'_>) -> Initial {
     }
 
     // An assumption holds initially in any case. This only says whether Init restates it.
-    let mut alone = Inquiry::new(worker, Start::Any, Steps::Any);
+    let mut alone = Query::new(worker, Start::Any, Steps::Any);
     job.model.init.iter().for_each(|statement| alone.assume(holds(statement.node, 0)));
     for (invariant, finding) in invariants.iter().zip(&mut findings[1..]) {
         if invariant.assumed && !alone.is_impossible(&denial(invariant)) {
@@ -103,8 +103,11 @@ fn unsatisfied(worker: &Worker<'_>, invariant: &Invariant, details: Vec<String>)
 fn impossible(worker: &mut Worker<'_>) -> Initial {
     let model = worker.job.model;
     let statements = model.init.iter().chain(model.assumptions().map(|each| &each.statement));
-    let conflict =
-        Conflict::among(worker, None, statements.map(|&each| (each, facts::holds(each.node, 0))));
+    let conflict = Conflict::among(
+        worker,
+        None,
+        statements.map(|&each| (each, relation::holds(each.node, 0))),
+    );
     let blamed = model.assumptions().filter(|each| conflict.includes(&each.statement));
     let note = || vec!["It is part of the conflict above.".to_owned()];
     let blamed: Vec<_> =

@@ -3,10 +3,10 @@
 use pant_ir::Verdict;
 use rustc_hash::FxHashMap;
 
-use super::settling::Settled;
+use super::portfolio::Settled;
 use super::*;
 use crate::budget::{Budget, SECOND};
-use crate::finding::Doubt;
+use crate::finding::UnknownReason;
 use crate::proof::{self, Proof};
 use crate::report::with_sizes;
 use crate::settings::Reach;
@@ -26,9 +26,9 @@ impl Settled {
     }
 
     /// Why nothing is known about a target that is open.
-    fn doubt(&self) -> Doubt {
+    fn doubt(&self) -> UnknownReason {
         let searched = format!("no such run within {} steps, and no proof", self.search.depth);
-        self.search.doubt.clone().unwrap_or(Doubt::Unknown(searched))
+        self.search.doubt.clone().unwrap_or(UnknownReason::Unknown(searched))
     }
 }
 
@@ -39,11 +39,11 @@ impl Plan<'_, '_, '_> {
 
     pub(super) fn reachable_well_formedness(
         &mut self,
-        entries: &[Entry],
+        entries: &[ActionResults],
         settled: &mut Settled,
     ) -> Result<(), Stop> {
         let model = self.job.model;
-        for Entry { action, span, examined, cost } in entries {
+        for ActionResults { action, span, examined, cost } in entries {
             let label = &model.actions[*action].label;
             for property in model.well_formedness(*action) {
                 let target = Target::Breaks(property, *action);
@@ -112,13 +112,17 @@ impl Plan<'_, '_, '_> {
     }
 
     /// Looks for a run that takes each action. All invariants must have been proved, or left open.
-    pub(super) fn idle_actions(&mut self, entries: &[Entry], safety: &Settled) -> Result<(), Stop> {
+    pub(super) fn idle_actions(
+        &mut self,
+        entries: &[ActionResults],
+        safety: &Settled,
+    ) -> Result<(), Stop> {
         let (job, all) = (self.job, 0..self.job.model.invariants.len());
         let standing = all.filter(|_| safety.open.iter().all(|it| it.property().is_none()));
         let targets = job.model.actions.keys().map(Target::Fires).collect();
-        let started = self.start_settling(Suspects { targets, standing: standing.collect() });
+        let started = self.start_portfolio(Suspects { targets, standing: standing.collect() });
         let settled = self.settle(started)?;
-        for &Entry { action, span, .. } in entries {
+        for &ActionResults { action, span, .. } in entries {
             let (target, label) = (Target::Fires(action), &job.model.actions[action].label);
             let finding = if settled.open.contains(&target) {
                 Finding::unsettled(format!("Action '{label}' can fire"), settled.doubt())
@@ -139,7 +143,7 @@ impl Plan<'_, '_, '_> {
     pub(super) fn reachable_invariants(
         &mut self,
         initially: &[Standing],
-        entries: &[Entry],
+        entries: &[ActionResults],
         mut settled: Settled,
     ) -> Result<(), Stop> {
         let (model, steps, depth) = (self.job.model, self.job.settings.steps, settled.search.depth);

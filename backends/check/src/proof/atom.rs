@@ -3,7 +3,7 @@
 use pant_model::{NodeId, Number, RuleId, Value};
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Place {
+pub struct CellRef {
     pub rule: RuleId,
     pub args: Vec<Value>,
 }
@@ -11,38 +11,38 @@ pub struct Place {
 /// A cell counts as its number, as the size of its list, or as 1 if it is true.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Quantity {
-    Cell(Place),
+    Cell(CellRef),
     /// Over all the cells of a rule.
     Total(RuleId),
 }
 
 /// Multiples of some quantities, and the number that their sum is compared with. All are whole.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Comparison {
+pub struct LinearConstraint {
     pub summands: Vec<(Quantity, Number)>,
     pub limit: Number,
 }
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Atom {
-    Is(Place, Value),
-    Has(Place, Value),
+    Is(CellRef, Value),
+    Has(CellRef, Value),
     /// A proposition of the specification.
     Holds(NodeId),
-    AtMost(Comparison),
-    Exactly(Comparison),
+    AtMost(LinearConstraint),
+    Exactly(LinearConstraint),
 }
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Literal {
+pub struct AtomLiteral {
     pub atom: Atom,
     pub truth: bool,
 }
 
 /// The states in which all its literals hold. A lemma says that there are none.
-pub type Cube = Vec<Literal>;
+pub type Cube = Vec<AtomLiteral>;
 
-impl Comparison {
+impl LinearConstraint {
     /// Scales both sides to the smallest whole numbers.
     pub fn new(summands: impl IntoIterator<Item = (Quantity, Number)>, limit: Number) -> Self {
         let summands: Vec<_> =
@@ -57,6 +57,6 @@ impl Comparison {
 impl Atom {
     /// The cube that a lemma must rule out for this to hold.
     pub fn denial(self) -> Cube {
-        vec![Literal { atom: self, truth: false }]
+        vec![AtomLiteral { atom: self, truth: false }]
     }
 }

@@ -1,15 +1,15 @@
 //! Confirms a proof with plain questions, on the lemmas as propositions and in terms made afresh.
 
-use pant_logic::{Fact, Start, Steps};
 use pant_model::NodeId;
+use pant_model::{Fact, Start, Steps};
 
 use super::atom::Cube;
 use super::wording::Wording;
-use crate::facts::{self, holds};
-use crate::inquiry::{Inquiry, Purpose};
 use crate::obligations::definitions;
-use crate::obligations::target::{Suspects, Target};
+use crate::query::{Purpose, Query};
 use crate::worker::Worker;
+use pant_model::relation::{self, holds};
+use pant_model::{Suspects, Target};
 
 /// If the lemmas prove the claim: the text of those that are new, unless one has none.
 pub fn confirm(
@@ -35,22 +35,22 @@ fn is_inductive(worker: &mut Worker<'_>, claim: &Suspects, lemmas: &[NodeId]) ->
     let needs_next_step =
         claim.targets.iter().any(|it| matches!(it, Target::Blocked(_) | Target::Meets(..)));
     let all = |at| Fact::All(lemmas.iter().map(|&lemma| holds(lemma, at)).collect());
-    let is_impossible = |mut inquiry: Inquiry<'_, '_>, facts| {
-        matches!(inquiry.find(&Fact::Any(facts), Purpose::Decide), Ok(None))
+    let is_impossible = |mut query: Query<'_, '_>, facts| {
+        matches!(query.find(&Fact::Any(facts), Purpose::Decide), Ok(None))
     };
     let starts_there = claim.targets.iter().map(|it| it.reached(model, 0, &claim.standing));
-    let mut first = Inquiry::new(worker, Start::Initial, Steps::Any);
+    let mut first = Query::new(worker, Start::Initial, Steps::Any);
     constraints.into_iter().for_each(|(_, fact)| first.assume(fact));
     is_impossible(first, starts_there.chain([!all(0)]).collect())
         && model.actions.keys().all(|action| {
             let steps = if needs_next_step { Steps::Any } else { Steps::Of(action) };
-            let mut inquiry = Inquiry::new(worker, Start::Any, steps);
-            inquiry.assume(Fact::All(vec![
-                facts::standing(model, &claim.standing, 0),
+            let mut query = Query::new(worker, Start::Any, steps);
+            query.assume(Fact::All(vec![
+                relation::standing(model, &claim.standing, 0),
                 all(0),
                 Fact::Taken { at: 0, action },
-                facts::transition(model, action, 0),
+                relation::transition(model, action, 0),
             ]));
-            is_impossible(inquiry, vec![claim.reached(model, Some(action)), !all(1)])
+            is_impossible(query, vec![claim.reached(model, Some(action)), !all(1)])
         })
 }

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use itertools::Itertools;
-use pant_logic::Fact;
+use pant_model::Fact;
 use pant_model::*;
 use rustc_hash::FxHashMap;
 
-use super::atom::{Atom, Cube, Place, Quantity};
+use super::atom::{Atom, CellRef, Cube, Quantity};
 
 /// A lemma with more instances than this is not worth having.
 const MAX_INSTANCES: usize = 20_000;
@@ -120,7 +120,7 @@ struct Renamer<'a> {
 }
 
 impl Renamer<'_> {
-    fn place(&mut self, place: &mut Place) {
+    fn place(&mut self, place: &mut CellRef) {
         for (arg, sort) in place.args.iter_mut().zip(self.model.param_sorts(place.rule)) {
             *arg = self.value(arg, sort);
         }

@@ -1,19 +1,21 @@
 //! One step of the specification from any state, in a solver that keeps what it learns.
 
-use pant_logic::*;
+use pant_model::{Fact, Start, Steps, Unrolling};
 use pant_model::{Model, Number, Value};
-use pant_solvers::{Answer, Session};
+use pant_solvers::{SolverAnswer, SolverSession};
+use pant_symbolic::*;
+use pant_terms::*;
 use rustc_hash::FxHashMap;
 
-use super::atom::{Atom, Comparison, Cube, Literal, Place, Quantity};
+use super::atom::{Atom, AtomLiteral, CellRef, Cube, LinearConstraint, Quantity};
 use super::symmetry;
 use crate::budget::Budget;
-use crate::facts::{self, holds};
 use crate::obligations::definitions;
-use crate::obligations::target::Suspects;
 use crate::worker::Worker;
+use pant_model::Suspects;
+use pant_model::relation::{self, holds};
 
-const ANYWHERE: Scene = Scene { start: Start::Any, steps: Steps::Any };
+const ANYWHERE: Unrolling = Unrolling { start: Start::Any, steps: Steps::Any };
 
 /// Why an attempt at a proof ends without one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,7 +33,7 @@ impl From<Unencodable> for Halt {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Moment {
+pub enum Phase {
     /// In a state that is built to satisfy Init, where most atoms are plainly true or false.
     Initially,
     Before,
@@ -43,7 +45,7 @@ pub enum Moment {
 pub struct Lemma {
     pub cube: Cube,
     /// While this is assumed, the lemma holds before the step.
-    pub switch: Term,
+    pub activation: Term,
     /// Each renaming of the cube, as its literals before the step.
     pub instances: Vec<Vec<Term>>,
 }
@@ -51,11 +53,11 @@ pub struct Lemma {
 pub struct System<'w, 'a> {
     worker: &'w mut Worker<'a>,
     pub model: &'a Model,
-    session: Session,
-    atoms: FxHashMap<Moment, FxHashMap<Atom, Term>>,
-    /// The switch for Init before the step.
+    session: SolverSession,
+    atoms: FxHashMap<Phase, FxHashMap<Atom, Term>>,
+    /// The activation literal for Init before the step.
     pub starts: Term,
-    /// The switch for there being a step, from a state that satisfies the goals.
+    /// The activation literal for there being a step, from a state that satisfies the goals.
     pub steps: Term,
     /// That a goal is false after the step.
     pub breaks: Term,
@@ -64,7 +66,7 @@ pub struct System<'w, 'a> {
 impl<'w, 'a> System<'w, 'a> {
     pub fn new(worker: &'w mut Worker<'a>, claim: &Suspects) -> Result<Self, Halt> {
         let (model, definitions) = (worker.job.model, definitions::constraints(worker));
-        let (session, atoms) = (Session::new(Preparer::new(2, None)), FxHashMap::default());
+        let (session, atoms) = (SolverSession::new(Preparer::new(2, None)), FxHashMap::default());
         let mut this = Self {
             worker,
             model,
@@ -92,13 +94,13 @@ impl<'w, 'a> System<'w, 'a> {
             let term = this.fact(&holds(node, 0))?;
             init.extend((!this.is_hard(term)).then_some(term));
         }
-        this.starts = this.switch_for(init);
+        this.starts = this.activation_for(init);
 
         let step = this.fact(&Fact::All(vec![
-            facts::standing(model, &claim.standing, 0),
-            facts::some_transition(model, 0),
+            relation::standing(model, &claim.standing, 0),
+            relation::some_transition(model, 0),
         ]))?;
-        this.steps = this.switch_for([step]);
+        this.steps = this.activation_for([step]);
         this.breaks = this.fact(&claim.reached(model, None))?;
         Ok(this)
     }
@@ -124,72 +126,75 @@ impl<'w, 'a> System<'w, 'a> {
     }
 
     /// A new Boolean that implies all the terms.
-    pub fn switch_for(&mut self, terms: impl IntoIterator<Item = Term>) -> Term {
-        let (_, switch) = self.terms().fresh(SymbolInfo::named("switch", Kind::Bool, Role::Free));
-        terms.into_iter().for_each(|term| self.connect(switch, term));
-        switch
+    pub fn activation_for(&mut self, terms: impl IntoIterator<Item = Term>) -> Term {
+        let (_, activation) =
+            self.terms().fresh(SymbolInfo::named("activation", TermKind::Bool, SymbolRole::Free));
+        terms.into_iter().for_each(|term| self.connect(activation, term));
+        activation
     }
 
-    pub fn connect(&mut self, switch: Term, term: Term) {
-        let implication = self.terms().implies(switch, term);
+    pub fn connect(&mut self, activation: Term, term: Term) {
+        let implication = self.terms().implies(activation, term);
         self.assert(implication);
     }
 
-    pub fn quantity(&mut self, quantity: &Quantity, moment: Moment) -> Result<Term, Halt> {
-        let ((scene, at), model) = (moment.place(), self.model);
+    pub fn quantity(&mut self, quantity: &Quantity, phase: Phase) -> Result<Term, Halt> {
+        let ((unrolling, at), model) = (phase.place(), self.model);
         let grounder = self.grounder();
         Ok(match quantity {
-            Quantity::Cell(Place { rule, args }) => grounder.measure(scene, (*rule, at, args))?,
+            Quantity::Cell(CellRef { rule, args }) => {
+                grounder.measure(unrolling, (*rule, at, args))?
+            }
             Quantity::Total(rule) => {
                 let cells = model.cells_of(*rule, u64::MAX).ok_or(Halt::Stopped)?;
-                let each = cells.iter().map(|args| grounder.measure(scene, (*rule, at, args)));
+                let each = cells.iter().map(|args| grounder.measure(unrolling, (*rule, at, args)));
                 let each: Vec<_> = each.collect::<Result<_, _>>()?;
                 grounder.terms.sum(each)
             }
         })
     }
 
-    fn sides(&mut self, comparison: &Comparison, moment: Moment) -> Result<(Term, Term), Halt> {
+    fn sides(&mut self, comparison: &LinearConstraint, phase: Phase) -> Result<(Term, Term), Halt> {
         let summands = comparison
             .summands
             .iter()
-            .map(|(own, factor)| Ok((self.quantity(own, moment)?, factor.clone())));
+            .map(|(own, factor)| Ok((self.quantity(own, phase)?, factor.clone())));
         let summands: Vec<_> = summands.collect::<Result<_, Halt>>()?;
         Ok((self.terms().combination(summands), self.terms().number(comparison.limit.clone())))
     }
 
-    pub fn atom(&mut self, atom: &Atom, moment: Moment) -> Result<Term, Halt> {
-        if let Some(&term) = self.atoms.get(&moment).and_then(|known| known.get(atom)) {
+    pub fn atom(&mut self, atom: &Atom, phase: Phase) -> Result<Term, Halt> {
+        if let Some(&term) = self.atoms.get(&phase).and_then(|known| known.get(atom)) {
             return Ok(term);
         }
-        let (scene, at) = moment.place();
+        let (unrolling, at) = phase.place();
         let term = match atom.clone() {
-            Atom::Is(Place { rule, args }, value) => {
-                self.grounder().fact(scene, &Fact::Cell { at, rule, args, value })?
+            Atom::Is(CellRef { rule, args }, value) => {
+                self.grounder().fact(unrolling, &Fact::Cell { at, rule, args, value })?
             }
-            Atom::Has(Place { rule, args }, member) => {
-                self.grounder().has_member(scene, (rule, at, &args), &member)?
+            Atom::Has(CellRef { rule, args }, member) => {
+                self.grounder().has_member(unrolling, (rule, at, &args), &member)?
             }
-            Atom::Holds(node) => self.grounder().fact(scene, &holds(node, at))?,
+            Atom::Holds(node) => self.grounder().fact(unrolling, &holds(node, at))?,
             Atom::AtMost(comparison) => {
-                let (sum, limit) = self.sides(&comparison, moment)?;
+                let (sum, limit) = self.sides(&comparison, phase)?;
                 self.terms().at_most(sum, limit)
             }
             Atom::Exactly(comparison) => {
-                let (sum, limit) = self.sides(&comparison, moment)?;
+                let (sum, limit) = self.sides(&comparison, phase)?;
                 self.terms().equal(sum, limit)
             }
         };
-        self.atoms.entry(moment).or_default().insert(atom.clone(), term);
+        self.atoms.entry(phase).or_default().insert(atom.clone(), term);
         Ok(term)
     }
 
-    pub fn literals(&mut self, cube: &[Literal], moment: Moment) -> Result<Vec<Term>, Halt> {
-        cube.iter().map(|it| Ok(self.atom(&it.atom, moment)?.negate_if(!it.truth))).collect()
+    pub fn literals(&mut self, cube: &[AtomLiteral], phase: Phase) -> Result<Vec<Term>, Halt> {
+        cube.iter().map(|it| Ok(self.atom(&it.atom, phase)?.negate_if(!it.truth))).collect()
     }
 
-    pub fn cube(&mut self, cube: &[Literal], moment: Moment) -> Result<Term, Halt> {
-        let literals = self.literals(cube, moment)?;
+    pub fn cube(&mut self, cube: &[AtomLiteral], phase: Phase) -> Result<Term, Halt> {
+        let literals = self.literals(cube, phase)?;
         Ok(self.terms().all(literals))
     }
 
@@ -197,14 +202,14 @@ impl<'w, 'a> System<'w, 'a> {
         let mut instances = Vec::new();
         for instance in symmetry::instances(self.model, &cube).ok_or(Halt::Stopped)? {
             budget.spend(instance.len() as u64).then_some(()).ok_or(Halt::Stopped)?;
-            instances.push(self.literals(&instance, Moment::Before)?);
+            instances.push(self.literals(&instance, Phase::Before)?);
         }
         instances.iter_mut().for_each(|literals| literals.sort_unstable());
         instances.sort_unstable();
         instances.dedup();
         let clauses: Vec<_> =
             instances.iter().map(|it| !self.terms().all(it.iter().copied())).collect();
-        Ok(Lemma { cube, switch: self.switch_for(clauses), instances })
+        Ok(Lemma { cube, activation: self.activation_for(clauses), instances })
     }
 
     /// A model of the assumptions, if there is one.
@@ -216,10 +221,10 @@ impl<'w, 'a> System<'w, 'a> {
             }
             let (grounder, solvers) = self.worker.tools(self.worker.encoding);
             match self.session.check(solvers, &mut grounder.terms, assumed, limit) {
-                Ok(Answer::Satisfiable(assignment)) => Some(Ok(Some(assignment))),
-                Ok(Answer::Unsatisfiable) => Some(Ok(None)),
-                Ok(Answer::Exhausted(_)) => None,
-                Ok(Answer::Unknown(_)) | Err(_) => Some(Err(Halt::Stopped)),
+                Ok(SolverAnswer::Satisfiable(assignment)) => Some(Ok(Some(assignment))),
+                Ok(SolverAnswer::Unsatisfiable) => Some(Ok(None)),
+                Ok(SolverAnswer::Exhausted(_)) => None,
+                Ok(SolverAnswer::Unknown(_)) | Err(_) => Some(Err(Halt::Stopped)),
             }
         });
         answer.ok_or(Halt::Stopped)?
@@ -230,11 +235,11 @@ impl<'w, 'a> System<'w, 'a> {
         self.session.was_needed(assumed)
     }
 
-    pub fn is_initial(&mut self, cube: &[Literal], budget: &Budget) -> Result<bool, Halt> {
-        if let Some(truth) = self.cube(cube, Moment::Initially)?.truth() {
+    pub fn is_initial(&mut self, cube: &[AtomLiteral], budget: &Budget) -> Result<bool, Halt> {
+        if let Some(truth) = self.cube(cube, Phase::Initially)?.truth() {
             return Ok(truth);
         }
-        let cube = self.cube(cube, Moment::Before)?;
+        let cube = self.cube(cube, Phase::Before)?;
         Ok(self.solve(&[self.starts, !self.steps, cube], budget)?.is_some())
     }
 
@@ -245,14 +250,14 @@ impl<'w, 'a> System<'w, 'a> {
         after: &[Term],
         budget: &Budget,
     ) -> Result<Option<Assignment>, Halt> {
-        let switches = lemmas.iter().map(|lemma| lemma.switch).chain([self.steps]);
-        self.solve(&switches.chain(after.iter().copied()).collect::<Vec<_>>(), budget)
+        let activations = lemmas.iter().map(|lemma| lemma.activation).chain([self.steps]);
+        self.solve(&activations.chain(after.iter().copied()).collect::<Vec<_>>(), budget)
     }
 
     /// Whether the goals and the lemmas together are kept by every step. By symmetry, one instance
     /// of each lemma will do.
     pub fn is_inductive(&mut self, lemmas: &[Lemma], budget: &Budget) -> Result<bool, Halt> {
-        let broken = lemmas.iter().map(|lemma| self.cube(&lemma.cube, Moment::After));
+        let broken = lemmas.iter().map(|lemma| self.cube(&lemma.cube, Phase::After));
         let mut broken: Vec<_> = broken.collect::<Result<_, _>>()?;
         broken.push(self.breaks);
         let broken = self.terms().any(broken);
@@ -262,11 +267,11 @@ impl<'w, 'a> System<'w, 'a> {
     pub fn values(
         &mut self,
         quantities: &[Quantity],
-        moment: Moment,
+        phase: Phase,
         assignment: &mut Assignment,
     ) -> Result<Vec<Number>, Halt> {
         let each = quantities.iter().map(|quantity| {
-            let term = self.quantity(quantity, moment)?;
+            let term = self.quantity(quantity, phase)?;
             let value = assignment.evaluate(self.terms(), term);
             self.terms().as_number(value).cloned().ok_or(Halt::Stopped)
         });
@@ -274,12 +279,12 @@ impl<'w, 'a> System<'w, 'a> {
     }
 }
 
-impl Moment {
-    fn place(self) -> (Scene, usize) {
+impl Phase {
+    fn place(self) -> (Unrolling, usize) {
         match self {
-            Moment::Initially => (Scene { start: Start::Initial, ..ANYWHERE }, 0),
-            Moment::Before => (ANYWHERE, 0),
-            Moment::After => (ANYWHERE, 1),
+            Phase::Initially => (Unrolling { start: Start::Initial, ..ANYWHERE }, 0),
+            Phase::Before => (ANYWHERE, 0),
+            Phase::After => (ANYWHERE, 1),
         }
     }
 }

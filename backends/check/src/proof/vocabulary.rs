@@ -3,8 +3,8 @@
 use itertools::Itertools;
 use pant_model::*;
 
-use super::atom::{Atom, Comparison, Place, Quantity};
-use crate::obligations::target::{Suspects, Target};
+use super::atom::{Atom, CellRef, LinearConstraint, Quantity};
+use pant_model::{Suspects, Target};
 
 /// The most cells of one rule, and the most values of one cell, that get atoms.
 const MAX_CELLS: u64 = 1024;
@@ -37,7 +37,7 @@ pub struct Vocabulary {
 impl Vocabulary {
     pub fn new(model: &Model, claim: &Suspects) -> Self {
         let mut vocabulary = Self::default();
-        let rules = influences(model, claim).into_iter().sorted();
+        let rules = cone_of_influence(model, claim).into_iter().sorted();
         for rule in rules.filter(|&rule| model.is_free(rule) && !model.pinned.contains_key(&rule)) {
             vocabulary.add(model, rule);
         }
@@ -52,8 +52,8 @@ impl Vocabulary {
     fn add(&mut self, model: &Model, rule: RuleId) {
         let (sorts, Rule { params, result, .. }) = (&model.sorts, &model.rules[rule]);
         let Some(cells) = model.cells_of(rule, MAX_CELLS) else { return };
-        let places = cells.into_iter().map(|args| Place { rule, args });
-        let mut each_with = |values: Vec<Value>, atom: fn(Place, Value) -> Atom| {
+        let places = cells.into_iter().map(|args| CellRef { rule, args });
+        let mut each_with = |values: Vec<Value>, atom: fn(CellRef, Value) -> Atom| {
             self.finite.extend(
                 places.clone().cartesian_product(values).map(|(place, it)| atom(place, it)),
             );
@@ -98,14 +98,14 @@ impl Vocabulary {
             forms.iter().cartesian_product([1i64, -1]).map(|((summands, limit), sign)| {
                 let summands =
                     summands.iter().map(|(own, factor)| (own.clone(), (factor * sign).into()));
-                Atom::AtMost(Comparison::new(summands, limit * &sign.into()))
+                Atom::AtMost(LinearConstraint::new(summands, limit * &sign.into()))
             });
         both_ways.unique().chain(self.finite.iter().cloned()).collect()
     }
 }
 
 /// The rules that the goals read, and all that the actions which change those read in turn.
-fn influences(model: &Model, claim: &Suspects) -> RuleSet {
+fn cone_of_influence(model: &Model, claim: &Suspects) -> RuleSet {
     let mut nodes =
         claim.standing.iter().map(|&it| model.invariants[it].statement.node).collect_vec();
     for &target in &claim.targets {

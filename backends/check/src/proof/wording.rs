@@ -2,9 +2,9 @@
 
 use itertools::Itertools;
 use pant_ir::{Program, print};
-use pant_model::{Comparison as Relation, *};
+use pant_model::{Comparison, *};
 
-use super::atom::{Atom, Comparison, Cube, Literal, Place, Quantity};
+use super::atom::{Atom, AtomLiteral, CellRef, Cube, LinearConstraint, Quantity};
 use super::symmetry::{self, Element};
 
 /// The text is absent where the language cannot say it.
@@ -42,7 +42,7 @@ impl<'a> Wording<'a> {
             for (_, other) in others {
                 let [a, b] =
                     [other, element.1].map(|index| this.value(&Value::Element(index), sort));
-                filters.push(this.relate(a, Relation::NotEqual, b));
+                filters.push(this.relate(a, Comparison::NotEqual, b));
             }
             binders.push(Binder::Over(var));
             texts.push(Some(text));
@@ -75,12 +75,12 @@ impl<'a> Wording<'a> {
     /// What the cube has true becomes the antecedent, and the rest is denied after the arrow.
     fn clause(&mut self, cube: &Cube) -> Phrase {
         let mut cube = with_equations(cube);
-        let is_condition = |it: &Literal| it.truth && !matches!(it.atom, Atom::AtMost(_));
+        let is_condition = |it: &AtomLiteral| it.truth && !matches!(it.atom, Atom::AtMost(_));
         cube.sort_by_key(|literal| !is_condition(literal));
         let split =
             cube.iter().filter(|it| is_condition(it)).count().min(cube.len().saturating_sub(1));
         let is_alone = cube.len() == 1;
-        let mut side = |literals: &[Literal], denied: bool| -> (Vec<_>, Vec<_>) {
+        let mut side = |literals: &[AtomLiteral], denied: bool| -> (Vec<_>, Vec<_>) {
             let phrases =
                 literals.iter().map(|it| self.atom(&it.atom, it.truth != denied, is_alone));
             // `a <= b` denied and `b < a` affirmed read the same.
@@ -99,7 +99,7 @@ impl<'a> Wording<'a> {
     }
 
     fn atom(&mut self, atom: &Atom, truth: bool, is_alone: bool) -> Phrase {
-        let equality = if truth { Relation::Equal } else { Relation::NotEqual };
+        let equality = if truth { Comparison::Equal } else { Comparison::NotEqual };
         let (node, text) = match atom {
             Atom::Is(place, Value::Bool(true)) => self.cell(place),
             Atom::Is(place, value) => {
@@ -110,7 +110,7 @@ impl<'a> Wording<'a> {
             Atom::Has(place, member) => {
                 let sort = self.model.sorts.element(self.model.rules[place.rule].result);
                 let (member, cell) = (self.value(member, sort), self.cell(place));
-                let (node, text) = self.relate(member, Relation::In, cell);
+                let (node, text) = self.relate(member, Comparison::In, cell);
                 (node, text.map(|text| if truth { text } else { format!("({text})") }))
             }
             &Atom::Holds(node) => {
@@ -121,7 +121,7 @@ impl<'a> Wording<'a> {
             }
             Atom::AtMost(sum) => {
                 return self
-                    .compare(sum, if truth { Relation::LessEqual } else { Relation::Greater });
+                    .compare(sum, if truth { Comparison::LessEqual } else { Comparison::Greater });
             }
             Atom::Exactly(sum) => return self.compare(sum, equality),
         };
@@ -135,8 +135,8 @@ impl<'a> Wording<'a> {
     /// Each summand goes to the side on which it is positive, with a quantity on the left.
     fn compare(
         &mut self,
-        Comparison { summands, limit }: &Comparison,
-        relation: Relation,
+        LinearConstraint { summands, limit }: &LinearConstraint,
+        relation: Comparison,
     ) -> Phrase {
         let mut sides = [Vec::new(), Vec::new()];
         for (quantity, factor) in summands {
@@ -166,8 +166,8 @@ impl<'a> Wording<'a> {
         let (left, right) = phrases.into_iter().collect_tuple().expect("there are two sides");
         match relation {
             _ if !is_flipped => self.relate(left, relation, right),
-            Relation::LessEqual => self.relate(right, Relation::GreaterEqual, left),
-            Relation::Greater => self.relate(right, Relation::Less, left),
+            Comparison::LessEqual => self.relate(right, Comparison::GreaterEqual, left),
+            Comparison::Greater => self.relate(right, Comparison::Less, left),
             _ => self.relate(right, relation, left),
         }
     }
@@ -211,7 +211,7 @@ impl<'a> Wording<'a> {
         )
     }
 
-    fn cell(&mut self, Place { rule, args }: &Place) -> Phrase {
+    fn cell(&mut self, CellRef { rule, args }: &CellRef) -> Phrase {
         let args = args
             .iter()
             .zip(self.model.param_sorts(*rule))
@@ -300,7 +300,7 @@ impl<'a> Wording<'a> {
         (self.variant.nodes.add(Node::Arithmetic(op, a.0, b.0), sort), joined(vec![a.1, b.1], sign))
     }
 
-    fn relate(&mut self, a: Phrase, relation: Relation, b: Phrase) -> Phrase {
+    fn relate(&mut self, a: Phrase, relation: Comparison, b: Phrase) -> Phrase {
         (
             self.variant.nodes.compare(relation, a.0, b.0),
             joined(vec![a.1, b.1], pant_eval::operator(relation)),
@@ -316,11 +316,11 @@ fn joined(texts: Vec<Option<String>>, separator: &str) -> Option<String> {
 fn with_equations(cube: &Cube) -> Cube {
     let mut merged = Cube::new();
     for literal in cube {
-        if let Literal { atom: Atom::AtMost(sum), truth: true } = literal {
+        if let AtomLiteral { atom: Atom::AtMost(sum), truth: true } = literal {
             let summands =
                 sum.summands.iter().map(|(quantity, factor)| (quantity.clone(), -factor));
-            let opposite = Comparison::new(summands, -&sum.limit);
-            let twin = Literal { atom: Atom::AtMost(opposite.clone()), truth: true };
+            let opposite = LinearConstraint::new(summands, -&sum.limit);
+            let twin = AtomLiteral { atom: Atom::AtMost(opposite.clone()), truth: true };
             if let Some(twin) = merged.iter_mut().find(|other| **other == twin) {
                 twin.atom = Atom::Exactly(opposite);
                 continue;

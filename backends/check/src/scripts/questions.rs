@@ -1,14 +1,14 @@
 //! Each obligation as one question that needs no earlier answer.
 
 use pant_ir::{Program, Span, print};
-use pant_logic::{Fact, Scene, Start, Steps};
+use pant_model::{Fact, Start, Steps, Unrolling};
 use pant_model::{Model, Scope, Statement};
 
 use crate::claims;
-use crate::facts::{self, during, holds};
 use crate::obligations::definitions;
-use crate::obligations::target::Target;
 use crate::settings::Settings;
+use pant_model::Target;
+use pant_model::relation::{self, during, holds};
 
 pub struct Question {
     /// What its file is called.
@@ -18,7 +18,7 @@ pub struct Question {
     pub span: Option<Span>,
     pub holds_if_sat: bool,
     pub caveat: Option<&'static str>,
-    pub scene: Scene,
+    pub unrolling: Unrolling,
     pub parts: Vec<Part>,
 }
 
@@ -63,7 +63,7 @@ impl Asker<'_> {
         }
     }
 
-    /// Starts a question about the runs of a scene, which holds if there is one.
+    /// Starts a question about the runs of an unrolling, which holds if there is one.
     fn ask(
         &mut self,
         name: String,
@@ -93,7 +93,7 @@ impl Asker<'_> {
             span,
             holds_if_sat: true,
             caveat: None,
-            scene: Scene { start, steps },
+            unrolling: Unrolling { start, steps },
             parts,
         })
     }
@@ -136,7 +136,7 @@ impl Asker<'_> {
             );
             parts.push(part(
                 "What the action does not assign keeps its range and definition",
-                facts::after_step(self.model, action, 0),
+                relation::after_step(self.model, action, 0),
             ));
         }
         let span = span.or(Some(self.program[declared.decl].span));
@@ -181,7 +181,7 @@ impl Asker<'_> {
         for (action, declared) in model.actions.iter() {
             let claim = claims::has_transition(&declared.label);
             let in_range =
-                part("What it assigns is in range", facts::assigned_in_range(model, action, 1));
+                part("What it assigns is in range", relation::assigned_in_range(model, action, 1));
             let question = self.ask_of_action("postconditions", claim, None, Steps::Of(action));
             question.parts.push(in_range);
             question.caveat = Some(
@@ -219,13 +219,13 @@ impl Asker<'_> {
 
     fn paths(&mut self, settings: &Settings) {
         let (model, steps) = (self.model, settings.steps);
-        let sound = |at| facts::well_formed(model, at);
+        let sound = |at| relation::well_formed(model, at);
         // Some path reaches a bad state at or after each step in turn.
         let within = |bad: &dyn Fn(usize) -> Fact| {
             (0..steps).rev().fold(bad(steps), |later, at| {
                 Fact::Any(vec![
                     bad(at),
-                    Fact::All(vec![sound(at), facts::any_transition(model, at), later]),
+                    Fact::All(vec![sound(at), relation::any_transition(model, at), later]),
                 ])
             })
         };

@@ -6,9 +6,11 @@ use std::time::{Duration, Instant};
 use fastrand::Rng;
 use itertools::Itertools;
 use pant_eval::{Evaluator, Stuck, World};
-use pant_logic::{Encoding, Fact, Features, Grounder, Lists, Preparer, Scene, Start, Steps};
 use pant_model::{Bounds, Comparison, Model, Node, NodeId, RuleId, Sort, Value};
-use pant_solvers::{Answer, Choice, Limit, Session, Solvers, Tuning};
+use pant_model::{Fact, Start, Steps, Unrolling};
+use pant_solvers::{Choice, Limit, SolverAnswer, SolverSession, Solvers, Tuning};
+use pant_symbolic::{Encoding, Grounder, Lists};
+use pant_terms::{Features, Preparer};
 
 use crate::checker::read;
 use crate::generator::every_rule;
@@ -16,7 +18,7 @@ use crate::seeds::seeds;
 use crate::space::universe;
 
 const EXPRESSIONS: usize = 6;
-const SCENE: Scene = Scene { start: Start::Any, steps: Steps::Any };
+const ANY_STATE: Unrolling = Unrolling { start: Start::Any, steps: Steps::Any };
 
 struct Cells(Vec<(RuleId, Vec<Value>, Value)>);
 
@@ -83,16 +85,16 @@ fn can_be(
     grounder: &mut Grounder<'_>,
     facts: &[Fact],
 ) -> Option<(bool, Features)> {
-    let mut session = Session::new(Preparer::new(4, None));
+    let mut session = SolverSession::new(Preparer::new(4, None));
     for fact in facts {
-        let term = grounder.fact(SCENE, fact).ok()?;
+        let term = grounder.fact(ANY_STATE, fact).ok()?;
         session.assert(&mut grounder.terms, term);
     }
     let limit = Limit { deadline: Instant::now() + Duration::from_millis(300), effort: Some(500) };
     match session.check(solvers, &mut grounder.terms, &[], limit).unwrap() {
-        Answer::Satisfiable(_) => Some((true, session.features())),
-        Answer::Unsatisfiable => Some((false, session.features())),
-        Answer::Unknown(_) | Answer::Exhausted(_) => None,
+        SolverAnswer::Satisfiable(_) => Some((true, session.features())),
+        SolverAnswer::Unsatisfiable => Some((false, session.features())),
+        SolverAnswer::Unknown(_) | SolverAnswer::Exhausted(_) => None,
     }
 }
 

@@ -1,0 +1,170 @@
+//! Asks whether a run exists, and only ever answers what has been established.
+
+use std::time::{Duration, Instant};
+
+use pant_model::{Fact, Start, Steps, Unrolling};
+use pant_solvers::{Limit, SolverAnswer, SolverSession};
+use pant_symbolic::*;
+use pant_terms::*;
+
+use crate::budget::Budget;
+use crate::finding::UnknownReason;
+use crate::obligations;
+use crate::obligations::states::Standing;
+use crate::replay::{Replay, Witness, WitnessWorld, judge};
+use crate::worker::Worker;
+use pant_model::relation;
+
+mod attempt;
+mod confirm;
+mod minimise;
+mod strategy;
+
+use attempt::{Attempt, Miss, Question};
+
+/// The effort of the first attempts at a question that solvers may never answer.
+const GLIMPSE: u32 = 200;
+const BRIEF: u32 = 2_000;
+const PATIENT: u32 = 20_000;
+/// Where solvers are incomplete.
+const HARD: Features =
+    Features::QUANTIFIER.union(Features::LOOSE).union(Features::NONLINEAR).union(Features::STRING);
+
+/// A run that satisfies the question, or `None` if it is proved that there is none.
+pub type Found = Result<Option<Witness>, UnknownReason>;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    /// A verdict depends on the answer, so it is worth the whole timeout.
+    Decide,
+    /// Likewise, and the witness will be shown, so it should be simple.
+    Show,
+    /// The answer is only a reassurance or a detail. Where solvers are incomplete, give up early.
+    Glance,
+    /// The question will be taken apart if it is not easy, so one brief attempt will do.
+    Screen,
+    /// Only a proof is of use, and one brief attempt will do.
+    Dismiss,
+}
+
+/// Questions that share an unrolling and a growing list of premises.
+pub struct Query<'w, 'a> {
+    pub worker: &'w mut Worker<'a>,
+    unrolling: Unrolling,
+    premises: Vec<Fact>,
+    /// The attempt that every question starts with, which keeps what it learns.
+    first: Option<Attempt>,
+    pub encoding: Encoding,
+    /// How many steps the questions are about.
+    pub steps: usize,
+}
+
+impl<'w, 'a> Query<'w, 'a> {
+    /// A query with no premises at all.
+    pub fn bare(worker: &'w mut Worker<'a>, start: Start, steps: Steps) -> Self {
+        Self {
+            encoding: worker.encoding,
+            worker,
+            unrolling: Unrolling { start, steps },
+            premises: Vec::new(),
+            first: None,
+            steps: 0,
+        }
+    }
+
+    /// A query whose first state satisfies what `start` is built for. Its definitions are in
+    /// range and well defined, unless it is an initial state: they never remove one.
+    pub fn new(worker: &'w mut Worker<'a>, start: Start, steps: Steps) -> Self {
+        let model = worker.job.model;
+        let definitions = obligations::definitions::constraints(worker);
+        let mut query = Self::bare(worker, start, steps);
+        let definitions = definitions.into_iter().filter(|_| start != Start::Initial);
+        definitions.for_each(|(_, fact)| query.assume(fact));
+        match start {
+            Start::Any => {}
+            Start::Invariant => query.assume(relation::invariants(model, 0)),
+            Start::Initial => query.assume(relation::initial(model)),
+        }
+        query
+    }
+
+    pub fn assume(&mut self, premise: Fact) {
+        match premise {
+            Fact::All(premises) => premises.into_iter().for_each(|premise| self.assume(premise)),
+            premise => self.premises.push(premise),
+        }
+    }
+
+    pub fn replay<'r>(&'r mut self, witness: &'r mut Witness) -> Replay<'r, 'a> {
+        let model = self.worker.job.model;
+        WitnessWorld::replay(model, self.worker.tools(witness.encoding).0, witness)
+    }
+
+    /// Looks for a run that satisfies the premises and `goal`.
+    pub fn find(&mut self, goal: &Fact, purpose: Purpose) -> Found {
+        let deadline = Instant::now() + self.worker.job.settings.tuning.timeout;
+        let mut first = self.take_first();
+        let outcome = self.pursue(
+            &mut first,
+            Question { goal, purpose, limit: Limit { deadline, effort: None } },
+        );
+        self.first = Some(first);
+        outcome
+    }
+
+    fn take_first(&mut self) -> Attempt {
+        self.first.take().unwrap_or_else(|| Attempt::new(self.encoding, 2, None))
+    }
+
+    /// Like [`Self::find`], but with the first encoding alone, and only while the budget lasts.
+    pub fn find_within(&mut self, goal: &Fact, purpose: Purpose, budget: &Budget) -> Found {
+        let mut first = self.take_first();
+        let bulk = self.worker.bulk(first.encoding, &first.session);
+        let outcome = budget.ask(bulk, |limit| {
+            match self.attempt(&mut first, Question { goal, purpose, limit }, u32::MAX) {
+                Err(Miss::ResourceOut(_)) => None,
+                outcome => Some(outcome.map_err(UnknownReason::from)),
+            }
+        });
+        self.first = Some(first);
+        outcome.unwrap_or_else(|| Err(UnknownReason::Unknown("effort limit".into())))
+    }
+
+    /// Whether a quick look proves that no run satisfies `goal`. This looks for no witness.
+    pub fn is_impossible(&mut self, goal: &Fact) -> bool {
+        matches!(self.find(goal, Purpose::Dismiss), Ok(None))
+    }
+
+    /// For each denial of a claim, whether some run satisfies it. They are asked about together
+    /// first, since usually none does.
+    pub fn refute_each(&mut self, denials: &[Fact]) -> Vec<Standing> {
+        let mut standings = vec![Standing::Proved; denials.len()];
+        let mut open: Vec<_> = (0..denials.len()).collect();
+        while open.len() > 1 {
+            let any = Fact::Any(open.iter().map(|&index| denials[index].clone()).collect());
+            let before = open.len();
+            match self.find(&any, Purpose::Screen) {
+                Ok(None) => return standings,
+                Ok(Some(mut witness)) => {
+                    let mut replay = self.replay(&mut witness);
+                    let refuted = open.extract_if(.., |&mut index| {
+                        judge(&mut replay, &denials[index]) == Ok(true)
+                    });
+                    refuted.for_each(|index| standings[index] = Standing::Refuted);
+                }
+                Err(_) => {}
+            }
+            if open.len() == before {
+                break;
+            }
+        }
+        for index in open {
+            standings[index] = match self.find(&denials[index], Purpose::Decide) {
+                Ok(None) => Standing::Proved,
+                Ok(Some(_)) => Standing::Refuted,
+                Err(doubt) => Standing::Open(doubt),
+            };
+        }
+        standings
+    }
+}

@@ -1,0 +1,38 @@
+//! The meaning of a specification: a transition system over a small core language.
+//!
+//! Guards, head parameters, definitions, frames and assigned cells are worked out here, once.
+//! The grounder and the evaluator both read the result and share nothing else, so that each can
+//! catch the other's mistakes.
+
+mod assemble;
+mod assignments;
+mod classes;
+mod conds;
+mod definedness;
+mod definitions;
+mod domains;
+mod equations;
+mod fact;
+mod imports;
+mod lower;
+mod model;
+mod node;
+mod property;
+mod recursion;
+pub mod relation;
+mod select;
+mod solve;
+mod sort;
+mod target;
+mod termination;
+mod value;
+
+pub use domains::*;
+pub use fact::{Fact, Start, Steps, Unrolling};
+pub use model::*;
+pub use node::*;
+pub use pant_number::Number;
+pub use property::Property;
+pub use sort::*;
+pub use target::{Suspects, Target};
+pub use value::*;
