@@ -30,11 +30,42 @@ impl fmt::Display for Verdict {
     }
 }
 
+/// What a result shows of its claim, from best to worst.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Standing {
+    Proved,
+    /// It is an axiom or a definition, and is taken on trust.
+    Assumed,
+    /// It holds as far as the user asked to look.
+    Bounded,
+    /// Something looks wrong, but no run is known to break it.
+    Suspect,
+    /// It is neither proved nor refuted.
+    Open,
+    Broken,
+}
+
+impl From<Verdict> for Standing {
+    fn from(verdict: Verdict) -> Self {
+        match verdict {
+            Verdict::Ok => Standing::Proved,
+            Verdict::Warn => Standing::Suspect,
+            Verdict::Unknown | Verdict::Error => Standing::Open,
+            Verdict::Warning | Verdict::Fail => Standing::Broken,
+        }
+    }
+}
+
 /// One result line. It displays as that line, with its details indented under it.
 #[derive(Clone, Debug)]
 pub struct Outcome {
     /// A stable name for the kind of question, such as `preservation`.
     pub obligation: &'static str,
+    /// What it is about, such as `Invariant 'n >= 0'`. Several results may share one claim.
+    pub claim: String,
+    /// What was asked, in words that stay the same whatever the verdict and wherever the line is.
+    pub name: String,
+    pub standing: Standing,
     pub verdict: Verdict,
     /// Whether it lets the run succeed.
     pub passes: bool,

@@ -68,6 +68,9 @@ impl<'a> Report<'a> {
             }
             self.unsent.push(Outcome {
                 obligation,
+                claim: text.clone(),
+                name: text.clone(),
+                standing: verdict.into(),
                 verdict,
                 passes: self.passes(verdict),
                 text,

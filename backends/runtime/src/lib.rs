@@ -128,6 +128,9 @@ impl Invocation<'_> {
         let time = started.elapsed().div_f64(findings.len().max(1) as f64);
         let outcomes = findings.into_iter().map(|finding| Outcome {
             obligation,
+            claim: obligation.into(),
+            name: obligation.into(),
+            standing: finding.verdict.into(),
             passes: finding.status() == Status::Success,
             verdict: finding.verdict,
             text: finding.text,
