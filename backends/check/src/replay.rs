@@ -7,6 +7,7 @@ use pant_model::{ActionId, Model, RuleId, Value, VarId};
 use pant_model::{Fact, Unrolling};
 use pant_symbolic::{Encoding, Grounder};
 use pant_terms::Assignment;
+use pant_trace::{Call, State, Trace};
 use rustc_hash::FxHashMap;
 
 /// The most cells of one rule that are read in one state. Past that, a solver confirms the run.
@@ -26,6 +27,7 @@ pub struct WitnessWorld<'w, 'm> {
     witness: &'w mut Witness,
     steps: FxHashMap<usize, Option<(ActionId, Vec<Value>)>>,
     cells: FxHashMap<(RuleId, usize), FxHashMap<Vec<Value>, Option<Value>>>,
+    candidates: BTreeMap<VarId, Vec<Value>>,
     is_full: bool,
 }
 
@@ -45,6 +47,7 @@ impl<'w, 'm> WitnessWorld<'w, 'm> {
                 witness,
                 steps: Default::default(),
                 cells: Default::default(),
+                candidates: Default::default(),
                 is_full: false,
             },
         )
@@ -99,7 +102,70 @@ impl World for WitnessWorld<'_, '_> {
     }
 
     fn candidates(&mut self, var: VarId) -> Vec<Value> {
-        self.grounder.candidates(var, &mut self.witness.assignment)
+        let values = self.grounder.candidates(var, &mut self.witness.assignment);
+        self.candidates.insert(var, values.clone());
+        values
+    }
+}
+
+/// How much of a witness is a run.
+#[derive(Clone, Copy)]
+pub struct Extent {
+    pub steps: usize,
+    /// Whether an action and its arguments are chosen in the last state too.
+    pub attempts_another: bool,
+}
+
+impl Extent {
+    pub fn steps(steps: usize) -> Self {
+        Self { steps, attempts_another: false }
+    }
+}
+
+/// A witness as data: all cells of the rules that have no more than `few`, and the cells and
+/// candidates that replaying the question and the steps reads.
+pub fn trace(replay: &mut Replay<'_, '_>, question: &Fact, extent: Extent, few: u64) -> Trace {
+    let model = replay.model;
+    let calls = (0..extent.steps + usize::from(extent.attempts_another))
+        .map_while(|at| replay.world.step(at).ok().cloned());
+    let calls: Vec<_> = calls.collect();
+    read_all(replay, question);
+    for (at, (action, _)) in calls.iter().enumerate() {
+        let action = &model.actions[*action];
+        enter(replay, at, true);
+        action.pre.iter().chain(&action.post).for_each(|it| _ = replay.holds(it.node));
+        // An explanation follows a cell back to those that it is computed from.
+        for (rule, keys) in replay.world.cells_read() {
+            for case in action.solved.cases.get(&rule).into_iter().flatten() {
+                keys.iter().for_each(|args| _ = replay.case(case, args));
+            }
+        }
+    }
+    let mut read = replay.world.cells_read();
+    let mut states = vec![State::default(); extent.steps + 1];
+    for rule in model.rules.keys() {
+        let mut keys = read.remove(&rule).unwrap_or_default();
+        if model.is_free(rule) {
+            keys.extend(model.cells_of(rule, few).into_iter().flatten());
+        }
+        for (at, state) in states.iter_mut().enumerate() {
+            for args in &keys {
+                if let Ok(value) = replay.world.cell(rule, at, args) {
+                    state.set(rule, args, value);
+                }
+            }
+        }
+    }
+    let steps = calls.iter().map(|(action, args)| Call::complete(*action, args)).collect();
+    Trace { states, steps, candidates: replay.world.candidates.clone() }
+}
+
+/// Evaluates every part of a fact, even those that do not decide it.
+fn read_all(replay: &mut Replay<'_, '_>, fact: &Fact) {
+    match fact {
+        Fact::All(facts) | Fact::Any(facts) => facts.iter().for_each(|it| read_all(replay, it)),
+        Fact::Not(fact) => read_all(replay, fact),
+        _ => _ = judge(replay, fact),
     }
 }
 

@@ -188,6 +188,6 @@ pub fn breaking_step(worker: &mut Worker<'_>, action: ActionId, property: Proper
         Some(statement) => {
             explain::counterexample(&mut query, &!holds(node, 1), statement, Some(action))
         }
-        None => explain::ill_formed_step(&mut query, action, node),
+        None => explain::ill_formed_step(&mut query, node),
     }
 }

@@ -1,13 +1,17 @@
 //! Points out the cells that changed only because the action says nothing about them.
 
-use super::*;
+use itertools::Itertools;
+use pant_eval::{Blame, Cell};
+use pant_model::{ActionId, Node, Rule, RuleId, Value};
 
-impl Writer<'_, '_> {
+use super::Explainer;
+
+impl Explainer<'_> {
     /// Notes each rule in `blame` that the step from `at` changed without constraining it.
     pub(super) fn frame_notes(&mut self, at: usize, blame: &Blame) {
-        let Ok(&(action, _)) = self.replay.world.step(at) else { return };
+        let Some(action) = self.action(at) else { return };
         let declared = &self.model.actions[action];
-        enter(&mut self.replay, at, true);
+        self.enter(at);
         let (_, mentioned) = self
             .replay
             .recording(|replay| declared.post.iter().for_each(|post| _ = replay.holds(post.node)));
@@ -42,7 +46,7 @@ impl Writer<'_, '_> {
     ) -> bool {
         let mut cases =
             self.model.actions[action].solved.cases.get(&cell.rule).into_iter().flatten();
-        enter(&mut self.replay, at, true);
+        self.enter(at);
         mentioned.iter().any(|(own, _)| own == cell)
             || cases.any(|case| self.replay.case(case, &cell.args) != Ok(None))
     }
@@ -81,7 +85,7 @@ impl Writer<'_, '_> {
             let differs = fixed.filter_map(|(name, &arg)| {
                 Some(format!(
                     "{name} ~= {}",
-                    pant_ir::print::source_operand(self.job.program, nodes.origin(arg)?)
+                    pant_ir::print::source_operand(self.program, nodes.origin(arg)?)
                 ))
             });
             match &differs.collect_vec()[..] {

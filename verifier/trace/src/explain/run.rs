@@ -1,24 +1,28 @@
 //! A run: its first state, then each action with the cells that it changed.
 
-use super::*;
+use itertools::Itertools;
+use pant_eval::Cell;
+use pant_model::{Action, Rule, RuleId, Statement, Target, Value};
+
+use super::{Explainer, Explanation};
 
 /// A rule with more cells than this is shown only where the run reads it.
-const MAX_TABLE: u64 = 4096;
+pub const MAX_SHOWN_CELLS: u64 = 4096;
 
 /// Some cells of one rule, with their values in each state.
-struct Table {
+struct Timeline {
     rule: RuleId,
     rows: Vec<(Vec<Value>, Vec<Option<Value>>)>,
     /// Whether these are all its cells.
     complete: bool,
 }
 
-impl Writer<'_, '_> {
-    pub(super) fn trace(&mut self, steps: usize, target: Target) {
-        let model = self.model;
+impl Explainer<'_> {
+    /// Shows the whole trace, which reaches a target. `conflict` is what blocks a blocked action.
+    pub fn run(mut self, target: Target, conflict: &[Statement]) -> Explanation {
+        let (model, steps) = (self.model, self.trace.depth());
         let broken = target.property().map(|property| model.property(property));
-        let taken =
-            (0..steps).filter_map(|at| Some(self.replay.world.step(at).ok()?.0)).collect_vec();
+        let taken = (0..steps).filter_map(|at| self.action(at)).collect_vec();
         let blame = broken.map(|node| self.blame(node, steps, false));
         let obstacles = if target == Target::Deadlock { self.obstacles(steps) } else { Vec::new() };
 
@@ -30,7 +34,7 @@ impl Writer<'_, '_> {
         let rules = model.reads(bodies.chain(guards).map(|statement| statement.node).chain(broken));
         let mut read = blame.iter().flat_map(|blame| blame.reads.clone()).collect_vec();
         for (at, &action) in taken.iter().enumerate() {
-            enter(&mut self.replay, at, true);
+            self.enter(at);
             read.extend(
                 self.replay
                     .recording(|replay| {
@@ -40,11 +44,11 @@ impl Writer<'_, '_> {
             );
         }
         let stored = rules.into_iter().sorted().filter(|&rule| model.is_free(rule));
-        let tables = stored.map(|rule| self.table(rule, steps, &read)).collect_vec();
+        let timelines = stored.map(|rule| self.timeline(rule, steps, &read)).collect_vec();
 
         for state in 0..=steps {
-            let cells = tables.iter().flat_map(|table| {
-                table.rows.iter().map(|(args, values)| (table.rule, args, values))
+            let cells = timelines.iter().flat_map(|timeline| {
+                timeline.rows.iter().map(|(args, values)| (timeline.rule, args, values))
             });
             let new = cells.filter(|(.., values)| state == 0 || values[state] != values[state - 1]);
             self.snapshot(
@@ -59,65 +63,51 @@ impl Writer<'_, '_> {
             let definition = property.rule().and_then(|rule| model.definition(rule));
             self.locate(invariant.or(definition.map(|it| &it.statement)), taken.last().copied());
         }
-        let first = tables.iter().flat_map(|table| self.first_state(table)).collect();
+        let first = timelines.iter().flat_map(|timeline| self.first_state(timeline)).collect();
         self.section("Initial state:", first);
-        for (at, &action) in taken.iter().enumerate() {
-            let args = self.replay.world.step(at).map_or(&[][..], |(_, args)| args);
-            let call = pant_trace::Call::complete(action, args).describe(&self.namer);
-            let heading = format!("Step {}: {call}", at + 1);
-            let changes = tables.iter().flat_map(|table| self.changes(table, at)).collect_vec();
+        for (at, call) in self.trace.steps.iter().enumerate().take(steps) {
+            let heading = format!("Step {}: {}", at + 1, call.describe(&self.namer));
+            let changes =
+                timelines.iter().flat_map(|timeline| self.changes(timeline, at)).collect_vec();
             self.section(
                 &heading,
                 if changes.is_empty() { vec!["(nothing changes)".into()] } else { changes },
             );
         }
         self.section("No action is enabled:", obstacles);
-        if let Target::Blocked(action) = target {
-            self.block(steps, action);
+        if let Target::Blocked(_) = target {
+            self.block(conflict);
         }
-        self.export(steps, broken);
+        self.export(steps);
         if let Some(blame) = blame {
             self.conclude(&blame);
             (0..steps).for_each(|at| self.frame_notes(at, &blame));
         }
-    }
-
-    /// The arguments, and the statements of the body that they leave in force.
-    pub(super) fn block(&mut self, at: usize, action: ActionId) {
-        let (arguments, post) = (self.arguments(at), &self.model.actions[action].post);
-        self.section("Action:", arguments);
-        enter(&mut self.replay, at, true);
-        let (_, mut reads) =
-            self.replay.recording(|it| post.iter().for_each(|post| _ = it.holds(post.node)));
-        reads.retain(|(cell, _)| cell.state == at);
-        self.cells("State:", &reads, false);
-        let lines = post
-            .iter()
-            .map(|it| format!("{}: {}", self.job.program.locate(it.span), self.job.text(it)));
-        self.section("Conflicting constraints:", lines.collect());
+        self.explanation
     }
 
     /// For each action, what keeps it from being taken in the last state.
     fn obstacles(&mut self, at: usize) -> Vec<String> {
+        let model = self.model;
         let obstacle = |action: &Action| {
             let reason = match self.replay.at(at).holds(action.permitted) {
                 Ok(true) => "its body cannot be satisfied".into(),
                 _ if action.pre.is_empty() => "its body cannot be satisfied".into(),
                 Ok(false) => {
-                    format!("needs {}", action.pre.iter().map(|pre| self.job.text(pre)).join(", "))
+                    format!("needs {}", action.pre.iter().map(|pre| self.text(pre)).join(", "))
                 }
                 Err(_) => format!(
                     "needs {}, and its body",
-                    action.pre.iter().map(|pre| self.job.text(pre)).join(", ")
+                    action.pre.iter().map(|pre| self.text(pre)).join(", ")
                 ),
             };
             format!("{}: {reason}", action.label)
         };
-        self.model.actions.values().map(obstacle).collect()
+        model.actions.values().map(obstacle).collect()
     }
 
-    fn table(&mut self, rule: RuleId, steps: usize, read: &[(Cell, Value)]) -> Table {
-        let all = self.model.cells_of(rule, MAX_TABLE);
+    fn timeline(&mut self, rule: RuleId, steps: usize, read: &[(Cell, Value)]) -> Timeline {
+        let all = self.model.cells_of(rule, MAX_SHOWN_CELLS);
         let complete = all.is_some();
         let keys = match all {
             Some(all) => all,
@@ -134,11 +124,11 @@ impl Writer<'_, '_> {
             let values = (0..=steps).map(|state| self.value(&cell, state)).collect();
             (cell.args, values)
         });
-        Table { rule, rows: rows.collect(), complete }
+        Timeline { rule, rows: rows.collect(), complete }
     }
 
     /// The value that most cells share is given once, with `_` for its arguments.
-    fn first_state(&self, Table { rule, rows, complete }: &Table) -> Vec<String> {
+    fn first_state(&self, Timeline { rule, rows, complete }: &Timeline) -> Vec<String> {
         let counts = rows.iter().filter_map(|(_, values)| values[0].as_ref()).counts();
         let usual =
             counts.into_iter().max_by_key(|&(value, count)| (count, std::cmp::Reverse(value)));
@@ -164,12 +154,12 @@ impl Writer<'_, '_> {
         lines
     }
 
-    fn changes(&self, table: &Table, at: usize) -> Vec<String> {
-        let changed = table.rows.iter().filter_map(|(args, values)| {
+    fn changes(&self, timeline: &Timeline, at: usize) -> Vec<String> {
+        let changed = timeline.rows.iter().filter_map(|(args, values)| {
             let (old, new) =
                 values[at].as_ref().zip(values[at + 1].as_ref()).filter(|(old, new)| old != new)?;
             let equation = self.equation(
-                &Cell { state: at, rule: table.rule, args: args.clone() },
+                &Cell { state: at, rule: timeline.rule, args: args.clone() },
                 new,
                 false,
             )?;
@@ -177,7 +167,7 @@ impl Writer<'_, '_> {
                 Value::Bool(_) => equation,
                 old => format!(
                     "{equation} (was {})",
-                    self.namer.value(old, self.model.rules[table.rule].result)
+                    self.namer.value(old, self.model.rules[timeline.rule].result)
                 ),
             })
         });

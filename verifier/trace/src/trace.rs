@@ -1,0 +1,120 @@
+//! A run as plain data, whichever engine or log it came from.
+
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
+use pant_eval::{Evaluator, Namer, Stuck, World};
+use pant_model::{ActionId, Model, RuleId, Value, VarId};
+use smallvec::SmallVec;
+
+use crate::Entry;
+
+/// The arguments of a cell.
+pub type Args = SmallVec<[Value; 2]>;
+
+#[derive(Clone, Debug, Default)]
+pub struct Trace {
+    pub states: Vec<State>,
+    /// Step `i` starts in state `i`. A step from the last state is one that is only attempted.
+    pub steps: Vec<Call>,
+    /// Values worth trying for the quantified variables that have infinitely many.
+    pub candidates: BTreeMap<VarId, Vec<Value>>,
+}
+
+impl Trace {
+    /// The run that some entries of a log describe. A step is taken to be its first call.
+    pub fn from_entries(entries: &[Entry]) -> Self {
+        let mut state = State::default();
+        let states = entries.iter().map(|entry| {
+            state.enter(entry);
+            state.clone()
+        });
+        let steps = entries.iter().filter_map(|entry| entry.calls.first().cloned()).collect();
+        Self { states: states.collect(), steps, ..Self::default() }
+    }
+
+    /// How many steps lead to the last state.
+    pub fn depth(&self) -> usize {
+        self.states.len().saturating_sub(1)
+    }
+
+    pub fn evaluator<'a>(&'a self, model: &'a Model) -> Evaluator<'a, &'a Trace> {
+        Evaluator::new(model, self)
+    }
+}
+
+impl World for &Trace {
+    fn cell(&mut self, rule: RuleId, state: usize, args: &[Value]) -> Result<Value, Stuck> {
+        self.states.get(state).and_then(|it| it.get(rule, args)).cloned().ok_or(Stuck::Unknown)
+    }
+
+    fn candidates(&mut self, var: VarId) -> Vec<Value> {
+        self.candidates.get(&var).cloned().unwrap_or_default()
+    }
+}
+
+/// An action, with those of its arguments that are known.
+#[derive(Clone, Debug)]
+pub struct Call {
+    pub action: ActionId,
+    pub args: SmallVec<[Option<Value>; 4]>,
+}
+
+impl Call {
+    pub fn complete(action: ActionId, args: &[Value]) -> Self {
+        Self { action, args: args.iter().cloned().map(Some).collect() }
+    }
+
+    /// Each parameter whose argument is known, with that argument.
+    pub fn bindings<'a>(&'a self, model: &'a Model) -> impl Iterator<Item = (VarId, &'a Value)> {
+        let pairs = model.actions[self.action].params.iter().zip(&self.args);
+        pairs.filter_map(|(&param, arg)| Some((param, arg.as_ref()?)))
+    }
+
+    /// `Deposit @ a = ann, amount = 5`
+    pub fn describe(&self, namer: &Namer<'_>) -> String {
+        let label = &namer.model.actions[self.action].label;
+        let args = self.bindings(namer.model).map(|(var, arg)| namer.binding(var, arg)).join(", ");
+        format!("{label}{}{args}", if args.is_empty() { "" } else { " @ " })
+    }
+}
+
+/// The cells whose values are known. What a definition or a closure computes need not be here.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct State(BTreeMap<RuleId, BTreeMap<Args, Value>>);
+
+impl State {
+    pub fn get(&self, rule: RuleId, args: &[Value]) -> Option<&Value> {
+        self.0.get(&rule)?.get(args)
+    }
+
+    pub fn set(&mut self, rule: RuleId, args: &[Value], value: Value) {
+        self.0.entry(rule).or_default().insert(args.into(), value);
+    }
+
+    /// The known cells of a rule, in ascending order.
+    pub fn cells(&self, rule: RuleId) -> impl Iterator<Item = (&[Value], &Value)> {
+        self.0.get(&rule).into_iter().flatten().map(|(args, value)| (&args[..], value))
+    }
+
+    /// Takes in what a log says about the next state.
+    pub fn enter(&mut self, entry: &Entry) {
+        if entry.is_whole {
+            self.0.clear();
+        }
+        for (rule, args, value) in &entry.cells {
+            let cells = self.0.entry(*rule).or_default();
+            match value {
+                Some(value) => cells.insert(args.clone(), value.clone()),
+                None => cells.remove(args),
+            };
+        }
+    }
+
+    pub fn into_entry(self) -> Entry {
+        let cells = self.0.into_iter().flat_map(|(rule, cells)| {
+            cells.into_iter().map(move |(args, value)| (rule, args, Some(value)))
+        });
+        Entry { cells: cells.collect(), is_whole: true, ..Entry::default() }
+    }
+}
