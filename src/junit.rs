@@ -2,7 +2,8 @@
 
 use std::io;
 
-use pant_ir::{Diagnostic, Outcome, Program, Severity, Verdict};
+use pant_interface::{Outcome, Verdict};
+use pant_ir::{Diagnostic, Program, Severity};
 use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 

@@ -31,11 +31,13 @@ use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::CommandFactory;
-use pant_ir::{Backend, Diagnostic, Program, Source, Status};
+use pant_interface::Verifier;
+use pant_ir::{Diagnostic, Program, Source, Status};
 
 use crate::cli::Cli;
 use crate::input::Input;
 pub use crate::input::read_file;
+use crate::registry::Registered;
 use crate::run::Run;
 use crate::stack::on_deep_stack;
 use crate::terminal::Terminal;
@@ -91,17 +93,20 @@ impl Session {
 
     /// Does what the flags say with a specification that a program wrote, in place of any file.
     /// Its warnings are not shown, since the user cannot act on them. `wrap` may put another
-    /// backend around the one that the flags choose.
+    /// verifier around the one that the flags choose.
     pub fn process(
         &self,
         generated: Source,
-        wrap: impl FnOnce(Box<dyn Backend>) -> Box<dyn Backend>,
+        wrap: impl FnOnce(Box<dyn Verifier>) -> Box<dyn Verifier>,
     ) -> Result<Status, Diagnostic> {
         if let Some(file) = self.cli.files.first() {
             return Err(misuse(format!("the file {} has no effect here", file.display())));
         }
         let mut run = Run::new(&self.cli, &self.terminal)?;
-        run.backend = run.backend.map(wrap);
+        run.backend = run.backend.map(|backend| match backend {
+            Registered::Verifier(verifier) => Registered::Verifier(wrap(verifier)),
+            other @ Registered::Other(_) => other,
+        });
         Ok(run.on(Ok(vec![Input::generated(generated)])))
     }
 

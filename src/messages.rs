@@ -3,7 +3,8 @@
 //! `docs/schemas/message.schema.json` is derived from these types, comments included.
 
 use indexmap::IndexMap;
-use pant_ir::{Diagnostic, Location, Outcome, Program, Severity};
+use pant_interface::Outcome;
+use pant_ir::{Diagnostic, Location, Program, Severity};
 use serde::Serialize;
 
 /// One line of `pant --message-format json`.

@@ -3,30 +3,54 @@
 use std::path::Path;
 
 use itertools::Itertools;
-use pant_ir::{Backend, Diagnostic, Info, Options, Severity};
+use pant_interface::{ResultSink, Verifier};
+use pant_ir::{Backend, Diagnostic, Info, Options, Request, Response, Severity};
 use pant_loader::{Plugin, SearchPath};
 
 use crate::cli::Cli;
 use crate::render::printable;
 use crate::terminal::Terminal;
 
-fn built_in() -> Vec<Box<dyn Backend>> {
+/// A backend, and whether it has results to give as data.
+pub enum Registered {
+    Verifier(Box<dyn Verifier>),
+    Other(Box<dyn Backend>),
+}
+
+impl Registered {
+    pub fn info(&self) -> Info {
+        match self {
+            Self::Verifier(verifier) => verifier.info(),
+            Self::Other(backend) => backend.info(),
+        }
+    }
+
+    pub fn run(&self, request: &Request<'_>, sink: &dyn ResultSink) -> Response {
+        match self {
+            Self::Verifier(verifier) => verifier.verify(request, sink),
+            Self::Other(backend) => backend.run(request, sink),
+        }
+    }
+}
+
+fn built_in() -> Vec<Registered> {
+    use Registered::{Other, Verifier};
     vec![
-        Box::new(pant_check::Check),
-        Box::new(pant_check::Scripts::Z3),
-        Box::new(pant_check::Scripts::CVC5),
-        Box::new(pant_rac::Rac(crate::logs::named)),
-        Box::new(pant_markdown::Markdown::default()),
-        Box::new(pant_html::Html),
-        Box::new(pant_json::Json),
-        Box::new(pant_format::Format),
-        Box::new(pant_normalize::Normalize),
-        Box::new(pant_ast::Ast),
-        Box::new(pant_wire::Ir),
+        Verifier(Box::new(pant_check::Check)),
+        Other(Box::new(pant_check::Scripts::Z3)),
+        Other(Box::new(pant_check::Scripts::CVC5)),
+        Verifier(Box::new(pant_rac::Rac(crate::logs::named))),
+        Other(Box::new(pant_markdown::Markdown::default())),
+        Other(Box::new(pant_html::Html)),
+        Other(Box::new(pant_json::Json)),
+        Other(Box::new(pant_format::Format)),
+        Other(Box::new(pant_normalize::Normalize)),
+        Other(Box::new(pant_ast::Ast)),
+        Other(Box::new(pant_wire::Ir)),
     ]
 }
 
-fn built_in_named(name: &str) -> Option<Box<dyn Backend>> {
+fn built_in_named(name: &str) -> Option<Registered> {
     built_in().into_iter().find(|backend| backend.info().name == name)
 }
 
@@ -35,14 +59,13 @@ pub fn is_built_in(name: &str) -> bool {
 }
 
 /// The backend that the command line names, if any, provided that it takes all the options.
-pub fn select(cli: &Cli, options: &Options) -> Result<Option<Box<dyn Backend>>, Diagnostic> {
+pub fn select(cli: &Cli, options: &Options) -> Result<Option<Registered>, Diagnostic> {
     // The language server passes its options on to `--check`.
     let name = if cli.lsp { Some("check") } else { cli.backend_name() };
-    let backend: Option<Box<dyn Backend>> = match (name.and_then(built_in_named), &cli.plugin, name)
-    {
+    let backend: Option<Registered> = match (name.and_then(built_in_named), &cli.plugin, name) {
         (Some(backend), ..) => Some(backend),
-        (None, Some(path), _) => Some(Box::new(load(path, name)?)),
-        (None, None, Some(name)) => Some(Box::new(find(cli, name)?)),
+        (None, Some(path), _) => Some(Registered::Other(Box::new(load(path, name)?))),
+        (None, None, Some(name)) => Some(Registered::Other(Box::new(find(cli, name)?))),
         (None, None, None) => None,
     };
     let info = backend.as_ref().map(|backend| backend.info());

@@ -2,7 +2,8 @@
 
 use std::sync::{Mutex, OnceLock, PoisonError};
 
-use pant_ir::{Console, Diagnostic, ModuleId, Outcome, Program, Verdict};
+use pant_interface::{Outcome, ResultSink, Verdict};
+use pant_ir::{Console, Diagnostic, ModuleId, Program};
 
 use crate::cli::{Cli, MessageFormat};
 use crate::messages;
@@ -57,6 +58,22 @@ impl Console for Results<'_> {
         self.console.print(text)
     }
 
+    fn remark(&self, text: &str) {
+        if !self.cli.checking.quiet && !self.is_json() {
+            self.console.remark(text);
+        }
+    }
+
+    fn progress(&self, done: usize, total: usize, activity: &str) {
+        self.console.progress(done, total, activity);
+    }
+
+    fn summary(&self, text: &str) {
+        self.console.summary(if self.cli.checking.quiet { "" } else { text });
+    }
+}
+
+impl ResultSink for Results<'_> {
     fn report(&self, outcomes: &[Outcome]) -> bool {
         if self.cli.checking.junit.is_some() {
             self.kept.lock().unwrap_or_else(PoisonError::into_inner).extend_from_slice(outcomes);
@@ -78,19 +95,5 @@ impl Console for Results<'_> {
 
     fn keep_trace(&self, name: &str, itf: &[u8]) -> bool {
         (self.keep_trace)(name, itf).map_err(|problem| self.unwritten.set(problem)).is_ok()
-    }
-
-    fn remark(&self, text: &str) {
-        if !self.cli.checking.quiet && !self.is_json() {
-            self.console.remark(text);
-        }
-    }
-
-    fn progress(&self, done: usize, total: usize, activity: &str) {
-        self.console.progress(done, total, activity);
-    }
-
-    fn summary(&self, text: &str) {
-        self.console.summary(if self.cli.checking.quiet { "" } else { text });
     }
 }

@@ -7,15 +7,14 @@ use std::path::Path;
 use indexmap::IndexMap;
 use itertools::Itertools;
 use pant_frontend::Frontend;
-use pant_ir::{
-    Backend, Diagnostic, ExprId, ModuleId, Options, Program, Severity, Source, Stage, Status,
-};
+use pant_ir::{Diagnostic, ExprId, ModuleId, Options, Program, Severity, Source, Stage, Status};
 
 use crate::cli::Cli;
 use crate::destination::Destination;
 use crate::input::Input;
 use crate::module_path::ModulePath;
 use crate::overwrite::Written;
+use crate::registry::Registered;
 use crate::terminal::Terminal;
 use crate::usage::misuse;
 use crate::{interrupt, logs, registry, render, templates};
@@ -28,7 +27,7 @@ pub struct Run<'a> {
     pub cli: &'a Cli,
     pub terminal: &'a Terminal,
     pub options: Options,
-    pub backend: Option<Box<dyn Backend>>,
+    pub backend: Option<Registered>,
     destination: Destination<'a>,
     written: Written,
 }

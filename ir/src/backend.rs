@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
 
-use crate::{Diagnostic, ExprId, ModuleId, Outcome, Program};
+use crate::{Diagnostic, ExprId, ModuleId, Program};
 
 pub trait Backend: Sync {
     fn info(&self) -> Info;
@@ -186,20 +186,9 @@ pub trait Console: Sync {
     /// Writes results. It returns false once nobody is reading, and the backend should then stop.
     fn print(&self, text: &str) -> bool;
 
-    /// Like [`Self::print`], for results that the user may also want as data.
-    fn report(&self, outcomes: &[Outcome]) -> bool {
-        self.print(&outcomes.iter().map(Outcome::to_string).collect::<String>())
-    }
-
     /// Writes a line among the results that is not one of them.
     fn remark(&self, text: &str) {
         self.print(&format!("{text}\n"));
-    }
-
-    /// Hands over a run of the specification for `--trace-out`. It returns false if the run could
-    /// not be kept, and the backend should then stop.
-    fn keep_trace(&self, _name: &str, _itf: &[u8]) -> bool {
-        true
     }
 
     /// Says how far a run has got. It is shown on a terminal, if the run lasts.

@@ -5,9 +5,10 @@ use std::path::Path;
 use std::sync::OnceLock;
 
 use pant_check::Scripts;
+use pant_interface::Outcome;
 use pant_ir::{
-    Backend, Console, Diagnostic, Options, Outcome, OutputFile, Request, Response, STACK_SIZE,
-    Status, Template, Transcript,
+    Console, Diagnostic, Options, OutputFile, Request, Response, STACK_SIZE, Status, Template,
+    Transcript,
 };
 use pant_solvers::threads::{address_space_limit, require_stack_for};
 use rayon::iter::{IntoParallelRefIterator, ParallelIterator};
@@ -17,6 +18,7 @@ use crate::cli::MessageFormat;
 use crate::console::BackendConsole;
 use crate::destination::{Destination, Product};
 use crate::overwrite::Protected;
+use crate::registry::Registered;
 use crate::results::Results;
 use crate::{files, junit, logs};
 
@@ -40,7 +42,7 @@ struct Made {
 impl Batch<'_> {
     pub fn process(&self, reporter: &mut Reporter<'_>) -> Result<Status, Diagnostic> {
         let Run { cli, terminal, backend, destination, .. } = self.run;
-        let backend = backend.as_deref();
+        let backend = backend.as_ref();
         if let Some(path) = &cli.checking.junit {
             // A slip in this flag should not cost the time of the whole check.
             self.protected().permit(path, &[])?;
@@ -103,7 +105,8 @@ impl Batch<'_> {
     /// The scripts come first, so that they are there even if the check never ends.
     fn dump(&self, folder: &Path, reporter: &mut Reporter<'_>) -> Result<Status, Diagnostic> {
         let for_cvc5 = self.run.options.get("solver").is_some_and(|solver| solver.contains("cvc5"));
-        let scripts = if for_cvc5 { Scripts::CVC5 } else { Scripts::Z3 };
+        let scripts =
+            Registered::Other(Box::new(if for_cvc5 { Scripts::CVC5 } else { Scripts::Z3 }));
         let made = self
             .units
             .iter()
@@ -123,7 +126,7 @@ impl Batch<'_> {
         )
     }
 
-    fn make(&self, backend: Option<&dyn Backend>, unit: &Unit<'_>, console: &dyn Console) -> Made {
+    fn make(&self, backend: Option<&Registered>, unit: &Unit<'_>, console: &dyn Console) -> Made {
         let Some((backend, (program, module))) =
             backend.zip(unit.place).filter(|_| !has_error(&unit.diagnostics))
         else {
@@ -159,7 +162,7 @@ impl Batch<'_> {
     }
 
     /// Sends all that the backend makes to standard output.
-    fn stream(&self, backend: Option<&dyn Backend>, unit: &Unit<'_>) -> Made {
+    fn stream(&self, backend: Option<&Registered>, unit: &Unit<'_>) -> Made {
         let Run { cli, terminal, .. } = self.run;
         let (name, is_json) = (unit.input.name(), cli.message_format == Some(MessageFormat::Json));
         let heading = (self.units.len() > 1 && !is_json).then_some(&*name);
@@ -172,7 +175,7 @@ impl Batch<'_> {
     }
 
     /// Makes a file of whatever the backend prints.
-    fn transcribe(&self, backend: Option<&dyn Backend>, unit: &Unit<'_>) -> Made {
+    fn transcribe(&self, backend: Option<&Registered>, unit: &Unit<'_>) -> Made {
         let transcript = Transcript::default();
         let (mut made, text) = (self.make(backend, unit, &transcript), transcript.into_text());
         if let Some(response) = made.response.as_mut().filter(|response| {

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use pant_eval::{Blame, Cell, Namer};
-use pant_ir::Snapshot;
+use pant_interface::Snapshot;
 use pant_model::Fact;
 use pant_model::*;
 

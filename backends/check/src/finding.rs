@@ -1,6 +1,7 @@
 //! One result line and what explains it.
 
-use pant_ir::{Span, Verdict};
+use pant_interface::Verdict;
+use pant_ir::Span;
 use pant_model::Invariant;
 use pant_solvers::Fault;
 

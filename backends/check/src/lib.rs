@@ -9,7 +9,6 @@ mod conflict;
 mod explain;
 mod finding;
 mod obligations;
-pub mod options;
 mod plan;
 mod pool;
 mod proof;
@@ -23,9 +22,9 @@ mod worker;
 
 use std::time::Instant;
 
+use pant_interface::{PlainText, ResultSink, Verifier, model, solver_failure};
 use pant_ir::{Backend, Console, Diagnostic, Info, Request, Response, Stage, Status};
-use pant_model::{Bounds, Model};
-use pant_solvers::{Choice, Fault};
+use pant_solvers::Choice;
 
 pub use finding::UnknownReason;
 pub use prover::{Prover, ProverSetup};
@@ -49,11 +48,17 @@ impl Backend for Check {
     }
 
     fn run(&self, request: &Request<'_>, console: &dyn Console) -> Response {
-        check(request, console).unwrap_or_else(|problem| Response::refusal(Status::Usage, problem))
+        self.verify(request, &PlainText(console))
     }
 }
 
-fn check(request: &Request<'_>, console: &dyn Console) -> Result<Response, Diagnostic> {
+impl Verifier for Check {
+    fn verify(&self, request: &Request<'_>, sink: &dyn ResultSink) -> Response {
+        check(request, sink).unwrap_or_else(|problem| Response::refusal(Status::Usage, problem))
+    }
+}
+
+fn check(request: &Request<'_>, console: &dyn ResultSink) -> Result<Response, Diagnostic> {
     let started = Instant::now();
     let settings = Settings::parse(request.options)?;
     let solver = Choice::new(&settings.solver).map_err(solver_failure)?;
@@ -68,29 +73,4 @@ fn check(request: &Request<'_>, console: &dyn Console) -> Result<Response, Diagn
         }
         Ok(()) => Ok(report.finish(started.elapsed())),
     }
-}
-
-/// For a solver without which nothing more can be done.
-pub fn solver_failure(fault: Fault) -> Diagnostic {
-    let error = Diagnostic::error("missing-solver", fault.to_string());
-    match fault {
-        Fault::NoneInstalled | Fault::Missing(_) => {
-            error.help("run `pant --install-solver` to install z3")
-        }
-        Fault::NotBuiltIn => error,
-        Fault::Broken { .. } | Fault::Unrecorded(_) => {
-            Diagnostic { code: "solver-fault".into(), ..error }
-        }
-    }
-}
-
-/// The transition system that a request is about.
-pub fn model(request: &Request<'_>, bounds: &Bounds) -> Result<Model, Diagnostic> {
-    Model::with_term(request.program, request.module, bounds, request.term).map_err(|unknown| {
-        let help = match &unknown.known[..] {
-            [] => "the specification has no domains".into(),
-            known => format!("the domains are {}", known.join(", ")),
-        };
-        Diagnostic::error("bad-option", format!("cannot apply --bound: {unknown}")).help(help)
-    })
 }

@@ -3,7 +3,8 @@
 use std::thread;
 
 use itertools::Itertools;
-use pant_ir::{Span, Verdict};
+use pant_interface::Verdict;
+use pant_ir::Span;
 use pant_model::{Action, ActionId, Property, RuleId, Scope};
 
 use crate::claims;

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use itertools::Itertools;
-use pant_ir::{Console, Outcome, Response, Status, Verdict};
+use pant_interface::{Outcome, ResultSink, Verdict};
+use pant_ir::{Response, Status};
 use pant_model::Model;
 use pant_solvers::Fault;
 
@@ -22,7 +23,7 @@ pub enum Stop {
 
 pub struct Report<'a> {
     job: &'a Job<'a>,
-    pub console: &'a dyn Console,
+    pub console: &'a dyn ResultSink,
     counts: BTreeMap<Verdict, usize>,
     /// Lines that are printed together when the next has to be waited for.
     unsent: Vec<Outcome>,
@@ -33,7 +34,7 @@ pub struct Report<'a> {
 }
 
 impl<'a> Report<'a> {
-    pub fn new(job: &'a Job<'a>, console: &'a dyn Console) -> Self {
+    pub fn new(job: &'a Job<'a>, console: &'a dyn ResultSink) -> Self {
         let bounds = job.model.sorts.sizes().collect();
         Self {
             job,

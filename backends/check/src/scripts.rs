@@ -55,7 +55,7 @@ impl Backend for Scripts {
 impl Scripts {
     fn write(&self, request: &Request<'_>) -> Result<Response, Diagnostic> {
         let settings = Settings::parse(request.options)?;
-        let model = crate::model(request, &settings.bounds)?;
+        let model = pant_interface::model(request, &settings.bounds)?;
         let encoding = Encoding { keep_strings: true, ..settings.encoding(&model, || true) };
         let mut grounders = FxHashMap::default();
         let mut script = |question: &Question, encoding| {

@@ -1,11 +1,10 @@
 //! The options of a check.
 
+use pant_interface::options::{DEFAULT_TIMEOUT, bounds, seconds, solver_options, steps, switch};
 use pant_ir::{Diagnostic, OptionInfo, Options};
 use pant_model::{Bounds, Model, Node, RuleId, Sort};
 use pant_solvers::Tuning;
 use pant_symbolic::{Encoding, MAX_GROUNDING};
-
-use crate::options::*;
 
 const DEFAULT_STEPS: usize = 5;
 const MAX_GROUND_CELLS: u64 = 50_000;

@@ -27,7 +27,7 @@ pub fn evaluate(
     let (status, result, notes) = if sort == SortId::BOOL {
         let Checked { answer, instance, detail } =
             check_term(setting, term, oracle, &job.settings.procedure)
-                .map_err(pant_check::solver_failure)?;
+                .map_err(pant_interface::solver_failure)?;
         let status = match answer {
             Answer::Valid(_) => Status::Success,
             Answer::Invalid(_) => Status::Failure,

@@ -40,9 +40,9 @@ mod violation;
 
 use std::time::Instant;
 
+use pant_interface::{Outcome, PlainText, ResultSink, Verdict, Verifier};
 use pant_ir::{
-    Backend, Console, Diagnostic, Info, Outcome, Request, Response, Span, Stage, Status, Verdict,
-    counted,
+    Backend, Console, Diagnostic, Info, Request, Response, Span, Stage, Status, counted,
 };
 use pant_model::Model;
 
@@ -62,18 +62,28 @@ impl<F: Fn(&str) -> Box<dyn Log> + Sync> Backend for Rac<F> {
     }
 
     fn run(&self, request: &Request<'_>, console: &dyn Console) -> Response {
-        self.check(request, console)
+        self.verify(request, &PlainText(console))
+    }
+}
+
+impl<F: Fn(&str) -> Box<dyn Log> + Sync> Verifier for Rac<F> {
+    fn verify(&self, request: &Request<'_>, sink: &dyn ResultSink) -> Response {
+        self.check(request, sink)
             .unwrap_or_else(|problem| Response::refusal(Status::Usage, problem))
     }
 }
 
 impl<F: Fn(&str) -> Box<dyn Log>> Rac<F> {
-    fn check(&self, request: &Request<'_>, console: &dyn Console) -> Result<Response, Diagnostic> {
+    fn check(
+        &self,
+        request: &Request<'_>,
+        console: &dyn ResultSink,
+    ) -> Result<Response, Diagnostic> {
         let (started, settings) = (Instant::now(), RuntimeSettings::parse(request.options)?);
         let job = Invocation {
             request,
             console,
-            model: pant_check::model(request, &settings.bounds)?,
+            model: pant_interface::model(request, &settings.bounds)?,
             settings,
         };
         let status = match (&job.settings.command, &job.model.term) {
@@ -111,7 +121,7 @@ impl<F: Fn(&str) -> Box<dyn Log>> Rac<F> {
 
 struct Invocation<'a> {
     request: &'a Request<'a>,
-    console: &'a dyn Console,
+    console: &'a dyn ResultSink,
     settings: RuntimeSettings,
     /// With domains of the size that `--bound` gives.
     model: Model,

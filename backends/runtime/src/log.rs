@@ -4,7 +4,8 @@ use std::io::{self, Read};
 
 use cranelift_entity::SecondaryMap;
 use itertools::Itertools;
-use pant_ir::{Diagnostic, Verdict};
+use pant_interface::Verdict;
+use pant_ir::Diagnostic;
 use pant_model::{Model, RuleId};
 use pant_trace::{Elements, Entry, Malformed, Reader, rule_names};
 
@@ -117,7 +118,7 @@ fn follow(
                 shown[*rule] |= value.is_some();
             }
             let place = || format!("step {step} ({}:{})", reading.log.name(), reading.entry.line);
-            match monitor.follow(&reading.entry).map_err(pant_check::solver_failure)? {
+            match monitor.follow(&reading.entry).map_err(pant_interface::solver_failure)? {
                 Fit::Valid => {}
                 Fit::Invalid(explanation) => {
                     let text = format!("Trace is invalid at {}: {}", place(), explanation.headline);

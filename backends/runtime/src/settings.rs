@@ -1,8 +1,9 @@
 //! The options of a runtime check.
 
 use itertools::Itertools;
-use pant_check::options::{DEFAULT_TIMEOUT, bad, bounds, seconds, solver_options, whole};
-use pant_check::{ProverSetup, solver_failure};
+use pant_check::ProverSetup;
+use pant_interface::options::{DEFAULT_TIMEOUT, bad, bounds, seconds, solver_options, whole};
+use pant_interface::solver_failure;
 use pant_ir::{Diagnostic, OptionInfo, Options};
 use pant_model::Bounds;
 use pant_solvers::Tuning;

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use itertools::Itertools;
 use pant_eval::{Namer, section};
-use pant_ir::{Diagnostic, Verdict};
+use pant_interface::Verdict;
+use pant_ir::Diagnostic;
 use pant_solvers::Fault;
 use pant_trace::{Call, Elements, Entry};
 
@@ -52,7 +53,7 @@ pub fn simulate(job: &Invocation<'_>, runs: usize) -> Result<Vec<RunResult>, Dia
     let findings = in_shards(job.request.program, runs, !job.settings.keeps_traces, shard)
         .map(|all| all.report(&model, runs, job.settings.seed));
     let note = instance_line(&namer, &instance);
-    let findings = findings.map_err(pant_check::solver_failure)?.into_iter();
+    let findings = findings.map_err(pant_interface::solver_failure)?.into_iter();
     Ok(findings.map(|finding| finding.about(&model, note.clone())).collect())
 }
 

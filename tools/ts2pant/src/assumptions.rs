@@ -3,13 +3,13 @@
 //!
 //! The claims are checked again with `number` as `Real`, and with larger domains.
 
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::OnceLock;
 
 use itertools::Itertools;
 use pant_frontend::{Sources, analyse};
+use pant_interface::{Outcome, PlainText, Recorder, ResultSink, Verdict, Verifier};
 use pant_ir::{
-    Backend, Console, Expr, Info, ModuleId, Options, Outcome, Program, Request, Response, Source,
-    Stage, Verdict,
+    Backend, Console, Expr, Info, ModuleId, Options, Program, Request, Response, Source, Stage,
 };
 
 use crate::Refusal;
@@ -19,7 +19,7 @@ const TIMEOUT: &str = "2";
 
 /// The checker, with details added to its results.
 pub struct Qualified {
-    pub checker: Box<dyn Backend>,
+    pub checker: Box<dyn Verifier>,
     /// The module with `number` as `Real`, unless that is the one being checked.
     pub with_fractions: Option<Result<Source, Box<Refusal>>>,
 }
@@ -30,8 +30,15 @@ impl Backend for Qualified {
     }
 
     fn run(&self, request: &Request<'_>, console: &dyn Console) -> Response {
+        self.verify(request, &PlainText(console))
+    }
+}
+
+impl Verifier for Qualified {
+    fn verify(&self, request: &Request<'_>, console: &dyn ResultSink) -> Response {
         let (fractions, larger) = (OnceLock::new(), OnceLock::new());
-        self.checker.run(request, &Annotator { owner: self, request, console, fractions, larger })
+        self.checker
+            .verify(request, &Annotator { owner: self, request, console, fractions, larger })
     }
 }
 
@@ -41,7 +48,7 @@ type Goals = Vec<(usize, Outcome)>;
 struct Annotator<'a> {
     owner: &'a Qualified,
     request: &'a Request<'a>,
-    console: &'a dyn Console,
+    console: &'a dyn ResultSink,
     fractions: OnceLock<Goals>,
     larger: OnceLock<Goals>,
 }
@@ -125,9 +132,9 @@ impl Annotator<'_> {
             .is_none()
             .then(|| ("timeout".into(), TIMEOUT.into()));
         let options = Options(given.chain(timeout).chain(more).collect());
-        let collector = Collector::default();
-        self.owner.checker.run(&Request::new(program, module, &options), &collector);
-        let outcomes = collector.0.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let recorder = Recorder::default();
+        self.owner.checker.verify(&Request::new(program, module, &options), &recorder);
+        let outcomes = recorder.into_outcomes();
         outcomes.into_iter().filter_map(|it| Some((goal_of(program, module, &it)?, it))).collect()
     }
 }
@@ -157,16 +164,8 @@ impl Console for Annotator<'_> {
         self.console.print(text)
     }
 
-    fn report(&self, outcomes: &[Outcome]) -> bool {
-        self.console.report(&outcomes.iter().map(|it| self.annotated(it.clone())).collect_vec())
-    }
-
     fn remark(&self, text: &str) {
         self.console.remark(text);
-    }
-
-    fn keep_trace(&self, name: &str, itf: &[u8]) -> bool {
-        self.console.keep_trace(name, itf)
     }
 
     fn progress(&self, done: usize, total: usize, activity: &str) {
@@ -178,21 +177,12 @@ impl Console for Annotator<'_> {
     }
 }
 
-/// Keeps results and shows nothing.
-#[derive(Default)]
-struct Collector(Mutex<Vec<Outcome>>);
-
-impl Console for Collector {
-    fn print(&self, _: &str) -> bool {
-        true
-    }
-
+impl ResultSink for Annotator<'_> {
     fn report(&self, outcomes: &[Outcome]) -> bool {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).extend_from_slice(outcomes);
-        true
+        self.console.report(&outcomes.iter().map(|it| self.annotated(it.clone())).collect_vec())
     }
 
-    fn progress(&self, _: usize, _: usize, _: &str) {}
-
-    fn summary(&self, _: &str) {}
+    fn keep_trace(&self, name: &str, itf: &[u8]) -> bool {
+        self.console.keep_trace(name, itf)
+    }
 }

@@ -1,7 +1,7 @@
 //! Whether an action can be taken, and what it preserves.
 
 use itertools::Itertools;
-use pant_ir::Verdict;
+use pant_interface::Verdict;
 use pant_model::{ActionId, Property};
 use pant_model::{Fact, Start, Steps};
 

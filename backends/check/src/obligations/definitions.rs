@@ -1,6 +1,6 @@
 //! What definitions ask of a state, and what is said about them.
 
-use pant_ir::Verdict;
+use pant_interface::Verdict;
 use pant_model::{Definition, Model, Property, Statement};
 use pant_model::{Fact, Start, Steps};
 use pant_symbolic::Encoding;

@@ -1,6 +1,7 @@
 //! The goals of check blocks, and whether each `cond` has an arm for every case.
 
-use pant_ir::{Program, Verdict, print};
+use pant_interface::Verdict;
+use pant_ir::{Program, print};
 use pant_model::{CondSite, Goal, Model, NodeId, Scope};
 use pant_model::{Fact, Start, Steps};
 

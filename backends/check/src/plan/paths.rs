@@ -1,6 +1,6 @@
 //! What the search of runs says about each obligation.
 
-use pant_ir::Verdict;
+use pant_interface::Verdict;
 use rustc_hash::FxHashMap;
 
 use super::portfolio::Settled;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
-use pant_ir::{Outcome, Verdict};
+use pant_interface::{Outcome, Verdict};
 
 use crate::checker::{check, is_undecided, line, model, read};
 use crate::generator::Specification;

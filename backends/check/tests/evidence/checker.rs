@@ -3,7 +3,8 @@
 use std::sync::Mutex;
 
 use pant_frontend::{Analysis, Sources, analyse};
-use pant_ir::*;
+use pant_interface::{Outcome, ResultSink, Verdict, Verifier};
+use pant_ir::{Console, Options, Request, Response, Severity, Source, Stage};
 use pant_model::{Bounds, Model};
 
 use crate::generator::Specification;
@@ -29,6 +30,12 @@ impl Console for Collector {
         true
     }
 
+    fn progress(&self, _: usize, _: usize, _: &str) {}
+
+    fn summary(&self, _: &str) {}
+}
+
+impl ResultSink for Collector {
     fn report(&self, outcomes: &[Outcome]) -> bool {
         self.outcomes.lock().unwrap().extend_from_slice(outcomes);
         true
@@ -38,10 +45,6 @@ impl Console for Collector {
         self.traces.lock().unwrap().push(itf.into());
         true
     }
-
-    fn progress(&self, _: usize, _: usize, _: &str) {}
-
-    fn summary(&self, _: &str) {}
 }
 
 pub fn read(text: &str) -> Analysis {
@@ -64,14 +67,14 @@ pub fn model(analysis: &Analysis, specification: &Specification) -> Model {
 }
 
 pub fn run(
-    backend: &dyn Backend,
+    backend: &dyn Verifier,
     analysis: &Analysis,
     options: &[(&str, &str)],
-    console: &dyn Console,
+    console: &dyn ResultSink,
 ) -> Response {
     let options = Options(options.iter().map(|&(key, value)| (key.into(), value.into())).collect());
     let response =
-        backend.run(&Request::new(&analysis.program, analysis.module, &options), console);
+        backend.verify(&Request::new(&analysis.program, analysis.module, &options), console);
     assert_eq!(response.diagnostics, [], "{}", analysis.program[analysis.module].source.text());
     response
 }

@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 use pant_frontend::Analysis;
-use pant_ir::{Backend, Transcript, Verdict};
+use pant_interface::Verdict;
+use pant_ir::{Backend, Options, Request, Transcript};
 
-use crate::checker::{check, read, run, trace_length};
+use crate::checker::{check, read, trace_length};
 use crate::generator::Specification;
 use crate::seeds::{generate, seeds};
 
@@ -51,12 +52,11 @@ fn verdicts_survive_renaming_reordering_formatting_and_normalising() {
                 renamings.iter().find(|(old, _)| old == word).map_or(&**word, |(_, new)| new)
             })
             .collect();
-        let rewritten = |backend: &dyn Backend, term| {
+        let rewritten = |backend: &dyn Backend, term: &str| {
+            let options = Options(vec![("term".into(), term.into())]);
+            let request = Request::new(&original.program, original.module, &options);
             String::from_utf8(
-                run(backend, &original, &[("term", term)], &Transcript::default())
-                    .files
-                    .remove(0)
-                    .contents,
+                backend.run(&request, &Transcript::default()).files.remove(0).contents,
             )
             .unwrap()
         };

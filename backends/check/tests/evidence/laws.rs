@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use fastrand::Rng;
-use pant_ir::Verdict;
+use pant_interface::Verdict;
 
 use crate::checker::{check, is_undecided, line, read};
 use crate::generator::Specification;

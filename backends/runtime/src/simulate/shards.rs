@@ -9,7 +9,8 @@ use std::thread;
 
 use cranelift_entity::SecondaryMap;
 use itertools::Itertools;
-use pant_ir::{Program, Verdict, counted};
+use pant_interface::Verdict;
+use pant_ir::{Program, counted};
 use pant_model::{ActionId, Model};
 use pant_solvers::Fault;
 use pant_solvers::threads::Workers;

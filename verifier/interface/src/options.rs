@@ -28,7 +28,7 @@ pub fn bounds(options: &Options) -> Result<Bounds, Diagnostic> {
     Ok(bounds)
 }
 
-pub(crate) fn steps(options: &Options) -> Result<Option<usize>, Diagnostic> {
+pub fn steps(options: &Options) -> Result<Option<usize>, Diagnostic> {
     options.get("steps").map(|steps| whole("steps", steps, STEPS)).transpose()
 }
 
@@ -54,7 +54,7 @@ pub fn whole<T: FromStr + PartialOrd + Display>(
     text.parse().ok().filter(|number| range.contains(number)).ok_or_else(wanted)
 }
 
-pub(crate) fn switch(options: &Options, name: &str) -> Result<bool, Diagnostic> {
+pub fn switch(options: &Options, name: &str) -> Result<bool, Diagnostic> {
     let text = options.get(name).unwrap_or("false");
     text.parse().map_err(|_| bad(name, text, "true or false"))
 }

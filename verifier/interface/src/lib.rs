@@ -1,0 +1,10 @@
+//! What the driver and the backends that verify agree on: options go in, and results come out.
+
+pub mod options;
+mod outcome;
+mod setup;
+mod verifier;
+
+pub use outcome::{Outcome, Snapshot, Standing, Verdict};
+pub use setup::{model, solver_failure};
+pub use verifier::{PlainText, Recorder, ResultSink, Verifier};
