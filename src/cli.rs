@@ -7,6 +7,10 @@ use clap::parser::ValueSource;
 use clap::{Arg, ArgAction, ArgGroup, Args, CommandFactory, Parser, ValueEnum};
 use pant_ir::Options;
 
+pub mod declared;
+
+use declared::Declared;
+
 const EXAMPLES: &str = "\
 Examples:
   pant design.pant                     Type-check; silent when all is well
@@ -73,9 +77,6 @@ pub struct Cli {
 
     #[command(flatten)]
     pub checking: Checking,
-
-    #[command(flatten)]
-    runtime: Runtime,
 
     #[command(flatten)]
     pub documents: Documents,
@@ -160,7 +161,6 @@ pub struct Output {
     pub watch: bool,
 }
 
-// The values stay text, because the backend validates its own options.
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Checking")]
 pub struct Checking {
@@ -168,50 +168,12 @@ pub struct Checking {
     #[arg(long, group = "action")]
     check: bool,
 
-    /// Elements in every domain, or in one; repeatable [default: 3]
-    #[arg(long, value_name = "[DOMAIN=]N", allow_negative_numbers = true)]
-    bound: Vec<String>,
-
-    /// Search runs of up to N actions and no more; 0 turns the search off [default: 5, and then a
-    /// short attempt to find a longer run or a proof]
-    #[arg(long, value_name = "N", allow_negative_numbers = true)]
-    steps: Option<String>,
-
-    /// Go on looking for a longer run or a proof, for up to twice the timeout
-    #[arg(long)]
-    prove: bool,
-
-    /// Time allowed for each obligation [default: 30]
-    #[arg(long, value_name = "SECONDS", allow_negative_numbers = true)]
-    timeout: Option<String>,
-
-    /// The solver to use: `auto`, a name or a path [default: auto]
-    #[arg(long, value_name = "SOLVER")]
-    solver: Option<String>,
-
-    /// Set an option of the SMT solver; repeatable
-    #[arg(long, value_name = "KEY=VALUE")]
-    solver_option: Vec<String>,
-
-    /// Fail on WARN results too
-    #[arg(long)]
-    strict: bool,
-
-    /// Do not look for states in which no action is possible
-    #[arg(long)]
-    no_deadlock: bool,
-
-    /// Keep quantifiers over domains instead of expanding them
-    #[arg(long)]
-    no_ground_quantifiers: bool,
+    #[command(flatten)]
+    declared: Declared,
 
     /// Also write each obligation into DIR, as an SMT-LIB2 script
     #[arg(long, value_name = "DIR")]
     pub dump_smt: Option<PathBuf>,
-
-    /// Write each counterexample, or each random run, into DIR as ITF
-    #[arg(long, value_name = "DIR")]
-    trace_out: Option<String>,
 
     /// Write the results to FILE as a JUnit report
     #[arg(long, value_name = "FILE")]
@@ -220,42 +182,6 @@ pub struct Checking {
     /// Print only what is not OK
     #[arg(short, long)]
     pub quiet: bool,
-}
-
-#[derive(Debug, Args)]
-#[command(next_help_heading = "Runtime checks")]
-struct Runtime {
-    /// Check a log, as JSON Lines or ITF, or a folder of logs; `-` is standard input; repeatable
-    #[arg(long, value_name = "FILE|DIR")]
-    trace: Vec<String>,
-
-    /// Print the value of an expression, or decide a proposition
-    #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
-    eval: Option<String>,
-
-    /// With `--eval`: take the cells from the last state of this log
-    #[arg(long, value_name = "FILE")]
-    state: Option<String>,
-
-    /// Make RUNS random runs of `--steps` steps [default: 20], and check the invariants on them
-    #[arg(long, value_name = "RUNS", allow_negative_numbers = true)]
-    simulate: Option<String>,
-
-    /// The seed of the random runs [default: 0]
-    #[arg(long, value_name = "N", allow_negative_numbers = true)]
-    seed: Option<String>,
-
-    /// `compute` before asking the prover, or `none` [default: compute]
-    #[arg(long, value_name = "STEP")]
-    rac_trans: Option<String>,
-
-    /// The prover with its limits, as in 'z3 5 1000', or `none` [default: auto]
-    #[arg(long, value_name = "NAME [SECONDS [MB]]")]
-    rac_prover: Option<String>,
-
-    /// Decide only the instance in which a quantified variable has this value; repeatable
-    #[arg(long = "let", value_name = "NAME=VALUE")]
-    lets: Vec<String>,
 }
 
 impl Cli {
@@ -284,7 +210,8 @@ impl Cli {
 
     pub fn backend_name(&self) -> Option<&str> {
         let Documents { markdown, json, ast, format, ref normalize, .. } = self.documents;
-        let Runtime { trace, eval, simulate, .. } = &self.runtime;
+        let Declared(declared) = &self.checking.declared;
+        let is_runtime = ["trace", "eval", "simulate"].iter().any(|it| declared.get(it).is_some());
         let short_forms = [
             ("check", self.checking.check),
             ("markdown", markdown),
@@ -297,49 +224,32 @@ impl Cli {
             .into_iter()
             .find_map(|(name, given)| given.then_some(name))
             .or(self.backend.as_deref())
-            .or(trace.first().or(eval.as_ref()).or(simulate.as_ref()).map(|_| "rac"))
+            .or(is_runtime.then_some("rac"))
     }
 
     /// The backend's options that were given, each under the name of its flag.
     pub fn backend_options(&self) -> Options {
-        let (checking, runtime, documents) = (&self.checking, &self.runtime, &self.documents);
+        let Documents { template, normalize, width, .. } = &self.documents;
         let general = self.options.iter().map(|it| it.split_once('=').unwrap_or((it, "true")));
-        let valued = [
-            ("bound", &checking.bound[..]),
-            ("template", &documents.template),
-            ("solver-option", &checking.solver_option),
-            ("let", &runtime.lets),
-            ("term", documents.normalize.as_slice()),
-            ("width", documents.width.as_slice()),
-            ("steps", checking.steps.as_slice()),
-            ("timeout", checking.timeout.as_slice()),
-            ("solver", checking.solver.as_slice()),
-            ("trace-out", checking.trace_out.as_slice()),
-            ("trace", &runtime.trace),
-            ("eval", runtime.eval.as_slice()),
-            ("state", runtime.state.as_slice()),
-            ("simulate", runtime.simulate.as_slice()),
-            ("seed", runtime.seed.as_slice()),
-            ("rac-trans", runtime.rac_trans.as_slice()),
-            ("rac-prover", runtime.rac_prover.as_slice()),
+        let documents = [
+            ("template", &template[..]),
+            ("term", normalize.as_slice()),
+            ("width", width.as_slice()),
         ];
-        let valued =
-            valued.into_iter().flat_map(|(key, all)| all.iter().map(move |it| (key, &**it)));
-        let switches = [
-            ("prove", checking.prove),
-            ("strict", checking.strict),
-            ("no-deadlock", checking.no_deadlock),
-            ("no-ground-quantifiers", checking.no_ground_quantifiers),
-        ];
-        let switches = switches.into_iter().filter_map(|(key, on)| on.then_some((key, "true")));
-        let given = general.chain(valued).chain(switches).map(|(key, it)| (key.into(), it.into()));
-        Options(given.collect())
+        let documents =
+            documents.into_iter().flat_map(|(key, all)| all.iter().map(move |it| (key, &**it)));
+        let given = general.chain(documents).map(|(key, it)| (key.into(), it.into()));
+        let Declared(Options(declared)) = &self.checking.declared;
+        Options(given.chain(declared.iter().cloned()).collect())
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::*;
+    use clap::Parser;
+    use pant_ir::Options;
+
+    use super::Cli;
 
     fn options(line: &str) -> Vec<String> {
         let Options(pairs) = Cli::parse_from(line.split(' ')).backend_options();

@@ -3,13 +3,18 @@
 use std::path::Path;
 
 use itertools::Itertools;
+use pant_check::{Check, Scripts};
 use pant_interface::{ResultSink, Verifier};
 use pant_ir::{Backend, Diagnostic, Info, Options, Request, Response, Severity};
 use pant_loader::{Plugin, SearchPath};
+use pant_rac::{Log, Rac};
 
 use crate::cli::Cli;
 use crate::render::printable;
 use crate::terminal::Terminal;
+
+pub const CHECK: Check = Check;
+pub const RAC: Rac<fn(&str) -> Box<dyn Log>> = Rac(crate::logs::named);
 
 /// A backend, and whether it has results to give as data.
 pub enum Registered {
@@ -36,10 +41,10 @@ impl Registered {
 fn built_in() -> Vec<Registered> {
     use Registered::{Other, Verifier};
     vec![
-        Verifier(Box::new(pant_check::Check)),
-        Other(Box::new(pant_check::Scripts::Z3)),
-        Other(Box::new(pant_check::Scripts::CVC5)),
-        Verifier(Box::new(pant_rac::Rac(crate::logs::named))),
+        Verifier(Box::new(CHECK)),
+        Other(Box::new(Scripts::Z3)),
+        Other(Box::new(Scripts::CVC5)),
+        Verifier(Box::new(RAC)),
         Other(Box::new(pant_markdown::Markdown::default())),
         Other(Box::new(pant_html::Html)),
         Other(Box::new(pant_json::Json)),

@@ -3,17 +3,12 @@
 use std::ffi::OsString;
 
 use itertools::Itertools;
+use pant_interface::Repetition;
 use pant_ir::Diagnostic;
 
-use crate::cli::Cli;
+use crate::cli::{Cli, declared};
 use crate::files::real_path;
 use crate::registry;
-
-/// Settings that a later value overrides, as scripts for the OCaml `pant` expect.
-const OVERRIDABLE: &[&str] = &["steps", "timeout", "solver"];
-
-/// The options of built-in backends that take any number of values.
-const REPEATABLE: &[&str] = &["bound", "template", "solver-option", "let", "trace"];
 
 pub fn check(cli: &Cli) -> Result<(), Diagnostic> {
     for (flag, values) in &cli.given {
@@ -26,7 +21,7 @@ pub fn check(cli: &Cli) -> Result<(), Diagnostic> {
     // A plugin is handed every value of its options, and decides for itself.
     if cli.lsp || cli.backend_name().is_some_and(registry::is_built_in) {
         let options = cli.backend_options();
-        for (key, _) in options.0.iter().filter(|(key, _)| !REPEATABLE.contains(&&**key)) {
+        for (key, _) in &options.0 {
             agree(key, &options.all(key).map_into().collect_vec())?;
         }
     }
@@ -40,13 +35,23 @@ pub fn check(cli: &Cli) -> Result<(), Diagnostic> {
     }
 }
 
+fn repetition(name: &str) -> Repetition {
+    match declared::flags().find(|(_, flag)| flag.name == name) {
+        Some((_, flag)) => flag.repetition,
+        None if name == "template" => Repetition::Accumulates,
+        None => Repetition::MustAgree,
+    }
+}
+
 fn agree(flag: &str, values: &[OsString]) -> Result<(), Diagnostic> {
     match values.iter().all_equal_value() {
-        Err(Some((first, second))) if !OVERRIDABLE.contains(&flag) => Err(misuse(format!(
-            "`--{flag}` takes one value, and is given both `{}` and `{}`",
-            first.display(),
-            second.display()
-        ))),
+        Err(Some((first, second))) if repetition(flag) == Repetition::MustAgree => {
+            Err(misuse(format!(
+                "`--{flag}` takes one value, and is given both `{}` and `{}`",
+                first.display(),
+                second.display()
+            )))
+        }
         _ => Ok(()),
     }
 }

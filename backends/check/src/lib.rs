@@ -22,7 +22,7 @@ mod worker;
 
 use std::time::Instant;
 
-use pant_interface::{PlainText, ResultSink, Verifier, model, solver_failure};
+use pant_interface::{Flag, PlainText, ResultSink, Verifier, model, solver_failure};
 use pant_ir::{Backend, Console, Diagnostic, Info, Request, Response, Stage, Status};
 use pant_solvers::Choice;
 
@@ -43,7 +43,7 @@ impl Backend for Check {
             description: "Verify the specification, and show the states and traces that break it"
                 .into(),
             stage: Stage::Typed,
-            options: Settings::options(),
+            options: self.flags().iter().map(Flag::info).collect(),
         }
     }
 
@@ -53,6 +53,10 @@ impl Backend for Check {
 }
 
 impl Verifier for Check {
+    fn flags(&self) -> &'static [Flag] {
+        settings::FLAGS
+    }
+
     fn verify(&self, request: &Request<'_>, sink: &dyn ResultSink) -> Response {
         check(request, sink).unwrap_or_else(|problem| Response::refusal(Status::Usage, problem))
     }

@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use itertools::Itertools;
+use pant_interface::Flag;
 use pant_ir::{
     Backend, Console, Diagnostic, Info, OutputFile, Request, Response, Span, Stage, Status,
 };
@@ -13,7 +14,7 @@ use pant_symbolic::*;
 use pant_terms::*;
 use rustc_hash::FxHashMap;
 
-use crate::settings::Settings;
+use crate::settings::{SHAPING_FLAGS, Settings};
 
 mod questions;
 
@@ -34,11 +35,8 @@ impl Scripts {
 impl Backend for Scripts {
     fn info(&self) -> Info {
         let name = self.0.name();
-        let options = Settings::options()
-            .into_iter()
-            .filter(|option| Settings::SHAPING.contains(&&*option.name));
         Info {
-            options: options.collect(),
+            options: SHAPING_FLAGS.iter().map(Flag::info).collect(),
             ..Info::new(
                 name,
                 &format!("Write each obligation as an SMT-LIB2 script for {name}"),

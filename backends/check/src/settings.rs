@@ -1,12 +1,47 @@
 //! The options of a check.
 
-use pant_interface::options::{DEFAULT_TIMEOUT, bounds, seconds, solver_options, steps, switch};
-use pant_ir::{Diagnostic, OptionInfo, Options};
+use pant_interface::Flag;
+use pant_interface::options::{
+    BOUND, DEFAULT_TIMEOUT, NO_DEADLOCK, SOLVER_OPTION, STEPS, TRACE_OUT, bounds, seconds,
+    solver_options, switch, whole,
+};
+use pant_ir::{Diagnostic, Options};
 use pant_model::{Bounds, Model, Node, RuleId, Sort};
 use pant_solvers::Tuning;
 use pant_symbolic::{Encoding, MAX_GROUNDING};
 
+const PROVE: Flag =
+    Flag::switch("prove", "Go on looking for a longer run or a proof, for up to twice the timeout");
+const TIMEOUT: Flag =
+    Flag::valued("timeout", "SECONDS", "Time allowed for each obligation [default: 30]")
+        .overriding();
+const SOLVER: Flag =
+    Flag::valued("solver", "SOLVER", "The solver to use: `auto`, a name or a path [default: auto]")
+        .overriding();
+const STRICT: Flag = Flag::switch("strict", "Fail on WARN results too");
+const NO_GROUND_QUANTIFIERS: Flag = Flag::switch(
+    "no-ground-quantifiers",
+    "Keep quantifiers over domains instead of expanding them",
+);
+
+pub const FLAGS: &[Flag] = &[
+    BOUND,
+    STEPS,
+    PROVE,
+    TIMEOUT,
+    SOLVER,
+    SOLVER_OPTION,
+    STRICT,
+    NO_DEADLOCK,
+    NO_GROUND_QUANTIFIERS,
+    TRACE_OUT,
+];
+
+/// The options that change the obligations or their encoding, rather than how they are decided.
+pub const SHAPING_FLAGS: &[Flag] = &[BOUND, STEPS, NO_DEADLOCK, NO_GROUND_QUANTIFIERS];
+
 const DEFAULT_STEPS: usize = 5;
+const MAX_STEPS: usize = 10_000;
 const MAX_GROUND_CELLS: u64 = 50_000;
 
 /// How far the checker goes when the invariants are not inductive.
@@ -47,9 +82,6 @@ pub struct Settings {
 }
 
 impl Settings {
-    /// The options that change the obligations or their encoding, rather than how they are decided.
-    pub const SHAPING: &[&str] = &["bound", "steps", "no-deadlock", "no-ground-quantifiers"];
-
     /// Quantifiers are kept from the start if an invariant, which nearly every question assumes,
     /// is plainly too large to ground, or reads a rule so wide that an SMT solver would do better.
     pub fn encoding(&self, model: &Model, has_smt: impl FnOnce() -> bool) -> Encoding {
@@ -73,22 +105,6 @@ impl Settings {
         Encoding { ground_domains, ..Encoding::default() }
     }
 
-    pub fn options() -> Vec<OptionInfo> {
-        let options = [
-            ("bound", "The size of every domain, as N, or of one, as Domain=N (default 3)"),
-            ("steps", "How many steps to search from the initial state (default 5, then on)"),
-            ("prove", "Search deeper and try to prove for up to twice the timeout"),
-            ("timeout", "Seconds for each obligation (default 30)"),
-            ("solver", "auto, z3, cvc5, the path of either, or cvc5-lib (default auto)"),
-            ("solver-option", "An option of the SMT solver, as KEY=VALUE"),
-            ("trace-out", "A folder that receives each counterexample as ITF"),
-            ("strict", "Fail on WARN"),
-            ("no-deadlock", "Do not look for deadlocks"),
-            ("no-ground-quantifiers", "Keep quantifiers over domains instead of expanding them"),
-        ];
-        options.map(|(name, description)| OptionInfo::new(name, description)).into()
-    }
-
     /// The defaults, for a solver.
     pub fn new(solver: &str, tuning: Tuning) -> Self {
         Self {
@@ -106,25 +122,27 @@ impl Settings {
     }
 
     pub fn parse(options: &Options) -> Result<Self, Diagnostic> {
-        let timeout = options.get("timeout").map(|text| seconds("timeout", text)).transpose()?;
+        let timeout = TIMEOUT.get(options).map(|text| seconds(TIMEOUT, text)).transpose()?;
         let tuning = Tuning {
             options: solver_options(options)?,
             ..Tuning::new(timeout.unwrap_or(DEFAULT_TIMEOUT))
         };
         Ok(Self {
             bounds: bounds(options)?,
-            steps: steps(options)?.unwrap_or(DEFAULT_STEPS),
-            has_steps: options.get("steps").is_some(),
-            reach: match (switch(options, "prove")?, options.get("steps")) {
+            steps: STEPS
+                .get(options)
+                .map_or(Ok(DEFAULT_STEPS), |text| whole(STEPS, text, 0..=MAX_STEPS))?,
+            has_steps: STEPS.is_given(options),
+            reach: match (switch(options, PROVE)?, STEPS.get(options)) {
                 (true, _) => Reach::Timeout,
                 (false, Some(_)) => Reach::Steps,
                 (false, None) => Reach::Effort,
             },
-            strict: switch(options, "strict")?,
-            deadlock: !switch(options, "no-deadlock")?,
-            keeps_traces: options.get("trace-out").is_some(),
-            ground_quantifiers: !switch(options, "no-ground-quantifiers")?,
-            ..Self::new(options.get("solver").unwrap_or("auto"), tuning)
+            strict: switch(options, STRICT)?,
+            deadlock: !switch(options, NO_DEADLOCK)?,
+            keeps_traces: TRACE_OUT.is_given(options),
+            ground_quantifiers: !switch(options, NO_GROUND_QUANTIFIERS)?,
+            ..Self::new(SOLVER.get(options).unwrap_or("auto"), tuning)
         })
     }
 }

@@ -40,7 +40,7 @@ mod violation;
 
 use std::time::Instant;
 
-use pant_interface::{Outcome, PlainText, ResultSink, Verdict, Verifier};
+use pant_interface::{Flag, Outcome, PlainText, ResultSink, Verdict, Verifier};
 use pant_ir::{
     Backend, Console, Diagnostic, Info, Request, Response, Span, Stage, Status, counted,
 };
@@ -58,7 +58,10 @@ pub struct Rac<F>(pub F);
 impl<F: Fn(&str) -> Box<dyn Log> + Sync> Backend for Rac<F> {
     fn info(&self) -> Info {
         let description = "Check a log, an expression or random runs against the specification";
-        Info { options: RuntimeSettings::options(), ..Info::new("rac", description, Stage::Typed) }
+        Info {
+            options: self.flags().iter().map(Flag::info).collect(),
+            ..Info::new("rac", description, Stage::Typed)
+        }
     }
 
     fn run(&self, request: &Request<'_>, console: &dyn Console) -> Response {
@@ -67,6 +70,10 @@ impl<F: Fn(&str) -> Box<dyn Log> + Sync> Backend for Rac<F> {
 }
 
 impl<F: Fn(&str) -> Box<dyn Log> + Sync> Verifier for Rac<F> {
+    fn flags(&self) -> &'static [Flag] {
+        settings::FLAGS
+    }
+
     fn verify(&self, request: &Request<'_>, sink: &dyn ResultSink) -> Response {
         self.check(request, sink)
             .unwrap_or_else(|problem| Response::refusal(Status::Usage, problem))

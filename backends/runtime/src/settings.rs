@@ -2,9 +2,12 @@
 
 use itertools::Itertools;
 use pant_check::ProverSetup;
-use pant_interface::options::{DEFAULT_TIMEOUT, bad, bounds, seconds, solver_options, whole};
-use pant_interface::solver_failure;
-use pant_ir::{Diagnostic, OptionInfo, Options};
+use pant_interface::options::{
+    BOUND, DEFAULT_TIMEOUT, NO_DEADLOCK, SOLVER_OPTION, STEPS, TRACE_OUT, bad, bounds, seconds,
+    solver_options, switch, whole,
+};
+use pant_interface::{Flag, solver_failure};
+use pant_ir::{Diagnostic, Options};
 use pant_model::Bounds;
 use pant_solvers::Tuning;
 
@@ -16,20 +19,63 @@ const MAX_RUNS: usize = 1_000_000_000;
 const MAX_MEGABYTES: u32 = 1 << 22;
 const TASK_FOLDER: &str = "PANT_RAC_TASK_DIR";
 
-/// Each option, what it does, and the only command that it goes with.
-const OPTIONS: &[(&str, &str, Option<&str>)] = &[
-    ("trace", "A log to check, as JSON Lines or ITF, or a folder; `-` is standard input", None),
-    ("eval", "An expression to compute or decide", None),
-    ("simulate", "How many random runs to make", None),
-    ("state", "A log whose last state the expression is read in", Some("eval")),
-    ("steps", "The length of each random run (default 20)", Some("simulate")),
-    ("seed", "The seed of the random runs (default 0)", Some("simulate")),
-    ("trace-out", "A folder that receives each random run as ITF", Some("simulate")),
-    ("bound", "The size of each domain that a log does not name, as N or Domain=N", None),
-    ("rac-trans", "compute, or none to go straight to the prover (default compute)", None),
-    ("rac-prover", "The prover, with optional seconds and megabytes, or none (default auto)", None),
-    ("let", "A value for a quantified variable, as NAME=VALUE", None),
-    ("solver-option", "An option of the SMT solver, as KEY=VALUE", None),
+const TRACE: Flag = Flag::valued(
+    "trace",
+    "FILE|DIR",
+    "Check a log, as JSON Lines or ITF, or a folder of logs; `-` is standard input; repeatable",
+)
+.accumulating();
+const EVAL: Flag =
+    Flag::valued("eval", "EXPR", "Print the value of an expression, or decide a proposition")
+        .allowing_hyphen();
+const STATE: Flag =
+    Flag::valued("state", "FILE", "With `--eval`: take the cells from the last state of this log");
+const SIMULATE: Flag = Flag::valued(
+    "simulate",
+    "RUNS",
+    "Make RUNS random runs of `--steps` steps, and check the invariants on them",
+);
+const SEED: Flag = Flag::valued("seed", "N", "The seed of the random runs [default: 0]");
+const RAC_TRANS: Flag = Flag::valued(
+    "rac-trans",
+    "STEP",
+    "`compute` before asking the prover, or `none` [default: compute]",
+);
+const RAC_PROVER: Flag = Flag::valued(
+    "rac-prover",
+    "NAME [SECONDS [MB]]",
+    "The prover with its limits, as in 'z3 5 1000', or `none` [default: auto]",
+);
+const LET: Flag = Flag::valued(
+    "let",
+    "NAME=VALUE",
+    "Decide only the instance in which a quantified variable has this value; repeatable",
+)
+.accumulating();
+
+pub const FLAGS: &[Flag] = &[
+    TRACE,
+    EVAL,
+    STATE,
+    SIMULATE,
+    STEPS,
+    SEED,
+    NO_DEADLOCK,
+    TRACE_OUT,
+    BOUND,
+    RAC_TRANS,
+    RAC_PROVER,
+    LET,
+    SOLVER_OPTION,
+];
+
+/// Each option that goes with one command only, and that command.
+const OWNERS: &[(Flag, Flag)] = &[
+    (STATE, EVAL),
+    (STEPS, SIMULATE),
+    (SEED, SIMULATE),
+    (NO_DEADLOCK, SIMULATE),
+    (TRACE_OUT, SIMULATE),
 ];
 
 pub enum Command {
@@ -45,25 +91,21 @@ pub struct RuntimeSettings {
     pub lets: Vec<(String, String)>,
     pub steps: usize,
     pub seed: u64,
+    /// Whether a random run fails if it ends where no action is enabled.
+    pub deadlock: bool,
     pub keeps_traces: bool,
 }
 
 impl RuntimeSettings {
-    pub fn options() -> Vec<OptionInfo> {
-        OPTIONS.iter().map(|(name, description, _)| OptionInfo::new(name, description)).collect()
-    }
-
     pub fn parse(options: &Options) -> Result<Self, Diagnostic> {
         let misuse = |message: String| Err(Diagnostic::error("bad-option", message));
-        let command = match ["trace", "eval", "simulate"].map(|name| options.get(name)) {
+        let command = match [TRACE, EVAL, SIMULATE].map(|flag| flag.get(options)) {
             [Some(_), None, None] => {
-                Command::Trace(options.all("trace").unique().map_into().collect())
+                Command::Trace(TRACE.all(options).unique().map_into().collect())
             }
-            [None, Some(_), None] => {
-                Command::Eval { state: options.get("state").map(String::from) }
-            }
+            [None, Some(_), None] => Command::Eval { state: STATE.get(options).map(String::from) },
             [None, None, Some(runs)] => {
-                Command::Simulate { runs: whole("simulate", runs, 1..=MAX_RUNS)? }
+                Command::Simulate { runs: whole(SIMULATE, runs, 1..=MAX_RUNS)? }
             }
             _ => {
                 return misuse(
@@ -71,21 +113,18 @@ impl RuntimeSettings {
                 );
             }
         };
-        for (name, _, owner) in OPTIONS {
-            if let Some(owner) =
-                owner.filter(|owner| options.get(name).is_some() && options.get(owner).is_none())
-            {
-                return misuse(format!("`--{name}` goes with `--{owner}`"));
+        for (flag, owner) in OWNERS {
+            if flag.is_given(options) && !owner.is_given(options) {
+                return misuse(format!("`--{}` goes with `--{}`", flag.name, owner.name));
             }
         }
-        let computes = match options.get("rac-trans") {
+        let computes = match RAC_TRANS.get(options) {
             None | Some("compute") => true,
             Some("none") => false,
-            Some(other) => return Err(bad("rac-trans", other, "compute or none")),
+            Some(other) => return Err(bad(RAC_TRANS, other, "compute or none")),
         };
-        let lets = options.all("let").map(|text| {
-            let (name, value) =
-                text.split_once('=').ok_or_else(|| bad("let", text, "NAME=VALUE"))?;
+        let lets = LET.all(options).map(|text| {
+            let (name, value) = text.split_once('=').ok_or_else(|| bad(LET, text, "NAME=VALUE"))?;
             Ok((name.trim().into(), value.into()))
         });
         let lets: Vec<(String, String)> = lets.collect::<Result<_, Diagnostic>>()?;
@@ -102,18 +141,19 @@ impl RuntimeSettings {
             procedure: Procedure { computes, prover: prover(options)? },
             bounds: bounds(options)?,
             lets,
-            steps: options
-                .get("steps")
-                .map_or(Ok(DEFAULT_STEPS), |text| whole("steps", text, 0..=MAX_STEPS))?,
-            seed: options.get("seed").map_or(Ok(0), |text| whole("seed", text, 0..=u64::MAX))?,
-            keeps_traces: options.get("trace-out").is_some(),
+            steps: STEPS
+                .get(options)
+                .map_or(Ok(DEFAULT_STEPS), |text| whole(STEPS, text, 0..=MAX_STEPS))?,
+            seed: SEED.get(options).map_or(Ok(0), |text| whole(SEED, text, 0..=u64::MAX))?,
+            deadlock: !switch(options, NO_DEADLOCK)?,
+            keeps_traces: TRACE_OUT.is_given(options),
         })
     }
 }
 
 /// Reads `NAME [SECONDS [MEGABYTES]]` from its end, since a path may have spaces in it.
 fn prover(options: &Options) -> Result<Option<ProverSetup>, Diagnostic> {
-    let (mut name, mut limits) = (options.get("rac-prover").unwrap_or("auto").trim(), Vec::new());
+    let (mut name, mut limits) = (RAC_PROVER.get(options).unwrap_or("auto").trim(), Vec::new());
     while let Some((before, last)) = name.rsplit_once(char::is_whitespace)
         && limits.len() < 2
         && last.parse::<f64>().is_ok()
@@ -122,10 +162,10 @@ fn prover(options: &Options) -> Result<Option<ProverSetup>, Diagnostic> {
         name = before.trim_end();
     }
     let tuning = Tuning {
-        timeout: limits.first().map_or(Ok(DEFAULT_TIMEOUT), |text| seconds("rac-prover", text))?,
+        timeout: limits.first().map_or(Ok(DEFAULT_TIMEOUT), |text| seconds(RAC_PROVER, text))?,
         megabytes: limits
             .get(1)
-            .map(|text| whole("rac-prover", text, 1..=MAX_MEGABYTES))
+            .map(|text| whole(RAC_PROVER, text, 1..=MAX_MEGABYTES))
             .transpose()?,
         options: solver_options(options)?,
         task_folder: std::env::var_os(TASK_FOLDER).filter(|path| !path.is_empty()).map(Into::into),

@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 
 use itertools::Itertools;
 use pant_frontend::{Sources, analyse};
-use pant_interface::{Outcome, PlainText, Recorder, ResultSink, Verdict, Verifier};
+use pant_interface::{Flag, Outcome, PlainText, Recorder, ResultSink, Verdict, Verifier};
 use pant_ir::{
     Backend, Console, Expr, Info, ModuleId, Options, Program, Request, Response, Source, Stage,
 };
@@ -35,6 +35,10 @@ impl Backend for Qualified {
 }
 
 impl Verifier for Qualified {
+    fn flags(&self) -> &'static [Flag] {
+        self.checker.flags()
+    }
+
     fn verify(&self, request: &Request<'_>, console: &dyn ResultSink) -> Response {
         let (fractions, larger) = (OnceLock::new(), OnceLock::new());
         self.checker

@@ -4,11 +4,14 @@ use std::sync::{Mutex, PoisonError};
 
 use pant_ir::{Backend, Console, Request, Response};
 
-use crate::Outcome;
+use crate::{Flag, Outcome};
 
 /// A backend that can hand over its results as data. Its [`Backend::run`] prints them, through
 /// [`PlainText`].
 pub trait Verifier: Backend {
+    /// Its options, each of which is also a flag of the command line.
+    fn flags(&self) -> &'static [Flag];
+
     fn verify(&self, request: &Request<'_>, sink: &dyn ResultSink) -> Response;
 }
 
