@@ -40,9 +40,9 @@ mod violation;
 
 use std::time::Instant;
 
+use pant_interface::{Flag, Outcome, PlainText, ResultSink, Verdict, Verifier};
 use pant_ir::{
-    Backend, Console, Diagnostic, Info, Outcome, Request, Response, Span, Stage, Status, Verdict,
-    counted,
+    Backend, Console, Diagnostic, Info, Request, Response, Span, Stage, Status, counted,
 };
 use pant_model::Model;
 
@@ -58,22 +58,39 @@ pub struct Rac<F>(pub F);
 impl<F: Fn(&str) -> Box<dyn Log> + Sync> Backend for Rac<F> {
     fn info(&self) -> Info {
         let description = "Check a log, an expression or random runs against the specification";
-        Info { options: RuntimeSettings::options(), ..Info::new("rac", description, Stage::Typed) }
+        Info {
+            options: self.flags().iter().map(Flag::info).collect(),
+            ..Info::new("rac", description, Stage::Typed)
+        }
     }
 
     fn run(&self, request: &Request<'_>, console: &dyn Console) -> Response {
-        self.check(request, console)
+        self.verify(request, &PlainText(console))
+    }
+}
+
+impl<F: Fn(&str) -> Box<dyn Log> + Sync> Verifier for Rac<F> {
+    fn flags(&self) -> &'static [Flag] {
+        settings::FLAGS
+    }
+
+    fn verify(&self, request: &Request<'_>, sink: &dyn ResultSink) -> Response {
+        self.check(request, sink)
             .unwrap_or_else(|problem| Response::refusal(Status::Usage, problem))
     }
 }
 
 impl<F: Fn(&str) -> Box<dyn Log>> Rac<F> {
-    fn check(&self, request: &Request<'_>, console: &dyn Console) -> Result<Response, Diagnostic> {
+    fn check(
+        &self,
+        request: &Request<'_>,
+        console: &dyn ResultSink,
+    ) -> Result<Response, Diagnostic> {
         let (started, settings) = (Instant::now(), RuntimeSettings::parse(request.options)?);
         let job = Invocation {
             request,
             console,
-            model: pant_check::model(request, &settings.bounds)?,
+            model: pant_interface::model(request, &settings.bounds)?,
             settings,
         };
         let status = match (&job.settings.command, &job.model.term) {
@@ -111,7 +128,7 @@ impl<F: Fn(&str) -> Box<dyn Log>> Rac<F> {
 
 struct Invocation<'a> {
     request: &'a Request<'a>,
-    console: &'a dyn Console,
+    console: &'a dyn ResultSink,
     settings: RuntimeSettings,
     /// With domains of the size that `--bound` gives.
     model: Model,

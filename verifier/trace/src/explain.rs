@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use pant_eval::{Blame, Cell, Evaluator, Namer};
-use pant_ir::{Program, Snapshot};
+use pant_ir::Program;
 use pant_model::{ActionId, Model, NodeId, RuleId, Statement, Value};
 
 use crate::{Entry, Trace, to_itf};
@@ -22,6 +22,14 @@ pub struct Explanation {
     pub out_of_range: Vec<(RuleId, &'static str)>,
     /// The whole run as ITF, if that was asked for.
     pub itf: Option<Vec<u8>>,
+}
+
+/// Part of a state, and the step that led to it. Values are as the lines show them.
+#[derive(Clone, Debug, Default)]
+pub struct Snapshot {
+    pub action: Option<String>,
+    pub arguments: Vec<(String, String)>,
+    pub cells: Vec<(String, String)>,
 }
 
 impl From<Vec<String>> for Explanation {

@@ -19,7 +19,7 @@ use pant_model::{RuleId, Value};
 
 pub use decode::parse_value;
 pub use elements::Elements;
-pub use explain::{Explainer, Explanation, MAX_SHOWN_CELLS};
+pub use explain::{Explainer, Explanation, MAX_SHOWN_CELLS, Snapshot};
 pub use names::rule_names;
 pub use reader::{Malformed, Reader};
 pub use trace::{Args, Call, State, Trace};

@@ -3,7 +3,8 @@
 use std::fmt;
 use std::time::Duration;
 
-use crate::Span;
+use pant_ir::Span;
+pub use pant_trace::Snapshot;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Verdict {
@@ -79,14 +80,6 @@ pub struct Outcome {
     pub time: Duration,
     /// The states of the counterexample, if there is one.
     pub counterexample: Vec<Snapshot>,
-}
-
-/// Part of a state, and the step that led to it. Values are as the details show them.
-#[derive(Clone, Debug, Default)]
-pub struct Snapshot {
-    pub action: Option<String>,
-    pub arguments: Vec<(String, String)>,
-    pub cells: Vec<(String, String)>,
 }
 
 impl fmt::Display for Outcome {
