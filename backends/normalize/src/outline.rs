@@ -179,9 +179,9 @@ impl<'a> Outline<'a> {
     }
 }
 
-/// The rule of `f x y = e`, where `x` and `y` are variables.
+/// The rule of `f x y = e` or `f x y <-> e`, where `x` and `y` are variables.
 fn equated_rule(program: &Program, expr: ExprId) -> Option<DeclId> {
-    let Expr::Binary(BinaryOp::Equal, left, _) = program[expr] else { return None };
+    let Expr::Binary(BinaryOp::Equal | BinaryOp::Iff, left, _) = program[expr] else { return None };
     let (head, args) = if let Expr::Apply { head, args } = &program[left] {
         (*head, &**args)
     } else {
