@@ -49,8 +49,8 @@ pub struct Cli {
     #[arg(long, value_name = "DIR")]
     pub plugin_path: Vec<PathBuf>,
 
-    /// Show errors with their source (`human`) or as one line each (`short`), or errors and results
-    /// as JSON Lines (`json`)
+    /// Show errors with their source and results by claim (`human`), each on a line (`short`), or as
+    /// JSON Lines (`json`)
     /// [default: human on a terminal, else short]
     #[arg(long, value_name = "FORMAT", hide_possible_values = true)]
     pub message_format: Option<MessageFormat>,

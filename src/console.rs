@@ -3,22 +3,60 @@
 use std::io::{self, IsTerminal};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use anstyle::{AnsiColor, Style};
-use pant_ir::Console;
+use anstyle::Style;
+use pant_ir::{Console, Transcript};
 
 use crate::progress::Progress;
 use crate::render::printable;
 use crate::terminal::{Terminal, wants_colour};
+
+/// A line of output whose first word may stand out.
+pub struct StyledLine {
+    pub lead: String,
+    pub style: Style,
+    pub rest: String,
+}
+
+impl StyledLine {
+    pub fn plain(text: impl Into<String>) -> Self {
+        Self { lead: String::new(), style: Style::new(), rest: text.into() }
+    }
+}
+
+/// Where the results for one input go.
+pub trait StyledConsole: Console {
+    /// Like [`Console::print`].
+    fn show(&self, lines: &[StyledLine]) -> bool;
+
+    fn is_on_screen(&self) -> bool;
+
+    /// Whether anybody still waits for output.
+    fn is_read(&self) -> bool;
+}
+
+impl StyledConsole for Transcript {
+    fn show(&self, lines: &[StyledLine]) -> bool {
+        lines.iter().all(|line| self.print(&format!("{}{}\n", line.lead, line.rest)))
+    }
+
+    fn is_on_screen(&self) -> bool {
+        false
+    }
+
+    fn is_read(&self) -> bool {
+        true
+    }
+}
 
 pub struct BackendConsole<'a> {
     terminal: &'a Terminal,
     is_output_on_screen: bool,
     is_output_coloured: bool,
     shows_progress: bool,
-    state: Mutex<State<'a>>,
+    state: Mutex<ConsoleState<'a>>,
 }
 
-struct State<'a> {
+struct ConsoleState<'a> {
     /// The input's name, until the first result has been put under it.
     heading: Option<&'a str>,
     progress: Option<Progress>,
@@ -31,11 +69,11 @@ impl<'a> BackendConsole<'a> {
             is_output_on_screen: io::stdout().is_terminal(),
             is_output_coloured: wants_colour(&io::stdout()),
             shows_progress: io::stderr().is_terminal(),
-            state: Mutex::new(State { heading, progress: None }),
+            state: Mutex::new(ConsoleState { heading, progress: None }),
         }
     }
 
-    fn state(&self) -> MutexGuard<'_, State<'a>> {
+    fn state(&self) -> MutexGuard<'_, ConsoleState<'a>> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -43,28 +81,40 @@ impl<'a> BackendConsole<'a> {
         if self.is_output_coloured { format!("{style}{text}{style:#}") } else { text.into() }
     }
 
-    fn result_line(&self, line: &str) -> String {
-        let line = if self.is_output_on_screen { printable(line) } else { line.into() };
-        let verdict = line.split_once(':').map_or("", |(verdict, _)| verdict);
-        let rest = &line[verdict.len()..];
-        self.paint(verdict, verdict_style(verdict)) + rest + "\n"
+    fn render(&self, StyledLine { lead, style, rest }: &StyledLine) -> String {
+        let rest = if self.is_output_on_screen { printable(rest) } else { rest.into() };
+        self.paint(lead, *style) + &rest + "\n"
     }
 }
 
-impl Console for BackendConsole<'_> {
-    fn print(&self, text: &str) -> bool {
+impl StyledConsole for BackendConsole<'_> {
+    fn show(&self, lines: &[StyledLine]) -> bool {
         let mut state = self.state();
         let heading = state.heading.take().map(|name| {
             self.paint(&format!("==> {} <==", printable(name)), Style::new().bold()) + "\n"
         });
-        let results = text.lines().map(|line| self.result_line(line));
+        let results = lines.iter().map(|line| self.render(line));
         let output: String = heading.into_iter().chain(results).collect();
         let write = || self.terminal.write_output(output.as_bytes());
         match &state.progress {
             Some(progress) => progress.step_aside(write),
             None => write(),
         }
+        self.is_read()
+    }
+
+    fn is_on_screen(&self) -> bool {
+        self.is_output_on_screen
+    }
+
+    fn is_read(&self) -> bool {
         !self.terminal.is_closed()
+    }
+}
+
+impl Console for BackendConsole<'_> {
+    fn print(&self, text: &str) -> bool {
+        self.show(&text.lines().map(StyledLine::plain).collect::<Vec<_>>())
     }
 
     fn progress(&self, done: usize, total: usize, activity: &str) {
@@ -79,14 +129,4 @@ impl Console for BackendConsole<'_> {
         self.state().progress = None;
         text.lines().for_each(|line| self.terminal.note(line));
     }
-}
-
-fn verdict_style(word: &str) -> Style {
-    let colour = match word {
-        "OK" => AnsiColor::Green,
-        "WARN" | "UNKNOWN" => AnsiColor::Yellow,
-        "FAIL" | "ERROR" | "WARNING" => AnsiColor::Red,
-        _ => return Style::new(),
-    };
-    colour.on_default().bold()
 }

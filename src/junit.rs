@@ -1,5 +1,6 @@
-//! `--junit`: a suite for each input, and a test case for each result.
+//! `--junit`: a suite for each input, and a test case for each claim.
 
+use std::collections::HashMap;
 use std::io;
 
 use pant_interface::{Outcome, Verdict};
@@ -8,6 +9,7 @@ use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 
 use crate::render::{one_line, printable};
+use crate::results::claims::{ClaimResults, by_claim, numbered, worst_first};
 
 #[derive(Default)]
 pub struct Report(Vec<(String, Vec<Case>)>);
@@ -28,29 +30,17 @@ impl Report {
         diagnostics: &[Diagnostic],
         outcomes: &[Outcome],
     ) {
-        let errors =
-            diagnostics.iter().filter(|each| each.severity == Severity::Error).map(|error| Case {
-                name: error.message.clone(),
+        let mut occurrences: HashMap<&str, usize> = HashMap::new();
+        let errors = diagnostics.iter().filter(|each| each.severity == Severity::Error);
+        let errors = errors.map(|error| {
+            let occurrence = occurrences.entry(&error.code).and_modify(|it| *it += 1).or_insert(1);
+            Case {
+                name: numbered(&error.code, *occurrence),
                 seconds: 0.0,
                 body: Some(("error", one_line(error, program))),
-            });
-        let results = outcomes.iter().map(|outcome| {
-            let place = program
-                .zip(outcome.span)
-                .map(|(program, span)| format!(" ({})", program.locate(span)));
-            let element = match outcome.verdict {
-                Verdict::Ok => None,
-                _ if outcome.passes => Some("system-out"),
-                Verdict::Unknown | Verdict::Error => Some("error"),
-                Verdict::Warn | Verdict::Warning | Verdict::Fail => Some("failure"),
-            };
-            let body = element.map(|element| (element, outcome.to_string()));
-            Case {
-                name: outcome.text.clone() + &place.unwrap_or_default(),
-                seconds: outcome.time.as_secs_f64(),
-                body,
             }
         });
+        let results = by_claim(outcomes).into_iter().map(case_of);
         self.0.push((file.into(), errors.chain(results).collect()));
     }
 
@@ -66,6 +56,22 @@ impl Report {
         written.expect("memory takes any write");
         [xml.into_inner(), b"\n".into()].concat()
     }
+}
+
+/// One result may take the place of several, so only their claim has a name that lasts.
+fn case_of(ClaimResults { title, outcomes }: ClaimResults<'_>) -> Case {
+    let seconds = outcomes.iter().fold(0.0, |sum, outcome| sum + outcome.time.as_secs_f64());
+    let mut shown = worst_first(outcomes.into_iter().filter(|it| it.verdict != Verdict::Ok));
+    shown.sort_by_key(|outcome| outcome.passes);
+    let body = shown.first().map(|worst| {
+        let element = match worst.verdict {
+            _ if worst.passes => "system-out",
+            Verdict::Unknown | Verdict::Error => "error",
+            Verdict::Ok | Verdict::Warn | Verdict::Warning | Verdict::Fail => "failure",
+        };
+        (element, shown.iter().map(|outcome| outcome.to_string()).collect())
+    });
+    Case { name: title, seconds, body }
 }
 
 /// XML has no way to write most control characters, nor the last two of the basic plane.

@@ -26,6 +26,12 @@ enum Message<'a> {
         /// `preservation`, `range`, `preconditions`, `deadlock`, `reachability`, `cond`, `goal`,
         /// `trace` or `simulation`.
         obligation: &'a str,
+        /// What it is about, such as `Invariant 'n >= 0'`. Several results may share one claim.
+        claim: &'a str,
+        /// What was asked, in words that depend on neither the verdict nor the position.
+        name: &'a str,
+        /// What it shows of its claim: `proved`, `assumed`, `bounded`, `suspect`, `open` or `broken`.
+        standing: String,
         /// The first word of the result line: `OK`, `WARN`, `WARNING`, `FAIL`, `UNKNOWN` or `ERROR`.
         verdict: String,
         /// Whether this result lets the run succeed.
@@ -87,6 +93,9 @@ pub fn result(outcome: &Outcome, program: &Program, file: &str) -> String {
     line(&Message::Result {
         file,
         obligation: outcome.obligation,
+        claim: &outcome.claim,
+        name: &outcome.name,
+        standing: outcome.standing.to_string(),
         verdict: outcome.verdict.to_string(),
         passes: outcome.passes,
         text: &outcome.text,

@@ -7,15 +7,14 @@ use std::sync::OnceLock;
 use pant_check::Scripts;
 use pant_interface::Outcome;
 use pant_ir::{
-    Console, Diagnostic, Options, OutputFile, Request, Response, STACK_SIZE, Status, Template,
-    Transcript,
+    Diagnostic, Options, OutputFile, Request, Response, STACK_SIZE, Status, Template, Transcript,
 };
 use pant_solvers::threads::{address_space_limit, require_stack_for};
 use rayon::iter::{IntoParallelRefIterator, ParallelIterator};
 
 use super::{Reporter, Run, Unit, has_error};
 use crate::cli::MessageFormat;
-use crate::console::BackendConsole;
+use crate::console::{BackendConsole, StyledConsole};
 use crate::destination::{Destination, Product};
 use crate::overwrite::Protected;
 use crate::registry::Registered;
@@ -126,7 +125,12 @@ impl Batch<'_> {
         )
     }
 
-    fn make(&self, backend: Option<&Registered>, unit: &Unit<'_>, console: &dyn Console) -> Made {
+    fn make(
+        &self,
+        backend: Option<&Registered>,
+        unit: &Unit<'_>,
+        console: &dyn StyledConsole,
+    ) -> Made {
         let Some((backend, (program, module))) =
             backend.zip(unit.place).filter(|_| !has_error(&unit.diagnostics))
         else {

@@ -12,12 +12,15 @@ use nix::unistd::Pid;
 
 use crate::support::{CommandExt, MISSPELT, Project, SOUND, closed_pipe, fakes};
 
-const SATISFIABLE: &str = "OK: Invariants are jointly satisfiable\n";
+const ENTAILED: &str = "on? => Bool.\n---\non?.\ncheck\non?.\n";
+const RESULTS: &str =
+    "OK: Invariants are jointly satisfiable\nOK: Entailed: on?\nSummary: 2 OK; assumed 'on?'\n";
 
 fn project() -> Project {
     Project::new()
-        .with("a.pant", SOUND)
-        .with("b.pant", SOUND)
+        .with("a.pant", ENTAILED)
+        .with("b.pant", ENTAILED)
+        .with("users.pant", SOUND)
         .with("misspelt.pant", MISSPELT)
         .with("absurd.pant", "on? => Bool.\n---\non? and ~on?.\n")
 }
@@ -32,7 +35,7 @@ fn the_listing_has_the_backend_and_its_options() {
 #[test]
 fn check_is_short_for_the_backend() {
     let outcome = project().run("--check a.pant");
-    assert_eq!((outcome.status, &*outcome.stdout, &*outcome.stderr), (0, SATISFIABLE, ""));
+    assert_eq!((outcome.status, &*outcome.stdout, &*outcome.stderr), (0, RESULTS, ""));
     assert_eq!(outcome, project().run("--backend check a.pant"));
 }
 
@@ -51,20 +54,19 @@ fn a_value_that_the_backend_refuses_is_reported_once() {
 #[test]
 fn results_are_headed_by_their_file_and_an_ill_typed_one_has_none() {
     let outcome = project().run("--check a.pant misspelt.pant b.pant");
-    assert_eq!(
-        outcome.stdout,
-        format!("==> a.pant <==\n{SATISFIABLE}==> b.pant <==\n{SATISFIABLE}")
-    );
+    assert_eq!(outcome.stdout, format!("==> a.pant <==\n{RESULTS}==> b.pant <==\n{RESULTS}"));
     assert_eq!(outcome.status, 1);
 }
 
 #[test]
 fn verdicts_are_coloured_on_a_terminal() {
     let screen = project().pant("--check a.pant absurd.pant").screen();
+    assert!(screen.contains("\u{1b}[32mproved \u{1b}[0m  "), "{screen:?}");
+    let screen = project().pant("--check --message-format short a.pant absurd.pant").screen();
     assert!(screen.contains("\u{1b}[32mOK\u{1b}[0m: "), "{screen:?}");
     assert!(screen.contains("\u{1b}[31mFAIL\u{1b}[0m: "), "{screen:?}");
     let screen = project().pant("--check a.pant").env("NO_COLOR", "1").screen();
-    assert!(screen.contains(SATISFIABLE), "{screen:?}");
+    assert!(screen.contains("proved   "), "{screen:?}");
 }
 
 #[test]
@@ -85,7 +87,7 @@ fn a_full_disk_is_an_error() {
 fn a_signal_ends_the_solver_and_then_pant() {
     for signal in [Signal::SIGINT, Signal::SIGTERM] {
         let project = project();
-        let mut command = project.pant("--check a.pant --solver");
+        let mut command = project.pant("--check users.pant --solver");
         command.arg(fakes().join("z3")).stdout(Stdio::piped());
         let mut pant = command.spawn().unwrap();
         let solvers = || fs::read_to_string(project.path("solvers")).unwrap_or_default();

@@ -56,7 +56,8 @@ fn each_faulty_sample_has_the_one_fault_that_it_is_named_for() {
     ] {
         let arguments = format!("--check samples/smt-examples/{name}.pant");
         let Outcome { status, stdout, stderr } = pant_in(repository(), &arguments).outcome();
-        let is_fault = |line: &&str| !line.starts_with("OK: ") && !line.starts_with(' ');
+        let is_fault =
+            |line: &&str| !["OK: ", "Summary: ", " "].iter().any(|it| line.starts_with(it));
         let faults: Vec<_> = stdout.lines().filter(is_fault).collect();
         assert!(matches!(faults[..], [only] if only.contains(fault)), "{name}: {stdout}{stderr}");
         assert_eq!(status, 1);

@@ -8,7 +8,10 @@ use crate::support::Project;
 fn faults(arguments: &str, design: &str) -> String {
     let outcome = Project::new().with("a.pant", design).run(&format!("--check {arguments} a.pant"));
     assert_eq!(outcome.stderr, "");
-    let lines = outcome.stdout.lines().filter(|line| !line.starts_with("OK: "));
+    let lines = outcome
+        .stdout
+        .lines()
+        .filter(|line| !line.starts_with("OK: ") && !line.starts_with("Summary: "));
     lines.map(|line| format!("{line}\n")).collect()
 }
 

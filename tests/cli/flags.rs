@@ -130,3 +130,13 @@ fn a_script_may_override_a_setting_or_repeat_itself() {
     );
     assert_eq!(project.run("--eval 1+1 --eval 1+1 a.pant").stdout, "2\n");
 }
+
+#[test]
+fn no_deadlock_goes_with_a_simulation_but_not_with_an_expression() {
+    let project = Project::new().with("a.pant", COUNTER);
+    assert_eq!(project.run("a.pant --simulate 2 --no-deadlock").status, 0);
+    assert_eq!(
+        project.run("a.pant --eval 1 --no-deadlock").complaints(2),
+        "pant: error: `--no-deadlock` goes with `--simulate`\n"
+    );
+}

@@ -11,6 +11,7 @@ mod editor_setup;
 mod examples;
 mod explanations;
 mod flags;
+mod formats;
 mod formatting;
 mod input;
 mod install_solver;

@@ -63,7 +63,7 @@ fn earlier_output_is_replaced() {
     let project = Project::new().with("b.pant", COUNTER);
     let commands = ["--markdown -o b.md", "--format -o b.fmt", "--check -q --junit b.xml"];
     commands.iter().for_each(|it| project.run(&format!("{it} b.pant")).assert_silent_success());
-    let project = project.with("b.pant", SOUND);
+    let project = project.with("b.pant", format!("{SOUND}check\n#User > 0.\n"));
     commands.iter().for_each(|it| project.run(&format!("{it} b.pant")).assert_silent_success());
     assert!(project.read("b.md").contains("admin?") && project.read("b.fmt").contains("admin?"));
 }

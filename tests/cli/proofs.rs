@@ -21,7 +21,10 @@ fn counter(invariants: &str, step: &str) -> String {
 
 fn settling(report: &str) -> String {
     let lines = report.lines().skip_while(|line| !line.contains(PROVED));
-    lines.take_while(|line| !line.contains("Cond")).map(|line| format!("{line}\n")).collect()
+    lines
+        .take_while(|line| !line.contains("Cond") && !line.starts_with("Summary: "))
+        .map(|line| format!("{line}\n"))
+        .collect()
 }
 
 #[test]

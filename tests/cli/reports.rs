@@ -1,9 +1,10 @@
 //! Results for continuous integration: `--message-format json`, `--junit` and `--quiet`.
 
 use insta::assert_snapshot;
+use itertools::Itertools;
 use serde_json::Value;
 
-use crate::support::{MISSPELT, Project, SOUND, Schema};
+use crate::support::{COUNTER, MISSPELT, Project, Schema};
 
 const LAMP: &str = "Lamp.\nlit? l: Lamp => Bool.\n---\nall l: Lamp | ~lit? l.\ninitially all l: Lamp | ~lit? l.\n\
     where\n~> Light <one> & \"go\"\u{1} @ l: Lamp.\n---\nlit?' = lit?[l |-> true].\n";
@@ -12,7 +13,7 @@ fn project() -> Project {
     Project::new()
         .with("lamp.pant", LAMP)
         .with("bad.pant", MISSPELT)
-        .with("good.pant", SOUND)
+        .with("good.pant", COUNTER)
         .with("empty.pant", "D.\n---\n")
 }
 
@@ -38,7 +39,7 @@ fn json_diagnostics_keep_out_of_a_document() {
 }
 
 #[test]
-fn a_junit_report_has_every_result_and_every_error() {
+fn a_junit_report_has_every_claim_and_every_error() {
     let project = project();
     assert_eq!(project.run("--check --quiet --junit out/report.xml lamp.pant bad.pant").status, 1);
     let report = project.read("out/report.xml");
@@ -54,8 +55,10 @@ fn quiet_prints_only_what_is_not_ok() {
     let project = project();
     project.run("--check --quiet good.pant empty.pant").assert_silent_success();
     let all = project.run("--check lamp.pant").stdout;
-    let faults: String =
-        all.split_inclusive('\n').filter(|line| !line.starts_with("OK: ")).collect();
+    let faults: String = all
+        .split_inclusive('\n')
+        .filter(|line| !line.starts_with("OK: ") && !line.starts_with("Summary: "))
+        .collect();
     assert!(faults.starts_with("FAIL: "));
     assert_eq!(
         project.run("--check -q good.pant lamp.pant").stdout,
@@ -76,4 +79,39 @@ fn a_junit_report_replaces_neither_an_input_nor_an_import() {
         assert_eq!(complaints, format!("pant: error: writing {name} would replace an input\n"));
         assert_eq!(project.read(name), text);
     }
+}
+
+/// The names of the cases, in alphabetical order, and how many fail.
+fn junit_cases(project: &Project, arguments: &str) -> (Vec<String>, usize) {
+    project.run(&format!("--junit report.xml {arguments}"));
+    let report = project.read("report.xml");
+    let names = report.split("<testcase ").skip(1).map(|case| case.split('"').nth(3).unwrap());
+    (names.map(String::from).sorted().collect(), report.matches("<failure ").count())
+}
+
+#[test]
+fn junit_names_outlast_a_new_verdict_and_a_moved_line() {
+    let cases = |text: &str| junit_cases(&Project::new().with("a.pant", text), "--check a.pant");
+    let (names, failures) = cases(COUNTER);
+    assert_eq!(failures, 0);
+    assert_eq!(cases(&format!("\n\n{}", COUNTER.replace("n + 1", "n - 1"))), (names, 1));
+}
+
+#[test]
+fn junit_tells_apart_claims_that_are_written_alike() {
+    let project = Project::new().with("a.pant", "n => Nat.\n---\nn > 1.\ncheck\nn > 0.\nn > 0.\n");
+    let (names, _) = junit_cases(&project, "--check a.pant");
+    assert!(names.iter().all_unique(), "{names:?}");
+    assert!(names.contains(&"Goal &apos;n &gt; 0&apos; (2)".into()), "{names:?}");
+}
+
+#[test]
+fn junit_has_a_case_for_each_log() {
+    let project = Project::new()
+        .with("a.pant", COUNTER)
+        .with("good.jsonl", "{\"state\": {\"n\": 0}}\n")
+        .with("bad.jsonl", "{\"state\": {\"n\": 1}}\n");
+    let (names, failures) = junit_cases(&project, "a.pant --trace good.jsonl --trace bad.jsonl");
+    assert_eq!(names, ["Log &apos;bad.jsonl&apos;", "Log &apos;good.jsonl&apos;"]);
+    assert_eq!(failures, 1);
 }

@@ -5,12 +5,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use itertools::Itertools;
-use pant_interface::{Outcome, ResultSink, Verdict};
-use pant_ir::{Response, Status};
+use pant_interface::{Outcome, Premises, ResultSink, Verdict};
+use pant_ir::{Response, Status, print};
 use pant_model::Model;
 use pant_solvers::Fault;
 
 use crate::finding::{Finding, UnknownReason};
+use crate::settings::Reach;
 use crate::worker::{Cost, Job};
 
 /// Why a check ends early.
@@ -111,14 +112,22 @@ impl<'a> Report<'a> {
         self.counts.keys().any(|&verdict| verdict > Verdict::Warn)
     }
 
+    fn premises(&self) -> Premises {
+        let Job { program, model, settings, .. } = self.job;
+        let assumed = model.invariants.iter().filter(|invariant| invariant.assumed);
+        Premises {
+            assumptions: assumed.map(|it| print::source(program, it.statement.expr)).collect(),
+            bounds: self.bounds.to_vec(),
+            steps: (settings.reach == Reach::Steps).then_some(settings.steps),
+        }
+    }
+
     pub fn finish(self, elapsed: Duration) -> Response {
         if self.counts.is_empty() {
             self.console.remark("No verification queries generated.");
         } else {
-            let counts =
-                self.counts.iter().map(|(verdict, count)| format!("{count} {verdict}")).join(", ");
-            let sizes = with_sizes(self.job.model);
-            self.console.summary(&format!("{counts}{sizes}, in {elapsed:.1?}"));
+            self.console.conclude(self.premises());
+            self.console.summary(&format!("Checked in {elapsed:.1?}"));
         }
         Response { status: self.status(), ..Response::default() }
     }

@@ -96,7 +96,7 @@ impl<F: Fn(&str) -> Box<dyn Log>> Rac<F> {
         let status = match (&job.settings.command, &job.model.term) {
             (Command::Trace(names), _) => return Ok(self.check_logs(&job, names)),
             (Command::Simulate { runs }, _) => {
-                job.report("simulation", simulate::simulate(&job, *runs)?, started)
+                job.report("simulation", "Random runs", simulate::simulate(&job, *runs)?, started)
             }
             (Command::Eval { state }, Some(term)) => {
                 evaluate::evaluate(&job, term, state.as_deref().map(&self.0).as_deref())?
@@ -114,7 +114,7 @@ impl<F: Fn(&str) -> Box<dyn Log>> Rac<F> {
         for name in names {
             let started = Instant::now();
             let status = match log::check(job, &*self.0(name), names.len() > 1) {
-                Ok(findings) => job.report("trace", findings, started),
+                Ok(findings) => job.report("trace", &format!("Log '{name}'"), findings, started),
                 Err(problem) => {
                     response.diagnostics.push(problem);
                     Status::Usage
@@ -138,6 +138,7 @@ impl Invocation<'_> {
     fn report(
         &self,
         obligation: &'static str,
+        claim: &str,
         findings: Vec<RunResult>,
         started: Instant,
     ) -> Status {
@@ -145,8 +146,8 @@ impl Invocation<'_> {
         let time = started.elapsed().div_f64(findings.len().max(1) as f64);
         let outcomes = findings.into_iter().map(|finding| Outcome {
             obligation,
-            claim: obligation.into(),
-            name: obligation.into(),
+            claim: claim.into(),
+            name: claim.into(),
             standing: finding.verdict.into(),
             passes: finding.status() == Status::Success,
             verdict: finding.verdict,

@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 
 use itertools::Itertools;
 use pant_frontend::{Sources, analyse};
-use pant_interface::{Flag, Outcome, PlainText, Recorder, ResultSink, Verdict, Verifier};
+use pant_interface::{Flag, Outcome, PlainText, Premises, Recorder, ResultSink, Verdict, Verifier};
 use pant_ir::{
     Backend, Console, Expr, Info, ModuleId, Options, Program, Request, Response, Source, Stage,
 };
@@ -188,5 +188,9 @@ impl ResultSink for Annotator<'_> {
 
     fn keep_trace(&self, name: &str, itf: &[u8]) -> bool {
         self.console.keep_trace(name, itf)
+    }
+
+    fn conclude(&self, premises: Premises) {
+        self.console.conclude(premises);
     }
 }

@@ -3,10 +3,12 @@
 mod flag;
 pub mod options;
 mod outcome;
+mod premises;
 mod setup;
 mod verifier;
 
 pub use flag::{Flag, Repetition};
 pub use outcome::{Outcome, Snapshot, Standing, Verdict};
+pub use premises::Premises;
 pub use setup::{model, solver_failure};
 pub use verifier::{PlainText, Recorder, ResultSink, Verifier};

@@ -46,6 +46,19 @@ pub enum Standing {
     Broken,
 }
 
+impl fmt::Display for Standing {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Standing::Proved => "proved",
+            Standing::Assumed => "assumed",
+            Standing::Bounded => "bounded",
+            Standing::Suspect => "suspect",
+            Standing::Open => "open",
+            Standing::Broken => "broken",
+        })
+    }
+}
+
 impl From<Verdict> for Standing {
     fn from(verdict: Verdict) -> Self {
         match verdict {

@@ -4,7 +4,7 @@ use std::sync::{Mutex, PoisonError};
 
 use pant_ir::{Backend, Console, Request, Response};
 
-use crate::{Flag, Outcome};
+use crate::{Flag, Outcome, Premises};
 
 /// A backend that can hand over its results as data. Its [`Backend::run`] prints them, through
 /// [`PlainText`].
@@ -25,6 +25,9 @@ pub trait ResultSink: Console {
     fn keep_trace(&self, _name: &str, _itf: &[u8]) -> bool {
         true
     }
+
+    /// Says that every result has been reported, and what they rest on.
+    fn conclude(&self, _premises: Premises) {}
 }
 
 /// Prints each result as its line.
