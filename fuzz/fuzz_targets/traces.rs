@@ -32,7 +32,7 @@ fn last_state(entries: &[Entry]) -> Entry {
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Some((entries, elements)) = read(bytes, Elements::default()) else { return };
-    let mut namer = pant_eval::Namer::new(&MODEL);
+    let mut namer = pant_trace::Namer::new(&MODEL);
     for domain in MODEL.sorts.domains.keys() {
         namer.elements.extend(
             (0..).zip(elements.names(domain)).map(|(at, name)| ((domain, at), name.into())),

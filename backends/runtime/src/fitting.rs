@@ -118,7 +118,7 @@ impl Lets {
 }
 
 /// The line that says which instance was decided, if the oracle chose one.
-pub fn instance_line(namer: &pant_eval::Namer<'_>, instance: &Instance) -> Option<String> {
+pub fn instance_line(namer: &pant_trace::Namer<'_>, instance: &Instance) -> Option<String> {
     let mut bindings = instance.iter().map(|(var, value)| namer.binding(*var, value)).unique();
     (!instance.is_empty()).then(|| format!("Only for the instance {}", bindings.join(", ")))
 }

@@ -4,7 +4,7 @@
 //! its negation. [`check_term`] and [`compute_term`] offer that to other programs.
 //!
 //! ```
-//! use pant_eval::Namer;
+//! use pant_trace::Namer;
 //! use pant_frontend::{Frontend, Sources};
 //! use pant_ir::{Source, Stage};
 //! use pant_model::{Bounds, Model, Value};

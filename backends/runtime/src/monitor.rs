@@ -4,10 +4,10 @@
 //! that follow, or else a guess. Only where that fails does [`fallback`] turn to the prover.
 
 use itertools::Itertools;
-use pant_eval::Namer;
 use pant_ir::Program;
 use pant_model::*;
 use pant_solvers::Fault;
+use pant_trace::Namer;
 use pant_trace::{Call, Entry};
 use smallvec::SmallVec;
 

@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use itertools::Itertools;
-use pant_eval::{Namer, section};
 use pant_interface::Verdict;
 use pant_ir::Diagnostic;
 use pant_solvers::Fault;
 use pant_trace::{Call, Elements, Entry};
+use pant_trace::{Namer, section};
 
 use crate::decide::{Answer, decide};
 use crate::fitting::{Lets, instance_line};

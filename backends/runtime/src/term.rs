@@ -1,11 +1,11 @@
 //! The value of one term, or the answer for one proposition, on some known cells.
 
 use pant_check::ProverSetup;
-use pant_eval::{Evaluator, Namer};
+use pant_eval::Evaluator;
 use pant_ir::{Program, print};
 use pant_model::*;
 use pant_solvers::Fault;
-use pant_trace::Entry;
+use pant_trace::{Blame, Entry, Namer, NodePrinter};
 
 use crate::decide::{Answer, Means, decide};
 use crate::oracle::{Instance, Oracle, instantiate};
@@ -84,7 +84,7 @@ pub fn check_term(
             .with(program, evaluator.model, |mut means| decide(evaluator, node, &mut means))?;
         let detail = match (&answer, evaluator.at(NEXT).holds(node)) {
             (Answer::Invalid(_), Ok(false)) => {
-                Some(evaluator.blame(node, program, namer).conclusion(namer))
+                Some(Blame::of(node, evaluator, NodePrinter { program, namer }).conclusion())
             }
             (Answer::Incomplete(_), Err(_)) if procedure.computes => {
                 Some(format!("Residual: {}", setting.residual(evaluator, term, node)))
@@ -117,7 +117,8 @@ impl Setting<'_> {
         term: &OpenTerm,
         node: NodeId,
     ) -> String {
-        let residual = evaluator.at(NEXT).residual(node, self.program, self.namer);
+        let residual = NodePrinter { program: self.program, namer: self.namer }
+            .residual(evaluator.at(NEXT), node);
         residual.unwrap_or_else(|| print::source(self.program, term.statement.expr))
     }
 }

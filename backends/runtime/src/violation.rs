@@ -1,10 +1,10 @@
 //! The ways in which a state or a step can break the specification, and how each is explained.
 
 use itertools::Itertools;
-use pant_eval::{Cell, Evaluator, Namer};
+use pant_eval::{Cell, Evaluator};
 use pant_ir::{Program, Span, print};
 use pant_model::*;
-use pant_trace::Args;
+use pant_trace::{Args, Blame, Namer, NodePrinter};
 
 use crate::store::{NEXT, NOW, Store};
 
@@ -80,8 +80,9 @@ impl Explainer<'_, '_> {
             Violation::False(role, statement) => {
                 let state = if violation.is_of_state() { NEXT } else { NOW };
                 if self.evaluator.at(state).holds(statement.node) == Ok(false) {
-                    let blame = self.evaluator.blame(statement.node, program, namer);
-                    (conclusion, reads) = (Some(blame.conclusion(namer)), blame.reads);
+                    let blame =
+                        Blame::of(statement.node, self.evaluator, NodePrinter { program, namer });
+                    (conclusion, reads) = (Some(blame.conclusion()), blame.reads);
                 }
                 let text = print::source(program, statement.expr);
                 let headline = match role {
@@ -172,7 +173,7 @@ impl Explainer<'_, '_> {
             let lines = cells.map(|(cell, value)| {
                 namer.equation(cell.rule, is_step && state == NEXT, &cell.args, value)
             });
-            details.extend(pant_eval::section(heading, lines.collect()));
+            details.extend(pant_trace::section(heading, lines.collect()));
         }
         details.extend(conclusion);
         Explanation { headline, span, details, rests_on_log }

@@ -256,7 +256,8 @@ impl<'m, W: World> Evaluator<'m, W> {
         })
     }
 
-    pub(crate) fn let_values(
+    /// The variables of a `Let`, and their values.
+    pub fn let_values(
         &mut self,
         bindings: &[(VarId, NodeId)],
     ) -> Result<(Vec<VarId>, Vec<Value>), Stuck> {
@@ -276,7 +277,8 @@ impl<'m, W: World> Evaluator<'m, W> {
         otherwise
     }
 
-    pub(crate) fn arm_taken(&mut self, arms: &[(NodeId, NodeId)]) -> Result<Option<NodeId>, Stuck> {
+    /// The consequence of the first arm whose test holds.
+    pub fn arm_taken(&mut self, arms: &[(NodeId, NodeId)]) -> Result<Option<NodeId>, Stuck> {
         for &(test, consequence) in arms {
             if self.holds(test)? {
                 return Ok(Some(consequence));

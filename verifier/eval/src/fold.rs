@@ -12,7 +12,7 @@ use crate::{Evaluator, Limits, Narrowing, Stuck, World};
 const SCAN: i64 = 24;
 
 /// Called for each binding. It is told whether all that came before were evaluated.
-pub(crate) type Visit<'a, E> = &'a mut dyn FnMut(&mut E, bool) -> Result<ControlFlow<()>, Stuck>;
+type Visit<'a, E> = &'a mut dyn FnMut(&mut E, bool) -> Result<ControlFlow<()>, Stuck>;
 
 /// The values to give a variable, in ascending order as far as they are complete.
 struct Range {
@@ -88,9 +88,26 @@ impl<W: World> Evaluator<'_, W> {
         self.bindings(kind, binders, body, &mut |this, _| visit(this).map(Continue)).map(drop)
     }
 
+    /// Visits the first binding that decides an `all` or a `some`, and says whether there is one.
+    pub fn at_decisive(
+        &mut self,
+        (kind, body): (Fold, NodeId),
+        binders: &[Binder],
+        mut visit: impl FnMut(&mut Self),
+    ) -> bool {
+        let found = self.bindings(kind, binders, body, &mut |this, _| {
+            if this.holds(body)? != (kind == Fold::Some) {
+                return Ok(Continue(()));
+            }
+            visit(this);
+            Ok(Break(()))
+        });
+        found == Ok(true)
+    }
+
     /// Visits each binding that passes the filters, and says whether `visit` broke off.
     /// Unless it did, a binding that was missed or got stuck makes the whole stuck.
-    pub(crate) fn bindings(
+    fn bindings(
         &mut self,
         kind: Fold,
         binders: &[Binder],

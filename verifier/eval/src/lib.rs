@@ -3,16 +3,9 @@
 //! The evaluator never guesses. What it cannot compute is [`Stuck`], and a stuck operand does not
 //! block a result that the others settle: `false and x` is `false`.
 
-mod blame;
-mod display;
 mod evaluator;
 mod fold;
 mod limits;
-mod notation;
-mod residual;
 
-pub use blame::Blame;
-pub use display::{Namer, section};
 pub use evaluator::{Cell, Evaluator, Stuck, World};
 pub use limits::{Limits, Narrowing};
-pub use notation::operator;

@@ -3,9 +3,10 @@
 use cranelift_entity::SecondaryMap;
 use indexmap::IndexMap;
 use itertools::Itertools;
-use pant_eval::Namer;
 use pant_model::{DomainId, Model};
 use rustc_hash::FxBuildHasher;
+
+use crate::Namer;
 
 use crate::names::letters;
 

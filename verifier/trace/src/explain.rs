@@ -1,12 +1,13 @@
 //! Traces as a person reads them.
 
 use itertools::Itertools;
-use pant_eval::{Blame, Cell, Evaluator, Namer};
+use pant_eval::{Cell, Evaluator};
 use pant_ir::Program;
 use pant_model::{ActionId, Model, NodeId, RuleId, Statement, Value};
 
-use crate::{Entry, Trace, to_itf};
+use crate::{Blame, Entry, Namer, NodePrinter, Trace, section, to_itf};
 
+mod deadlock;
 mod frame;
 mod run;
 mod step;
@@ -106,6 +107,7 @@ impl<'a> Explainer<'a> {
         let blame = self.blame(node, 1, false);
         self.locate(None, self.action(0));
         self.first_step(&blame, true);
+        self.conclude(&blame);
         self.explanation
     }
 
@@ -143,6 +145,10 @@ impl<'a> Explainer<'a> {
         self.explanation.itf = Some(to_itf(&self.namer, &entries.collect_vec()));
     }
 
+    fn printer(&self) -> NodePrinter<'_> {
+        NodePrinter { program: self.program, namer: &self.namer }
+    }
+
     fn text(&self, statement: &Statement) -> String {
         pant_ir::print::source(self.program, statement.expr)
     }
@@ -152,7 +158,7 @@ impl<'a> Explainer<'a> {
     }
 
     fn section(&mut self, heading: &str, lines: Vec<String>) {
-        self.explanation.lines.extend(pant_eval::section(heading, lines));
+        self.explanation.lines.extend(section(heading, lines));
     }
 
     fn blame(&mut self, node: NodeId, at: usize, stepping: bool) -> Blame {
@@ -160,7 +166,8 @@ impl<'a> Explainer<'a> {
             self.enter(at);
         }
         self.replay.at(at);
-        let blame = self.replay.blame(node, self.program, &self.namer);
+        let printer = NodePrinter { program: self.program, namer: &self.namer };
+        let blame = Blame::of(node, &mut self.replay, printer);
         let out_of_range = blame.reads.iter().filter_map(|(cell, value)| {
             Some((
                 cell.rule,
@@ -184,7 +191,7 @@ impl<'a> Explainer<'a> {
     }
 
     fn conclude(&mut self, blame: &Blame) {
-        self.line(blame.conclusion(&self.namer));
+        self.line(blame.conclusion());
     }
 
     /// `balance Account_0 = 1`, unless that only says that a constant is called by its name.

@@ -4,23 +4,30 @@
 //! Both formats are read into the same [`Entry`], one for each state, with values in the model's
 //! own terms. `docs/runtime.md` describes them.
 
+mod blame;
 mod decode;
 mod elements;
 mod entries;
 mod explain;
 mod json;
+mod namer;
 mod names;
+mod printer;
 mod reader;
 mod repeats;
+mod residual;
 mod trace;
 mod write;
 
 use pant_model::{RuleId, Value};
 
+pub use blame::Blame;
 pub use decode::parse_value;
 pub use elements::Elements;
 pub use explain::{Explainer, Explanation, MAX_SHOWN_CELLS, Snapshot};
+pub use namer::{Namer, section};
 pub use names::rule_names;
+pub use printer::{NodePrinter, operator};
 pub use reader::{Malformed, Reader};
 pub use trace::{Args, Call, State, Trace};
 pub use write::{MAX_WRITTEN_CELLS, to_itf};

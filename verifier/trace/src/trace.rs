@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
-use pant_eval::{Evaluator, Namer, Stuck, World};
+use pant_eval::{Evaluator, Stuck, World};
 use pant_model::{ActionId, Model, RuleId, Value, VarId};
 use smallvec::SmallVec;
 
-use crate::Entry;
+use crate::{Entry, Namer};
 
 /// The arguments of a cell.
 pub type Args = SmallVec<[Value; 2]>;

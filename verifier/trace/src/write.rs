@@ -3,12 +3,11 @@
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
-use pant_eval::Namer;
 use pant_model::*;
 use serde_json::{Map, Value as Json, json};
 
 use crate::names::{rule_names, tag};
-use crate::{ACTION_TAKEN, Entry, NONDET_PICKS, State};
+use crate::{ACTION_TAKEN, Entry, NONDET_PICKS, Namer, State};
 
 /// A rule with more cells than this is written only where the run depends on it.
 pub const MAX_WRITTEN_CELLS: u64 = 1 << 16;

@@ -14,6 +14,6 @@ fn a_hidden_cell_does_not_come_back_as_nothing() {
     let analysis = analyse(source, &mut Sources::default(), Stage::Typed);
     let model = Model::new(&analysis.program, analysis.module, &Bounds::default()).unwrap();
     let entries = read(&model, b"{\"state\": {\"limit\": null}}\n{\"state\": {}}\n");
-    let again = read(&model, &to_itf(&pant_eval::Namer::new(&model), &entries));
+    let again = read(&model, &to_itf(&pant_trace::Namer::new(&model), &entries));
     assert_eq!(again.iter().map(|entry| entry.cells.len()).collect::<Vec<_>>(), [1, 0]);
 }

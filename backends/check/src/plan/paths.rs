@@ -244,5 +244,5 @@ fn unmet_conditions(
         None => ("No reachable state meets all of these, and lets the body hold:", &conditions[..]),
     };
     let lines = shown.iter().map(|it| format!("{}: {}", job.program.locate(it.span), job.text(it)));
-    pant_eval::section(heading, lines.collect())
+    pant_trace::section(heading, lines.collect())
 }

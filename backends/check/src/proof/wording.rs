@@ -303,7 +303,7 @@ impl<'a> Wording<'a> {
     fn relate(&mut self, a: Phrase, relation: Comparison, b: Phrase) -> Phrase {
         (
             self.variant.nodes.compare(relation, a.0, b.0),
-            joined(vec![a.1, b.1], pant_eval::operator(relation)),
+            joined(vec![a.1, b.1], pant_trace::operator(relation)),
         )
     }
 }

@@ -7,12 +7,12 @@ use std::thread;
 
 use fastrand::Rng;
 use itertools::Itertools;
-use pant_eval::Namer;
 use pant_frontend::Analysis;
 use pant_interface::{Outcome, Verdict};
 use pant_ir::STACK_SIZE;
 use pant_model::{Model, RuleId};
 use pant_rac::{Log, Rac};
+use pant_trace::Namer;
 use pant_trace::{Call, Elements, Entry, Reader, to_itf};
 use serde_json::{Value as Json, json};
 

@@ -1,10 +1,11 @@
 //! Points out the cells that changed only because the action says nothing about them.
 
 use itertools::Itertools;
-use pant_eval::{Blame, Cell};
+use pant_eval::Cell;
 use pant_model::{ActionId, Node, Rule, RuleId, Value};
 
 use super::Explainer;
+use crate::Blame;
 
 impl Explainer<'_> {
     /// Notes each rule in `blame` that the step from `at` changed without constraining it.

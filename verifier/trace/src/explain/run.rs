@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use pant_eval::Cell;
-use pant_model::{Action, Rule, RuleId, Statement, Target, Value};
+use pant_model::{Rule, RuleId, Statement, Target, Value};
 
 use super::{Explainer, Explanation};
 
@@ -24,7 +24,7 @@ impl Explainer<'_> {
         let broken = target.property().map(|property| model.property(property));
         let taken = (0..steps).filter_map(|at| self.action(at)).collect_vec();
         let blame = broken.map(|node| self.blame(node, steps, false));
-        let obstacles = if target == Target::Deadlock { self.obstacles(steps) } else { Vec::new() };
+        let obstacles = if target == Target::Deadlock { self.obstacles() } else { Vec::new() };
 
         let bodies = taken.iter().flat_map(|&action| {
             model.actions[action].pre.iter().chain(&model.actions[action].post)
@@ -84,26 +84,6 @@ impl Explainer<'_> {
             (0..steps).for_each(|at| self.frame_notes(at, &blame));
         }
         self.explanation
-    }
-
-    /// For each action, what keeps it from being taken in the last state.
-    fn obstacles(&mut self, at: usize) -> Vec<String> {
-        let model = self.model;
-        let obstacle = |action: &Action| {
-            let reason = match self.replay.at(at).holds(action.permitted) {
-                Ok(true) => "its body cannot be satisfied".into(),
-                _ if action.pre.is_empty() => "its body cannot be satisfied".into(),
-                Ok(false) => {
-                    format!("needs {}", action.pre.iter().map(|pre| self.text(pre)).join(", "))
-                }
-                Err(_) => format!(
-                    "needs {}, and its body",
-                    action.pre.iter().map(|pre| self.text(pre)).join(", ")
-                ),
-            };
-            format!("{}: {reason}", action.label)
-        };
-        model.actions.values().map(obstacle).collect()
     }
 
     fn timeline(&mut self, rule: RuleId, steps: usize, read: &[(Cell, Value)]) -> Timeline {

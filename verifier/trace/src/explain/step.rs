@@ -1,10 +1,10 @@
 //! One step, with only the cells that matter.
 
-use pant_eval::{Blame, Cell, Evaluator};
+use pant_eval::{Cell, Evaluator};
 use pant_model::{ActionId, Node, NodeId, Statement, Value};
 
 use super::Explainer;
-use crate::Trace;
+use crate::{Blame, Trace};
 
 impl Explainer<'_> {
     /// `stepped` says whether the action's body holds in the run.
@@ -59,7 +59,7 @@ impl Explainer<'_> {
 }
 
 /// Evaluates as much of a node as can be, when some of the cells that it needs are not known.
-fn read_parts(replay: &mut Evaluator<'_, &Trace>, node: NodeId) {
+pub(super) fn read_parts(replay: &mut Evaluator<'_, &Trace>, node: NodeId) {
     if replay.value(node).is_ok() {
         return;
     }
