@@ -82,7 +82,7 @@ pub struct Cli {
     pub documents: Documents,
 
     #[command(flatten)]
-    pub output: Output,
+    pub output: OutputFlags,
 
     /// The long name of each flag that was given and, if it takes one value, every value given.
     #[arg(skip)]
@@ -135,7 +135,7 @@ pub struct Documents {
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Output")]
 #[group(id = "output-flags")]
-pub struct Output {
+pub struct OutputFlags {
     /// Write the output of one input to FILE
     #[arg(id = "output", short, long, value_name = "FILE", group = "destination")]
     pub file: Option<PathBuf>,

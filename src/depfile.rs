@@ -8,13 +8,13 @@ use pant_ir::{Diagnostic, Template};
 
 use crate::destination::Product;
 
-pub struct Rule<'a> {
+pub struct MakeRule<'a> {
     targets: Vec<PathBuf>,
     /// The input, all that it imports, and the templates.
     sources: Vec<&'a str>,
 }
 
-impl<'a> Rule<'a> {
+impl<'a> MakeRule<'a> {
     pub fn new(targets: Vec<PathBuf>, product: &Product<'a>, templates: &'a [Template]) -> Self {
         let modules = product.program.with_imports(product.module).into_iter().rev();
         let files =
@@ -27,7 +27,7 @@ impl<'a> Rule<'a> {
     }
 }
 
-pub fn text(rules: &[Rule<'_>]) -> Result<String, Diagnostic> {
+pub fn text(rules: &[MakeRule<'_>]) -> Result<String, Diagnostic> {
     let (mut text, mut all_sources) = (String::new(), IndexSet::new());
     for rule in rules.iter().filter(|rule| !rule.targets.is_empty()) {
         let targets: Vec<_> = rule

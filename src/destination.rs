@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use pant_ir::{Diagnostic, ModuleId, OutputFile, Program, Status, Template};
 
-use crate::cli::{Cli, Output};
-use crate::files::{self, Batch};
+use crate::cli::{Cli, OutputFlags};
+use crate::files::{self, StagedFiles};
 use crate::input::Input;
 use crate::overwrite::Protected;
 use crate::terminal::Terminal;
@@ -43,7 +43,7 @@ pub struct Product<'a> {
 
 impl<'a> Destination<'a> {
     pub fn new(cli: &'a Cli) -> Self {
-        let Output { file, out_dir, write, diff, depfile, .. } = &cli.output;
+        let OutputFlags { file, out_dir, write, diff, depfile, .. } = &cli.output;
         let depfile = depfile.as_deref();
         match (file, out_dir) {
             (Some(path), _) if path.as_os_str() != "-" => Self::File { path, depfile },
@@ -135,7 +135,7 @@ impl<'a> Destination<'a> {
                     .zip(&product.files)
                     .map(|(path, file)| (path, &*file.contents, maker)),
             );
-            rules.push(depfile::Rule::new(targets, product, templates));
+            rules.push(depfile::MakeRule::new(targets, product, templates));
         }
         let dependencies =
             depfile.map(|path| depfile::text(&rules).map(|text| (path, text))).transpose()?;
@@ -145,7 +145,7 @@ impl<'a> Destination<'a> {
                 .map(|(path, text)| (path.to_path_buf(), text.as_bytes(), "`--depfile`")),
         );
 
-        let (mut batch, mut makers) = (Batch::default(), HashMap::new());
+        let (mut batch, mut makers) = (StagedFiles::default(), HashMap::new());
         for (path, contents, maker) in outputs {
             let (real, shown) = (protected.permit(&path, contents)?, path.display());
             if let Some(rival) = makers.insert(real, maker) {

@@ -18,21 +18,21 @@ pub fn serve(cli: &Cli) -> Result<Status, Diagnostic> {
     let folders = cli.module_path.iter().map(std::path::absolute).collect::<Result<_, _>>();
     let served = folders.map_err(Into::into).and_then(|module_path| {
         let (executable, here) = (std::env::current_exe()?, std::env::current_dir()?);
-        pant_lsp::serve(&Files { cli, module_path, executable, here })
+        pant_lsp::serve(&EditorHost { cli, module_path, executable, here })
     });
     let is_orderly =
         served.map_err(|error| Diagnostic::error("language-server", error.to_string()))?;
     Ok(if is_orderly { Status::Success } else { Status::Failure })
 }
 
-struct Files<'a> {
+struct EditorHost<'a> {
     cli: &'a Cli,
     module_path: Vec<PathBuf>,
     executable: PathBuf,
     here: PathBuf,
 }
 
-impl Host for Files<'_> {
+impl Host for EditorHost<'_> {
     fn analyse(&self, source: Source, unsaved: &[Source]) -> Analysis {
         let folder =
             Path::new(&source.path).parent().filter(|it| it.is_absolute()).unwrap_or(&self.here);

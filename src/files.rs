@@ -14,9 +14,9 @@ const MAX_LINKS: usize = 40;
 
 /// Files that are all written out before any takes its place, so that a full disk changes nothing.
 #[derive(Default)]
-pub struct Batch(Vec<(TempPath, PathBuf)>);
+pub struct StagedFiles(Vec<(TempPath, PathBuf)>);
 
-impl Batch {
+impl StagedFiles {
     pub fn stage(&mut self, path: &Path, contents: &[u8]) -> Result<(), Diagnostic> {
         let staged = match fs::metadata(path) {
             // A device or a pipe cannot be replaced, only written to.

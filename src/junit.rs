@@ -12,16 +12,16 @@ use crate::render::{one_line, printable};
 use crate::results::claims::{ClaimResults, by_claim, numbered, worst_first};
 
 #[derive(Default)]
-pub struct Report(Vec<(String, Vec<Case>)>);
+pub struct JunitReport(Vec<(String, Vec<TestCase>)>);
 
-struct Case {
+struct TestCase {
     name: String,
     seconds: f64,
     /// `failure`, `error` or `system-out`, with its text.
     body: Option<(&'static str, String)>,
 }
 
-impl Report {
+impl JunitReport {
     /// An error is a case of its own, so that a file which could not be checked does not pass.
     pub fn add(
         &mut self,
@@ -34,7 +34,7 @@ impl Report {
         let errors = diagnostics.iter().filter(|each| each.severity == Severity::Error);
         let errors = errors.map(|error| {
             let occurrence = occurrences.entry(&error.code).and_modify(|it| *it += 1).or_insert(1);
-            Case {
+            TestCase {
                 name: numbered(&error.code, *occurrence),
                 seconds: 0.0,
                 body: Some(("error", one_line(error, program))),
@@ -59,7 +59,7 @@ impl Report {
 }
 
 /// One result may take the place of several, so only their claim has a name that lasts.
-fn case_of(ClaimResults { title, outcomes }: ClaimResults<'_>) -> Case {
+fn case_of(ClaimResults { title, outcomes }: ClaimResults<'_>) -> TestCase {
     let seconds = outcomes.iter().fold(0.0, |sum, outcome| sum + outcome.time.as_secs_f64());
     let mut shown = worst_first(outcomes.into_iter().filter(|it| it.verdict != Verdict::Ok));
     shown.sort_by_key(|outcome| outcome.passes);
@@ -71,7 +71,7 @@ fn case_of(ClaimResults { title, outcomes }: ClaimResults<'_>) -> Case {
         };
         (element, shown.iter().map(|outcome| outcome.to_string()).collect())
     });
-    Case { name: title, seconds, body }
+    TestCase { name: title, seconds, body }
 }
 
 /// XML has no way to write most control characters, nor the last two of the basic plane.
@@ -79,7 +79,7 @@ fn legal(text: &str) -> String {
     printable(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
 }
 
-fn suite(xml: &mut Writer<Vec<u8>>, file: &str, cases: &[Case]) -> io::Result<()> {
+fn suite(xml: &mut Writer<Vec<u8>>, file: &str, cases: &[TestCase]) -> io::Result<()> {
     let count = |wanted| {
         cases
             .iter()
@@ -96,7 +96,7 @@ fn suite(xml: &mut Writer<Vec<u8>>, file: &str, cases: &[Case]) -> io::Result<()
     ];
     let attributes =
         [("name", &*file)].into_iter().chain(counts.iter().map(|(key, value)| (*key, &**value)));
-    let write_case = |xml: &mut Writer<Vec<u8>>, Case { name, seconds, body }: &Case| {
+    let write_case = |xml: &mut Writer<Vec<u8>>, TestCase { name, seconds, body }: &TestCase| {
         let case = xml.create_element("testcase").with_attributes([
             ("classname", &*file),
             ("name", &legal(name)),

@@ -48,14 +48,15 @@ enum Message<'a> {
         /// Seconds. Obligations that are decided together share their time equally.
         time: f64,
         /// The states that refute the obligation, with only the cells that matter or have changed.
-        counterexample: Option<Vec<State<'a>>>,
+        counterexample: Option<Vec<JsonState<'a>>>,
     },
 }
 
 /// Values are text, as the details show them.
 #[derive(Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
-struct State<'a> {
+#[cfg_attr(test, schemars(rename = "State"))]
+struct JsonState<'a> {
     /// The action that led here; null for the first state.
     action: Option<&'a str>,
     arguments: IndexMap<&'a str, &'a str>,
@@ -85,7 +86,7 @@ pub fn diagnostic(
 }
 
 pub fn result(outcome: &Outcome, program: &Program, file: &str) -> String {
-    let states = outcome.counterexample.iter().map(|state| State {
+    let states = outcome.counterexample.iter().map(|state| JsonState {
         action: state.action.as_deref(),
         arguments: by_name(&state.arguments),
         cells: by_name(&state.cells),

@@ -22,7 +22,7 @@ pub struct ModulePath<'a> {
 type Modules = HashMap<String, Vec<Source>>;
 
 /// The search for one input's imports.
-pub struct Search<'a> {
+pub struct ImportSearch<'a> {
     folders: Vec<&'a Path>,
     unsaved: &'a [Source],
     scanned: &'a mut HashMap<PathBuf, io::Result<Modules>>,
@@ -33,17 +33,17 @@ impl<'a> ModulePath<'a> {
         Self { given, unsaved, scanned: HashMap::new() }
     }
 
-    pub fn loader<'s>(&'s mut self, input_folder: &'s Path) -> Search<'s> {
+    pub fn loader<'s>(&'s mut self, input_folder: &'s Path) -> ImportSearch<'s> {
         let mut folders = match self.given {
             [] => vec![input_folder, Path::new("")],
             given => given.iter().map(PathBuf::as_path).collect(),
         };
         folders.dedup_by_key(|folder| openable(folder));
-        Search { folders, unsaved: self.unsaved, scanned: &mut self.scanned }
+        ImportSearch { folders, unsaved: self.unsaved, scanned: &mut self.scanned }
     }
 }
 
-impl Loader for Search<'_> {
+impl Loader for ImportSearch<'_> {
     fn load(&mut self, name: &str) -> Result<Source, LoadError> {
         let mut searched = Vec::new();
         for &folder in &self.folders {

@@ -18,15 +18,15 @@ const SAMPLE_BYTES: usize = 1 << 16;
 
 /// The outputs of this process, which `--watch` writes again and again.
 #[derive(Default)]
-pub struct Written(Mutex<HashSet<PathBuf>>);
+pub struct WrittenFiles(Mutex<HashSet<PathBuf>>);
 
 pub struct Protected<'a> {
     inputs: HashSet<PathBuf>,
-    written: &'a Written,
+    written: &'a WrittenFiles,
 }
 
 impl<'a> Protected<'a> {
-    pub fn new<'p>(inputs: impl Iterator<Item = &'p Path>, written: &'a Written) -> Self {
+    pub fn new<'p>(inputs: impl Iterator<Item = &'p Path>, written: &'a WrittenFiles) -> Self {
         Self { inputs: inputs.unique().map(real_path).collect(), written }
     }
 

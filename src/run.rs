@@ -13,7 +13,7 @@ use crate::cli::Cli;
 use crate::destination::Destination;
 use crate::input::Input;
 use crate::module_path::ModulePath;
-use crate::overwrite::Written;
+use crate::overwrite::WrittenFiles;
 use crate::registry::Registered;
 use crate::terminal::Terminal;
 use crate::usage::misuse;
@@ -29,11 +29,11 @@ pub struct Run<'a> {
     pub options: Options,
     pub backend: Option<Registered>,
     destination: Destination<'a>,
-    written: Written,
+    written: WrittenFiles,
 }
 
 /// An input after the frontend.
-struct Unit<'a> {
+struct AnalysedInput<'a> {
     input: &'a Input,
     /// Absent if it could not be read.
     place: Option<(&'a Program, ModuleId)>,
@@ -50,7 +50,7 @@ impl<'a> Run<'a> {
         if backend.is_some() {
             interrupt::watch()?;
         }
-        let (destination, written) = (Destination::new(cli), Written::default());
+        let (destination, written) = (Destination::new(cli), WrittenFiles::default());
         Ok(Self { cli, terminal, options, backend, destination, written })
     }
 
@@ -119,7 +119,7 @@ impl<'a> Run<'a> {
         &self,
         inputs: &'i [Input],
         frontends: &'f mut IndexMap<Option<&'i Path>, Frontend>,
-    ) -> Vec<Unit<'f>> {
+    ) -> Vec<AnalysedInput<'f>> {
         let stage = self.backend.as_ref().map_or(Stage::Typed, |backend| backend.info().stage);
         let mut module_path = ModulePath::new(&self.cli.module_path, &[]);
         let search = |input: &'i Input| self.cli.module_path.is_empty().then(|| input.folder());
@@ -144,11 +144,14 @@ impl<'a> Run<'a> {
         let units = inputs.iter().zip(modules).map(|(input, module)| {
             let frontend = &frontends[&search(input)];
             match module {
-                Ok((module, term, diagnostics)) => {
-                    Unit { input, place: Some((frontend.program(), module)), term, diagnostics }
-                }
+                Ok((module, term, diagnostics)) => AnalysedInput {
+                    input,
+                    place: Some((frontend.program(), module)),
+                    term,
+                    diagnostics,
+                },
                 Err(unreadable) => {
-                    Unit { input, place: None, term: None, diagnostics: vec![unreadable] }
+                    AnalysedInput { input, place: None, term: None, diagnostics: vec![unreadable] }
                 }
             }
         });
@@ -157,7 +160,7 @@ impl<'a> Run<'a> {
 }
 
 /// The stem of each module that exactly one input claims to be.
-fn stems(units: &[Unit<'_>]) -> BTreeMap<String, String> {
+fn stems(units: &[AnalysedInput<'_>]) -> BTreeMap<String, String> {
     let mut claims: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
     for (unit, (program, module)) in units.iter().filter_map(|unit| Some((unit, unit.place?))) {
         if let Some(header) = &program[module].header {

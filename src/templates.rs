@@ -5,7 +5,7 @@ use std::path::Path;
 use pant_ir::{Diagnostic, Options, Template};
 use pant_markdown::TEMPLATES;
 
-use crate::files::Batch;
+use crate::files::StagedFiles;
 use crate::input::{files_in, read_file, unreadable};
 use crate::terminal::Terminal;
 
@@ -47,7 +47,7 @@ pub fn print_defaults(folder: Option<&Path>, terminal: &Terminal) -> Result<(), 
         whole.for_each(|(_, text)| terminal.write_output(text.as_bytes()));
         return Ok(());
     };
-    let mut batch = Batch::default();
+    let mut batch = StagedFiles::default();
     for (name, text) in TEMPLATES {
         let path = folder.join(name).with_extension(EXTENSION);
         if std::fs::read(&path).is_ok_and(|existing| existing != text.as_bytes()) {

@@ -21,7 +21,7 @@ use crate::{DeclId, DeclKind, ModuleId, Program, Stage, Type, TypeId};
 /// modules are not entered: verify each of them too. It takes time linear in the module.
 pub fn verify(program: &Program, module: ModuleId, stage: Stage) -> Vec<Malformation> {
     let mut verifier =
-        Verifier { program, module, seen_types: FxHashSet::default(), violations: Vec::new() };
+        Inspector { program, module, seen_types: FxHashSet::default(), violations: Vec::new() };
     let nodes = syntax::verify(&mut verifier);
     if stage >= Stage::Resolved && verifier.violations.is_empty() {
         resolved::verify(&mut verifier, &nodes);
@@ -49,14 +49,14 @@ fn is_rule_or_closure(kind: &DeclKind) -> bool {
 }
 
 /// What the checks of all stages share.
-struct Verifier<'a> {
+struct Inspector<'a> {
     program: &'a Program,
     module: ModuleId,
     seen_types: FxHashSet<TypeId>,
     violations: Vec<Malformation>,
 }
 
-impl Verifier<'_> {
+impl Inspector<'_> {
     fn report(&mut self, node: Node, problem: Problem) {
         self.violations.push(Malformation { node, problem });
     }

@@ -12,7 +12,7 @@ use pant_ir::{
 use pant_solvers::threads::{address_space_limit, require_stack_for};
 use rayon::iter::{IntoParallelRefIterator, ParallelIterator};
 
-use super::{Reporter, Run, Unit, has_error};
+use super::{AnalysedInput, Reporter, Run, has_error};
 use crate::cli::MessageFormat;
 use crate::console::{BackendConsole, StyledConsole};
 use crate::destination::{Destination, Product};
@@ -25,7 +25,7 @@ pub(super) struct Batch<'a> {
     pub run: &'a Run<'a>,
     /// The run's options, with each folder of logs replaced by its files.
     pub options: &'a Options,
-    pub units: &'a [Unit<'a>],
+    pub units: &'a [AnalysedInput<'a>],
     pub templates: &'a [Template],
     pub stems: &'a BTreeMap<String, String>,
 }
@@ -56,7 +56,7 @@ impl Batch<'_> {
             in_parallel(self.units, |unit| self.transcribe(backend, unit))
         };
         let (mut ahead, mut status) = (ahead.into_iter(), Status::Success);
-        let (mut products, mut report) = (Vec::new(), junit::Report::default());
+        let (mut products, mut report) = (Vec::new(), junit::JunitReport::default());
         for unit in self.units.iter().take_while(|_| !terminal.is_closed()) {
             let program = unit.place.map(|(program, _)| program);
             reporter.report(&unit.diagnostics, program);
@@ -128,7 +128,7 @@ impl Batch<'_> {
     fn make(
         &self,
         backend: Option<&Registered>,
-        unit: &Unit<'_>,
+        unit: &AnalysedInput<'_>,
         console: &dyn StyledConsole,
     ) -> Made {
         let Some((backend, (program, module))) =
@@ -166,7 +166,7 @@ impl Batch<'_> {
     }
 
     /// Sends all that the backend makes to standard output.
-    fn stream(&self, backend: Option<&Registered>, unit: &Unit<'_>) -> Made {
+    fn stream(&self, backend: Option<&Registered>, unit: &AnalysedInput<'_>) -> Made {
         let Run { cli, terminal, .. } = self.run;
         let (name, is_json) = (unit.input.name(), cli.message_format == Some(MessageFormat::Json));
         let heading = (self.units.len() > 1 && !is_json).then_some(&*name);
@@ -179,7 +179,7 @@ impl Batch<'_> {
     }
 
     /// Makes a file of whatever the backend prints.
-    fn transcribe(&self, backend: Option<&Registered>, unit: &Unit<'_>) -> Made {
+    fn transcribe(&self, backend: Option<&Registered>, unit: &AnalysedInput<'_>) -> Made {
         let transcript = Transcript::default();
         let (mut made, text) = (self.make(backend, unit, &transcript), transcript.into_text());
         if let Some(response) = made.response.as_mut().filter(|response| {
@@ -196,12 +196,12 @@ impl Batch<'_> {
 
 fn write_report(protected: &Protected<'_>, path: &Path, contents: &[u8]) -> Result<(), Diagnostic> {
     protected.permit(path, contents)?;
-    let mut files = files::Batch::default();
+    let mut files = files::StagedFiles::default();
     files.stage(path, contents)?;
     files.commit()
 }
 
-fn product<'a>(unit: &Unit<'a>, response: Response) -> Option<Product<'a>> {
+fn product<'a>(unit: &AnalysedInput<'a>, response: Response) -> Option<Product<'a>> {
     let (program, module) = unit.place.filter(|_| !has_error(&response.diagnostics))?;
     Some(Product { input: unit.input, program, module, files: response.files })
 }

@@ -1,11 +1,11 @@
 //! Runs under `ulimit -v`.
 #![cfg(target_os = "linux")]
 
-use crate::support::{COUNTER, CommandExt, Outcome, Project, repository, shortest_lsp_session};
+use crate::support::{COUNTER, CommandExt, Finished, Project, repository, shortest_lsp_session};
 
 const GIGABYTE: &str = "ulimit -v 1000000";
 
-fn limited(project: &Project, arguments: &str) -> Outcome {
+fn limited(project: &Project, arguments: &str) -> Finished {
     project.pant_after(GIGABYTE, arguments).outcome()
 }
 
@@ -40,7 +40,7 @@ fn deep_input_is_checked_or_refused_and_never_overflows_the_stack() {
     let project = Project::new().with("deep.pant", sum(20_000)).with("deepest.pant", sum(199_000));
     assert_eq!(limited(&project, "--check deep.pant").status, 0);
     limited(&project, "deepest.pant").assert_silent_success();
-    let Outcome { status, stderr, .. } = limited(&project, "--check deepest.pant");
+    let Finished { status, stderr, .. } = limited(&project, "--check deepest.pant");
     // Without optimisation, frames are nine times as large.
     assert_eq!(
         (status, stderr.contains("ulimit -v")),

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
-use crate::support::{CommandExt, Outcome, pant_in, repository};
+use crate::support::{CommandExt, Finished, pant_in, repository};
 
 fn complaint(path: &Path, solver: Option<&OsStr>) -> Option<String> {
     let text = fs::read_to_string(path).unwrap();
@@ -17,7 +17,7 @@ fn complaint(path: &Path, solver: Option<&OsStr>) -> Option<String> {
         let lines = text.trim_start_matches('\u{feff}').lines();
         lines.filter_map(|line| line.strip_prefix(&prefix)).collect::<Vec<_>>()
     };
-    let Outcome { status, stdout, stderr } =
+    let Finished { status, stdout, stderr } =
         pant_in(path.parent().unwrap(), &values("args").join(" "))
             .args(solver.into_iter().flat_map(|solver| ["--solver".as_ref(), solver]))
             .arg(path.file_name().unwrap())

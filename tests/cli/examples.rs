@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
 use walkdir::WalkDir;
 
-use crate::support::{CommandExt, Outcome, Project, pant_in, repository};
+use crate::support::{CommandExt, Finished, Project, pant_in, repository};
 
 pub fn files_under(folder: &Path, extension: &str) -> Vec<PathBuf> {
     let paths = WalkDir::new(folder)
@@ -55,7 +55,7 @@ fn each_faulty_sample_has_the_one_fault_that_it_is_named_for() {
         ("underspecified", "may be violated by action"),
     ] {
         let arguments = format!("--check samples/smt-examples/{name}.pant");
-        let Outcome { status, stdout, stderr } = pant_in(repository(), &arguments).outcome();
+        let Finished { status, stdout, stderr } = pant_in(repository(), &arguments).outcome();
         let is_fault =
             |line: &&str| !["OK: ", "Summary: ", " "].iter().any(|it| line.starts_with(it));
         let faults: Vec<_> = stdout.lines().filter(is_fault).collect();
@@ -95,7 +95,7 @@ fn every_pant_block_in_the_manual_type_checks_without_a_warning() {
     for page in pages {
         for block in blocks_in(&fs::read_to_string(&page).unwrap(), "pant") {
             let outcome = pant_in(repository(), "--module-path samples").typing(&block).outcome();
-            assert_eq!(outcome, Outcome::default(), "in {}:\n{block}", page.display());
+            assert_eq!(outcome, Finished::default(), "in {}:\n{block}", page.display());
             checked += 1;
         }
     }

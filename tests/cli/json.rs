@@ -4,7 +4,7 @@ use insta::assert_snapshot;
 use serde_json::json;
 
 use crate::examples::files_under;
-use crate::support::{CommandExt, Project, Schema, pant_in, repository};
+use crate::support::{CommandExt, Project, PublishedSchema, pant_in, repository};
 
 const EVERYTHING: &str = r#"module PORT.
 import GEO.
@@ -46,7 +46,7 @@ fn every_construct_as_a_tree() {
 
 #[test]
 fn the_output_fits_the_published_schema() {
-    let schema = Schema::published::<pant_json::document::Document<'_>>("document");
+    let schema = PublishedSchema::published::<pant_json::document::Document<'_>>("document");
     let parse = |text: String| serde_json::from_str::<serde_json::Value>(&text).unwrap();
     for sample in files_under(&repository().join("samples"), "pant") {
         schema.check(&parse(pant_in(repository(), "--json").arg(sample).outcome().stdout)).unwrap();

@@ -2,7 +2,7 @@
 
 use insta::assert_snapshot;
 
-use crate::support::{COUNTER, Outcome, Project};
+use crate::support::{COUNTER, Finished, Project};
 
 const SHOP: &str = "Status.\nOrder.\npending => Status.\npaid => Status.\n\
     status o: Order => Status.\nstock k: Nat => Int.\nlink a: Order, b: Order => Int.\n\
@@ -10,7 +10,7 @@ const SHOP: &str = "Status.\nOrder.\npending => Status.\npaid => Status.\n\
     all s: Status | s = pending or s = paid.\n\
     where\n~> Set @ by: Int.\n---\nn' = by.\n";
 
-fn check(specification: &str, log: &str) -> Outcome {
+fn check(specification: &str, log: &str) -> Finished {
     Project::new().with("a.pant", specification).with("log", log).run("a.pant --trace log")
 }
 

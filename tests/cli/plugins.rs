@@ -9,7 +9,7 @@ use insta::assert_snapshot;
 use pant_wire::message;
 
 use crate::examples::blocks_in;
-use crate::support::{CommandExt, Outcome, Project, SOUND, Schema, pant_in, repository};
+use crate::support::{CommandExt, Finished, Project, PublishedSchema, SOUND, pant_in, repository};
 
 /// A plugin that Cargo built for these tests.
 pub fn built(name: &str) -> PathBuf {
@@ -38,7 +38,7 @@ fn with_puppet(file: &str) -> Project {
     project
 }
 
-fn puppet(project: &Project, arguments: &str, settings: &[(&str, &str)]) -> Outcome {
+fn puppet(project: &Project, arguments: &str, settings: &[(&str, &str)]) -> Finished {
     let mut command = project.pant(&format!("--plugin puppet{DLL_SUFFIX} {arguments} a.pant"));
     command.envs(settings.iter().copied()).outcome()
 }
@@ -182,14 +182,16 @@ fn messages_fit_their_schemas_and_diagnostics_look_like_ours() {
     assert_eq!(project.read("out/x/y.bin"), "hi");
 
     let parse = |text: &str| serde_json::from_str::<serde_json::Value>(text).unwrap();
-    Schema::published::<message::Request<'_>>("plugin-request")
+    PublishedSchema::published::<message::Request<'_>>("plugin-request")
         .check(&parse(&project.read("request.json")))
         .unwrap();
-    Schema::published_for_input::<message::Response>("plugin-response")
+    PublishedSchema::published_for_input::<message::Response>("plugin-response")
         .check(&parse(response))
         .unwrap();
     let info = r#"{"name": "puppet", "description": "Obey", "stage": "parsed", "options": [{"name": "a", "description": "b"}]}"#;
-    Schema::published_for_input::<pant_ir::Info>("plugin-info").check(&parse(info)).unwrap();
+    PublishedSchema::published_for_input::<pant_ir::Info>("plugin-info")
+        .check(&parse(info))
+        .unwrap();
     puppet(&project, "-O a=1 -O a", &[("INFO", info)]).assert_silent_success();
     assert_eq!(
         parse(&project.read("request.json"))["options"],
@@ -199,7 +201,7 @@ fn messages_fit_their_schemas_and_diagnostics_look_like_ours() {
 
 #[test]
 fn the_serialised_ir_fits_its_schema_and_reads_back_the_same() {
-    let schema = Schema::published::<pant_wire::program::Program<'_>>("ir");
+    let schema = PublishedSchema::published::<pant_wire::program::Program<'_>>("ir");
     let printed = pant_in(repository(), "--backend ir samples").outcome().stdout;
     assert!(printed.lines().count() > 10);
     for line in printed.lines() {

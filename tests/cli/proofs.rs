@@ -5,11 +5,11 @@ use std::fs;
 use insta::assert_snapshot;
 
 use crate::examples::files_under;
-use crate::support::{Outcome, Project, repository};
+use crate::support::{Finished, Project, repository};
 
 const PROVED: &str = "holds in every reachable state";
 
-fn check(text: &str, flags: &str) -> Outcome {
+fn check(text: &str, flags: &str) -> Finished {
     Project::new().with("a.pant", text).run(&format!("--check a.pant {flags}"))
 }
 
@@ -77,7 +77,7 @@ fn steps_fix_the_length_of_the_search_unless_a_proof_is_asked_for() {
     let text = counter("a < 40.", "a' = a + 1 and b' = b.");
     assert!(check(&text, "--steps 7").stdout.contains("(but holds for 7 steps"));
     for flags in ["", "--steps 7 --prove"] {
-        let Outcome { status, stdout, .. } = check(&text, flags);
+        let Finished { status, stdout, .. } = check(&text, flags);
         assert!(
             status == 1 && stdout.contains("Step 40:") && !stdout.contains("Step 41:"),
             "{stdout}"
@@ -88,7 +88,7 @@ fn steps_fix_the_length_of_the_search_unless_a_proof_is_asked_for() {
 #[test]
 fn what_is_not_settled_gives_the_same_depth_on_every_run() {
     let text = counter("a < 1000000.", "a' = a + 1 and b' = b.");
-    let Outcome { status, stdout, .. } = check(&text, "");
+    let Finished { status, stdout, .. } = check(&text, "");
     assert!(
         status == 3 && stdout.contains("(but holds for 1000 steps") && !stdout.contains(PROVED),
         "{stdout}"

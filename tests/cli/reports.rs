@@ -4,7 +4,7 @@ use insta::assert_snapshot;
 use itertools::Itertools;
 use serde_json::Value;
 
-use crate::support::{COUNTER, MISSPELT, Project, Schema};
+use crate::support::{COUNTER, MISSPELT, Project, PublishedSchema};
 
 const LAMP: &str = "Lamp.\nlit? l: Lamp => Bool.\n---\nall l: Lamp | ~lit? l.\ninitially all l: Lamp | ~lit? l.\n\
     where\n~> Light <one> & \"go\"\u{1} @ l: Lamp.\n---\nlit?' = lit?[l |-> true].\n";
@@ -22,7 +22,7 @@ fn every_json_line_fits_the_schema() {
     let outcome =
         project().run("--check --message-format json lamp.pant bad.pant empty.pant absent.pant");
     assert_eq!((outcome.status, &*outcome.stderr), (1, ""));
-    let schema = Schema::named("message");
+    let schema = PublishedSchema::named("message");
     let lines = outcome.stdout.lines().map(|line| {
         let mut message: Value = serde_json::from_str(line).unwrap();
         schema.check(&message).unwrap();

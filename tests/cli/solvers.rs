@@ -7,12 +7,12 @@ use std::time::{Duration, Instant};
 
 use insta::assert_snapshot;
 
-use crate::support::{CommandExt, Outcome, Project, SOUND, fakes};
+use crate::support::{CommandExt, Finished, Project, SOUND, fakes};
 
 const INTEGERS: &str = "n => Int.\nm => Int.\n---\nn > m.\nm > 5.\ncheck\nn > 6.\n";
 
 /// Runs a check with a shell script for its solver.
-fn with_solver(script: &str, arguments: &str) -> Outcome {
+fn with_solver(script: &str, arguments: &str) -> Finished {
     let project = Project::new().with("a.pant", INTEGERS).with("script", script);
     // The script is read by a ready-made program, since one that was just written can be busy.
     let outcome = project
@@ -22,7 +22,7 @@ fn with_solver(script: &str, arguments: &str) -> Outcome {
     let verdicts =
         outcome.stdout.lines().filter(|line| line.starts_with("OK") || line.starts_with("FAIL"));
     assert_eq!(verdicts.count(), 0, "{}", outcome.stdout);
-    Outcome { stdout: outcome.stdout.replace(fakes().to_str().unwrap(), "."), ..outcome }
+    Finished { stdout: outcome.stdout.replace(fakes().to_str().unwrap(), "."), ..outcome }
 }
 
 /// A solver that answers the opening question properly, and each later one with `answer`.
@@ -37,12 +37,12 @@ fn answering(answer: &str, model: &str) -> String {
 }
 
 #[track_caller]
-fn failure(outcome: Outcome) -> String {
+fn failure(outcome: Finished) -> String {
     assert_eq!((outcome.status, &*outcome.stderr), (1, ""), "{}", outcome.stdout);
     outcome.stdout
 }
 
-fn without_solvers(project: &Project) -> Outcome {
+fn without_solvers(project: &Project) -> Finished {
     project
         .pant("--check a.pant")
         .env("PATH", "")
@@ -106,7 +106,7 @@ fn giving_up_is_undecided() {
 
 /// Runs `--solver auto` with a script for z3, and for cvc5 another or else the real one. Also says
 /// whether cvc5's script was started.
-fn with_fallback(z3: &str, cvc5: Option<&str>, arguments: &str) -> (Outcome, bool) {
+fn with_fallback(z3: &str, cvc5: Option<&str>, arguments: &str) -> (Finished, bool) {
     let script =
         format!("case $1 in\n-smt2) {z3};;\n*) : >asked\n{};;\nesac\n", cvc5.unwrap_or("exit 1"));
     let project = Project::new().with("a.pant", INTEGERS).with("script", script);
@@ -125,7 +125,7 @@ fn with_fallback(z3: &str, cvc5: Option<&str>, arguments: &str) -> (Outcome, boo
 }
 
 #[track_caller]
-fn assert_undecided(outcome: Outcome, reason: &str) {
+fn assert_undecided(outcome: Finished, reason: &str) {
     let output = failure(outcome);
     assert!(output.contains(&format!("UNKNOWN: Entailed: n > 6 (reason: {reason})")), "{output}");
 }

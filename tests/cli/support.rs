@@ -79,19 +79,19 @@ impl Project {
         shell
     }
 
-    pub fn run(&self, arguments: &str) -> Outcome {
+    pub fn run(&self, arguments: &str) -> Finished {
         self.pant(arguments).outcome()
     }
 }
 
 #[derive(Debug, Default, PartialEq, Eq)]
-pub struct Outcome {
+pub struct Finished {
     pub status: i32,
     pub stdout: String,
     pub stderr: String,
 }
 
-impl Outcome {
+impl Finished {
     #[track_caller]
     pub fn assert_silent_success(self) {
         assert_eq!(self, Self::default());
@@ -108,7 +108,7 @@ impl Outcome {
 pub trait CommandExt {
     fn typing(&mut self, text: &str) -> &mut Self;
 
-    fn outcome(&mut self) -> Outcome;
+    fn outcome(&mut self) -> Finished;
 
     /// All that the command writes to a terminal of 80 columns, escape codes included.
     fn screen(&mut self) -> String;
@@ -122,9 +122,9 @@ impl CommandExt for Command {
         self.stdin(file)
     }
 
-    fn outcome(&mut self) -> Outcome {
+    fn outcome(&mut self) -> Finished {
         let output = self.output().unwrap();
-        Outcome {
+        Finished {
             status: output.status.code().unwrap_or_else(|| panic!("killed: {output:?}")),
             stdout: String::from_utf8(output.stdout).unwrap(),
             stderr: String::from_utf8(output.stderr).unwrap(),
@@ -164,9 +164,9 @@ pub fn closed_pipe() -> io::PipeWriter {
 }
 
 /// A JSON Schema from `docs/schemas`.
-pub struct Schema(boon::Schemas, boon::SchemaIndex);
+pub struct PublishedSchema(boon::Schemas, boon::SchemaIndex);
 
-impl Schema {
+impl PublishedSchema {
     /// The schema of something that `pant` writes.
     pub fn published<T: JsonSchema>(name: &str) -> Self {
         Self::matching::<T>(name, SchemaSettings::draft2020_12().for_serialize())

@@ -4,7 +4,7 @@ use std::process::Command;
 
 use insta::assert_snapshot;
 
-use crate::support::{CommandExt, Outcome, Project, fakes};
+use crate::support::{CommandExt, Finished, Project, fakes};
 
 const SHOP: &str = "Item.\nstock i: Item => Nat0.\nprice i: Item => Int.\nlimit => Int.\nopen => Bool.\n\
     factorial n: Nat0 => Nat.\n---\nfactorial n = (cond n = 0 => 1, true => n * factorial (n - 1)).\n";
@@ -31,7 +31,7 @@ fn eval(project: &Project, term: &str, flags: &[&str]) -> Command {
 fn transcript(cases: &[(&str, &[&str])]) -> String {
     let project = shop();
     let each = cases.iter().map(|(term, flags)| {
-        let Outcome { status, stdout, stderr } = eval(&project, term, flags).outcome();
+        let Finished { status, stdout, stderr } = eval(&project, term, flags).outcome();
         format!("> {term} {flags:?}\n{stdout}{stderr}exit {status}\n\n")
     });
     each.collect()

@@ -10,13 +10,13 @@ use insta::assert_snapshot;
 use serde_json::Value;
 
 use crate::examples::{blocks_in, files_under};
-use crate::support::{CommandExt, Outcome, Project, Schema, repository};
+use crate::support::{CommandExt, Finished, Project, PublishedSchema, repository};
 
 const BANK: &str = include_str!("../../samples/bank/bank.pant");
 const START: &str = r#"{"domains": {"Account": ["ann", "bob"]}, "state": {"balance": {"ann": 0, "bob": 0}, "total": 0}}"#;
 const DEPOSIT: &str = r#"{"action": "Deposit", "args": {"payee": "ann", "amount": 5}, "changes": {"balance": {"ann": 5}, "total": 5}}"#;
 
-fn check(specification: &str, log: impl AsRef<[u8]>, flags: &str) -> Outcome {
+fn check(specification: &str, log: impl AsRef<[u8]>, flags: &str) -> Finished {
     Project::new()
         .with("a.pant", specification)
         .with("log", log)
@@ -24,7 +24,7 @@ fn check(specification: &str, log: impl AsRef<[u8]>, flags: &str) -> Outcome {
 }
 
 #[track_caller]
-fn results(outcome: Outcome, status: i32) -> String {
+fn results(outcome: Finished, status: i32) -> String {
     assert_eq!((outcome.status, &*outcome.stderr), (status, ""), "{}", outcome.stdout);
     outcome.stdout
 }
@@ -246,14 +246,14 @@ fn counterexamples_are_rejected_at_their_last_step_and_simulated_runs_are_accept
 #[test]
 fn the_itf_crate_decodes_a_run_into_a_programs_own_types() {
     #[derive(serde::Deserialize)]
-    struct State {
+    struct BankState {
         balance: std::collections::HashMap<String, i64>,
         total: i64,
     }
     let project = Project::new().with("a.pant", BANK);
     results(project.run("a.pant --simulate 1 --trace-out runs"), 0);
-    let trace = itf::trace_from_str::<State>(&project.read("runs/a-001-run.itf.json")).unwrap();
-    let State { balance, total } = &trace.states[20].value;
+    let trace = itf::trace_from_str::<BankState>(&project.read("runs/a-001-run.itf.json")).unwrap();
+    let BankState { balance, total } = &trace.states[20].value;
     assert_eq!((balance.len(), balance.values().sum::<i64>()), (3, *total));
 }
 
@@ -335,7 +335,7 @@ fn results_come_as_json_and_junit_too() {
     let report =
         results(project.run("a.pant --trace log --message-format json --junit report.xml"), 1);
     let result: Value = serde_json::from_str(&report).unwrap();
-    Schema::named("message").check(&result).unwrap();
+    PublishedSchema::named("message").check(&result).unwrap();
     assert_eq!((&result["obligation"], &result["bounds"]["Account"]), (&"trace".into(), &2.into()));
     assert!(project.read("report.xml").contains("<failure"));
     assert!(

@@ -7,14 +7,14 @@ use crate::{Program, Referent, Type, TypeExprId, TypeExprKind, TypeId};
 
 /// From loosest to tightest. A part is parenthesised unless it is tighter than its whole.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Precedence {
+enum TypePrecedence {
     Function,
     Sum,
     Product,
     Atom,
 }
 
-impl Precedence {
+impl TypePrecedence {
     fn of_written(ty: &TypeExprKind) -> Self {
         match ty {
             TypeExprKind::Sum(_) => Self::Sum,
@@ -56,7 +56,7 @@ impl<S: Style> Printer<'_, S> {
 
     fn type_parts(&mut self, whole: TypeExprId, operator: Token, parts: &[TypeExprId]) {
         let program = self.program;
-        let precedence = |ty: TypeExprId| Precedence::of_written(&program[ty].kind);
+        let precedence = |ty: TypeExprId| TypePrecedence::of_written(&program[ty].kind);
         self.group(Group::Operators, Some(program[whole].span), |this| {
             for (position, &part) in parts.iter().enumerate() {
                 if position > 0 {
@@ -88,7 +88,7 @@ impl TypeText<'_> {
     }
 
     fn write_parts(self, f: &mut Formatter<'_>, separator: &str, parts: &[TypeId]) -> fmt::Result {
-        let precedence = |ty: TypeId| Precedence::of_inferred(&self.program[ty]);
+        let precedence = |ty: TypeId| TypePrecedence::of_inferred(&self.program[ty]);
         for (position, &part) in parts.iter().enumerate() {
             if position > 0 {
                 f.write_str(separator)?;

@@ -1,9 +1,9 @@
 //! What [`Stage::Resolved`](crate::Stage::Resolved) promises: imports and declarations.
 
-use super::{Node, Problem, Verifier, is_plain_rule, is_rule_or_closure, is_type, lookup};
+use super::{Inspector, Node, Problem, is_plain_rule, is_rule_or_closure, is_type, lookup};
 use crate::{Binder, ContextId, DeclId, DeclKind, ModuleId, TypeExprId, TypeExprKind, TypeId};
 
-pub(super) fn verify(verifier: &mut Verifier<'_>, nodes: &[Node]) {
+pub(super) fn verify(verifier: &mut Inspector<'_>, nodes: &[Node]) {
     for &node in nodes {
         match node {
             Node::Module(id) => module(verifier, id),
@@ -15,7 +15,7 @@ pub(super) fn verify(verifier: &mut Verifier<'_>, nodes: &[Node]) {
     }
 }
 
-fn module(verifier: &mut Verifier<'_>, id: ModuleId) {
+fn module(verifier: &mut Inspector<'_>, id: ModuleId) {
     let (program, node) = (verifier.program, Node::Module(id));
     for import in &program[id].imports {
         let target = import.target.filter(|&target| target != id);
@@ -34,7 +34,7 @@ fn module(verifier: &mut Verifier<'_>, id: ModuleId) {
     }
 }
 
-fn context(verifier: &mut Verifier<'_>, id: ContextId) {
+fn context(verifier: &mut Inspector<'_>, id: ContextId) {
     let (facts, node) = (&verifier.program.facts, Node::Context(id));
     let members = verifier.fact(node, "context_members", facts.context_members.get(id));
     for &member in members.into_iter().flatten() {
@@ -42,7 +42,7 @@ fn context(verifier: &mut Verifier<'_>, id: ContextId) {
     }
 }
 
-fn decl(verifier: &mut Verifier<'_>, id: DeclId) {
+fn decl(verifier: &mut Inspector<'_>, id: DeclId) {
     let (program, node) = (verifier.program, Node::Decl(id));
     let facts = &program.facts;
     if !program[id].is_action() {
@@ -69,7 +69,7 @@ fn decl(verifier: &mut Verifier<'_>, id: DeclId) {
     }
 }
 
-fn written_type(verifier: &mut Verifier<'_>, id: TypeExprId) {
+fn written_type(verifier: &mut Inspector<'_>, id: TypeExprId) {
     let (program, node) = (verifier.program, Node::TypeExpr(id));
     let ty = program.facts.written_types.get(id);
     verifier.type_fact(node, "written_types", ty);

@@ -2,14 +2,14 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Node, Problem, Verifier, lookup};
+use super::{Inspector, Node, Problem, lookup};
 use crate::{
     Binder, Chapter, Decl, DeclKind, Expr, ExprId, Ident, Module, Path, Span, Symbol, TypeExpr,
     TypeExprKind,
 };
 
 /// Returns the module's nodes, parents first.
-pub(super) fn verify(verifier: &mut Verifier<'_>) -> Vec<Node> {
+pub(super) fn verify(verifier: &mut Inspector<'_>) -> Vec<Node> {
     let root = Node::Module(verifier.module);
     let Some(module) = lookup(&verifier.program.modules, verifier.module) else {
         verifier.report(root, Problem::Dangling);
@@ -18,7 +18,7 @@ pub(super) fn verify(verifier: &mut Verifier<'_>) -> Vec<Node> {
     let text = module.source.text();
     let end = u32::try_from(text.len()).unwrap_or(u32::MAX);
     let extent = Span { module: verifier.module, start: 0, end };
-    let mut walk = Walk { verifier, text, node: root, extent, pending: vec![(root, extent)] };
+    let mut walk = SyntaxWalk { verifier, text, node: root, extent, pending: vec![(root, extent)] };
 
     let mut seen = FxHashSet::default();
     let mut nodes = Vec::new();
@@ -35,8 +35,8 @@ pub(super) fn verify(verifier: &mut Verifier<'_>) -> Vec<Node> {
     nodes
 }
 
-struct Walk<'v, 'a> {
-    verifier: &'v mut Verifier<'a>,
+struct SyntaxWalk<'v, 'a> {
+    verifier: &'v mut Inspector<'a>,
     text: &'a str,
     /// The node being visited.
     node: Node,
@@ -46,7 +46,7 @@ struct Walk<'v, 'a> {
     pending: Vec<(Node, Span)>,
 }
 
-impl<'a> Walk<'_, 'a> {
+impl<'a> SyntaxWalk<'_, 'a> {
     /// Checks the current node and queues its children, if the node exists.
     fn visit(&mut self) -> Option<()> {
         let program = self.verifier.program;

@@ -4,16 +4,16 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Node, Problem, Verifier, is_plain_rule, is_rule_or_closure, is_type};
+use super::{Inspector, Node, Problem, is_plain_rule, is_rule_or_closure, is_type};
 use crate::{Application, Binder, Chapter, DeclKind, Expr, ExprId, Referent, Type, TypeId, VarId};
 
-pub(super) fn verify(verifier: &mut Verifier<'_>) {
+pub(super) fn verify(verifier: &mut Inspector<'_>) {
     let chapters = &verifier.program[verifier.module].chapters;
-    let mut walk = Walk { verifier, scope: FxHashSet::default(), may_prime: false };
+    let mut walk = TypedWalk { verifier, scope: FxHashSet::default(), may_prime: false };
     chapters.iter().for_each(|chapter| walk.chapter(chapter));
 }
 
-enum Step {
+enum WalkStep {
     Visit(ExprId),
     /// Visits a guard or proposition.
     VisitCondition(ExprId),
@@ -22,21 +22,27 @@ enum Step {
     Filter(VarId, Referent),
 }
 
-struct Walk<'v, 'a> {
-    verifier: &'v mut Verifier<'a>,
+struct TypedWalk<'v, 'a> {
+    verifier: &'v mut Inspector<'a>,
     scope: FxHashSet<VarId>,
     may_prime: bool,
 }
 
-impl<'a> Walk<'_, 'a> {
+impl<'a> TypedWalk<'_, 'a> {
     fn chapter(&mut self, chapter: &Chapter) {
         let program = self.verifier.program;
         let head = chapter.head.iter().map(|&decl| &program[decl]);
         self.may_prime = false;
         for decl in head.clone() {
-            let guards = decl.guards().map(Step::VisitCondition);
+            let guards = decl.guards().map(WalkStep::VisitCondition);
             let params = decl.params();
-            self.run(params.clone().map(Step::Bind).chain(guards).chain(params.map(Step::Unbind)));
+            self.run(
+                params
+                    .clone()
+                    .map(WalkStep::Bind)
+                    .chain(guards)
+                    .chain(params.map(WalkStep::Unbind)),
+            );
         }
 
         self.may_prime = program.action_of(chapter).is_some();
@@ -45,57 +51,57 @@ impl<'a> Walk<'_, 'a> {
             .flat_map(|decl| decl.params());
         let props = chapter.body.iter().chain(&chapter.checks);
         self.scope.extend(free.clone());
-        self.run(props.map(|&prop| Step::VisitCondition(program[prop].expr)));
-        self.run(free.map(Step::Unbind));
+        self.run(props.map(|&prop| WalkStep::VisitCondition(program[prop].expr)));
+        self.run(free.map(WalkStep::Unbind));
     }
 
-    fn run(&mut self, steps: impl Iterator<Item = Step>) {
+    fn run(&mut self, steps: impl Iterator<Item = WalkStep>) {
         let facts = &self.verifier.program.facts;
         let mut pending = Vec::from_iter(steps);
         pending.reverse();
         while let Some(step) = pending.pop() {
             match step {
-                Step::Visit(id) => {
+                WalkStep::Visit(id) => {
                     self.expr(id);
                     let first = pending.len();
                     self.queue_parts(id, &mut pending);
                     pending[first..].reverse();
                 }
-                Step::VisitCondition(id) => {
+                WalkStep::VisitCondition(id) => {
                     self.require_type(id, |ty| *ty == Type::Bool);
-                    pending.push(Step::Visit(id));
+                    pending.push(WalkStep::Visit(id));
                 }
-                Step::Bind(var) => {
+                WalkStep::Bind(var) => {
                     self.verifier.type_fact(Node::Var(var), "var_types", facts.var_types.get(var));
                     self.scope.insert(var);
                 }
-                Step::Unbind(var) => _ = self.scope.remove(&var),
-                Step::Filter(var, tested) => self.value(Node::Var(var), "filters", tested),
+                WalkStep::Unbind(var) => _ = self.scope.remove(&var),
+                WalkStep::Filter(var, tested) => self.value(Node::Var(var), "filters", tested),
             }
         }
     }
 
     /// Appends the steps for an expression's parts, in the order that scoping takes them.
-    fn queue_parts(&self, id: ExprId, steps: &mut Vec<Step>) {
+    fn queue_parts(&self, id: ExprId, steps: &mut Vec<WalkStep>) {
         let program = self.verifier.program;
         let Expr::Quantified { binders, body, .. } = &program[id] else {
-            return program[id].for_each_child(|child| steps.push(Step::Visit(child)));
+            return program[id].for_each_child(|child| steps.push(WalkStep::Visit(child)));
         };
-        steps.extend(binders.iter().filter_map(Binder::param).map(Step::Bind));
+        steps.extend(binders.iter().filter_map(Binder::param).map(WalkStep::Bind));
         for &binder in binders {
             match binder {
                 Binder::Param(_) => {}
                 Binder::Member { var, list } => {
                     let filter = program.facts.filters.get(&var);
                     let effect =
-                        filter.map_or(Step::Bind(var), |&tested| Step::Filter(var, tested));
-                    steps.extend([Step::Visit(list), effect]);
+                        filter.map_or(WalkStep::Bind(var), |&tested| WalkStep::Filter(var, tested));
+                    steps.extend([WalkStep::Visit(list), effect]);
                 }
-                Binder::Guard(guard) => steps.push(Step::VisitCondition(guard)),
+                Binder::Guard(guard) => steps.push(WalkStep::VisitCondition(guard)),
             }
         }
-        steps.push(Step::Visit(*body));
-        steps.extend(binders.iter().filter_map(Binder::var).map(Step::Unbind));
+        steps.push(WalkStep::Visit(*body));
+        steps.extend(binders.iter().filter_map(Binder::var).map(WalkStep::Unbind));
     }
 
     fn expr(&mut self, id: ExprId) {

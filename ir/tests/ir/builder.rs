@@ -5,13 +5,13 @@ use std::cell::{RefCell, RefMut};
 use pant_ir::*;
 
 /// Makes a program of one module, in which every node spans the whole text.
-pub struct Builder {
+pub struct ProgramBuilder {
     /// Shared, so that calls can nest as the tree does.
     program: RefCell<Program>,
     pub span: Span,
 }
 
-impl Builder {
+impl ProgramBuilder {
     pub fn new() -> Self {
         let mut program = Program::default();
         let source = Source::new("test.pant", "é text");

@@ -3,13 +3,13 @@ use pant_ir::UnaryOp::*;
 use pant_ir::print::{self, Conventions, Group, Literal, Name, Printer, SourceStyle, Style, Token};
 use pant_ir::*;
 
-use crate::builder::Builder;
+use crate::builder::ProgramBuilder;
 
 /// Marks groups with `‹›` and break points with `·`, under the conventions of documents.
 #[derive(Default)]
-struct Outline(SourceStyle);
+struct GroupMarker(SourceStyle);
 
-impl Style for Outline {
+impl Style for GroupMarker {
     const CONVENTIONS: Conventions = Conventions::NOTATION;
 
     fn token(&mut self, token: Token, span: Option<Span>) {
@@ -41,13 +41,13 @@ impl Style for Outline {
     }
 }
 
-impl Builder {
+impl ProgramBuilder {
     fn source(&self, expr: ExprId) -> String {
         print::source(&self.program(), expr)
     }
 
     fn outline(&self, expr: ExprId) -> String {
-        let mut outline = Outline::default();
+        let mut outline = GroupMarker::default();
         Printer::new(&self.program(), &mut outline).expr(expr);
         outline.0.into_text()
     }
@@ -64,7 +64,7 @@ impl Builder {
 
 #[test]
 fn infix_operators_get_the_parentheses_that_keep_the_tree() {
-    let b = Builder::new();
+    let b = ProgramBuilder::new();
     let x = b.name("x");
     for (inner, outer, nested_left, nested_right) in [
         (And, And, "x and x and x", "x and (x and x)"),
@@ -86,7 +86,7 @@ fn infix_operators_get_the_parentheses_that_keep_the_tree() {
 
 #[test]
 fn only_simple_operands_stand_bare() {
-    let b = Builder::new();
+    let b = ProgramBuilder::new();
     let (f, x) = (b.name("M::f"), b.name("x"));
     let (call, not) = (b.apply(f, &[x]), b.unary(Not, x));
     let project = |tuple| b.expr(Expr::Project { tuple, index: 2 });
@@ -102,7 +102,7 @@ fn only_simple_operands_stand_bare() {
 
 #[test]
 fn open_forms_are_bare_only_where_they_cannot_take_too_much() {
-    let b = Builder::new();
+    let b = ProgramBuilder::new();
     let x = b.name("x");
     let cond = b.cond(x, x);
     let (all, all_cond) = (b.all(&[b.param("x", "T")], x), b.all(&[b.param("x", "T")], cond));
@@ -121,7 +121,7 @@ fn open_forms_are_bare_only_where_they_cannot_take_too_much() {
 
 #[test]
 fn guards_never_read_back_as_bindings() {
-    let b = Builder::new();
+    let b = ProgramBuilder::new();
     let (x, xs) = (b.name("x"), b.name("xs"));
     let member = b.binary(x, In, xs);
     for (guard, text) in [
@@ -138,14 +138,14 @@ fn guards_never_read_back_as_bindings() {
 
 #[test]
 fn strings_escape_only_what_they_must() {
-    let b = Builder::new();
+    let b = ProgramBuilder::new();
     let string = b.expr(Expr::String(b.symbol("é\"\\\n\t\r'")));
     assert_eq!(b.source(string), r#""é\"\\\n\t\r'""#);
 }
 
 #[test]
 fn statements_print_as_they_are_written() {
-    let b = Builder::new();
+    let b = ProgramBuilder::new();
     let contexts = || [b.ident("C"), b.ident("D")].into();
     let guard = Binder::Guard(b.binary(b.name("x"), In, b.name("xs")));
     let signature = || [b.param("x", "T"), guard].into();
@@ -181,7 +181,7 @@ fn statements_print_as_they_are_written() {
 
 #[test]
 fn a_chain_is_one_group_and_no_line_can_start_with_a_comparison() {
-    let b = Builder::new();
+    let b = ProgramBuilder::new();
     let x = b.name("x");
     let chain = b.binary(b.binary(x, And, x), And, b.binary(x, Greater, x));
     assert_eq!(b.outline(b.binary(chain, Implies, x)), "‹‹x·and x·and ‹x >·x›› ->·x›");
@@ -189,7 +189,7 @@ fn a_chain_is_one_group_and_no_line_can_start_with_a_comparison() {
 
 #[test]
 fn notation_drops_prefix_parentheses_and_puts_parameters_first() {
-    let b = Builder::new();
+    let b = ProgramBuilder::new();
     let x = b.name("x");
     assert_eq!(b.outline(b.unary(Not, b.unary(Not, b.apply(x, &[x])))), "~~‹x·x›");
     assert_eq!(b.outline(b.unary(Not, b.binary(x, Equal, x))), "~(‹x =·x›)");
@@ -200,7 +200,7 @@ fn notation_drops_prefix_parentheses_and_puts_parameters_first() {
 
 #[test]
 fn inferred_types_show_their_structure() {
-    let b = Builder::new();
+    let b = ProgramBuilder::new();
     let boat = b.ty(Type::Domain(b.symbol("Boat")));
     let sum = b.ty(Type::Sum([boat, TypeId::NOTHING].into()));
     let pair = b.ty(Type::Product([TypeId::NAT0, sum].into()));

@@ -2,7 +2,7 @@ use la_arena::Idx;
 use pant_ir::verify::Problem::{self, *};
 use pant_ir::*;
 
-use crate::builder::Builder;
+use crate::builder::ProgramBuilder;
 
 /// A typed module, with the ids that the tests damage:
 ///
@@ -15,7 +15,7 @@ use crate::builder::Builder;
 /// all x: T | f' x.
 /// ```
 struct Sample {
-    b: Builder,
+    b: ProgramBuilder,
     module: ModuleId,
     context: ContextId,
     domain: DeclId,
@@ -32,7 +32,7 @@ struct Sample {
 
 impl Sample {
     fn new() -> Self {
-        let b = Builder::new();
+        let b = ProgramBuilder::new();
         let (module, context) = (b.span.module, Context { name: b.ident("C"), span: b.span });
         let context = b.program().contexts.alloc(context);
         let [param_type, annotation, result] = ["T", "T", "Bool"].map(|name| b.type_name(name));

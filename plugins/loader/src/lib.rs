@@ -9,11 +9,11 @@ use pant_ir::{Backend, Console, Diagnostic, Info, OutputFile, Request, Response,
 use pant_wire::Exporter;
 use pant_wire::message::{self, Contents};
 
-use library::Library;
+use library::PluginLibrary;
 pub use search::{Candidate, SearchPath};
 
 pub struct Plugin {
-    library: Library,
+    library: PluginLibrary,
     info: Info,
 }
 
@@ -21,7 +21,7 @@ impl Plugin {
     /// Runs the library's code, so the user must have named it.
     pub fn load(path: &Path) -> Result<Self, Diagnostic> {
         let load = || {
-            let library = Library::open(path)?;
+            let library = PluginLibrary::open(path)?;
             let description = library.describe();
             let info: Info = serde_json::from_slice(&description).map_err(|error| {
                 let start: String =

@@ -7,9 +7,9 @@ use std::sync::{Mutex, PoisonError};
 use std::{mem, slice};
 
 use pant_wire::IR_VERSION;
-use pant_wire::abi::{ABI_VERSION, Bytes, Table};
+use pant_wire::abi::{ABI_VERSION, Bytes, FunctionTable};
 
-pub struct Library {
+pub struct PluginLibrary {
     describe: unsafe extern "C" fn() -> Bytes,
     run: unsafe extern "C" fn(Bytes) -> Bytes,
     release: unsafe extern "C" fn(Bytes),
@@ -17,7 +17,7 @@ pub struct Library {
     turn: Mutex<()>,
 }
 
-impl Library {
+impl PluginLibrary {
     pub fn open(path: &Path) -> Result<Self, String> {
         // A path with no folder in it would be looked for among the system's libraries.
         let path = path.canonicalize().map_err(|error| error.to_string())?;
@@ -33,9 +33,10 @@ impl Library {
             )
         })?;
         // SAFETY: the header gives this type to the symbol of this name.
-        let entry =
-            unsafe { library.get::<unsafe extern "C" fn() -> *const Table>(b"pant_plugin\0") }
-                .map(|symbol| *symbol);
+        let entry = unsafe {
+            library.get::<unsafe extern "C" fn() -> *const FunctionTable>(b"pant_plugin\0")
+        }
+        .map(|symbol| *symbol);
         // It is never unloaded, since its threads and destructors may outlive any use of it.
         mem::forget(library);
         let entry = entry.map_err(|_| "it is a library, but does not export `pant_plugin`")?;
@@ -54,17 +55,20 @@ impl Library {
             return Err(mismatch("ABI", abi_version, ABI_VERSION));
         }
         // SAFETY: in this version, the size comes next.
-        if (unsafe { table.cast::<u32>().add(1).read() } as usize) < size_of::<Table>() {
+        if (unsafe { table.cast::<u32>().add(1).read() } as usize) < size_of::<FunctionTable>() {
             return Err("its table is too small".into());
         }
         // SAFETY: the table is at least this large, and any bits are valid for its fields.
         match unsafe { table.read() } {
-            Table { ir_version, .. } if ir_version != IR_VERSION => {
+            FunctionTable { ir_version, .. } if ir_version != IR_VERSION => {
                 Err(mismatch("IR", ir_version, IR_VERSION))
             }
-            Table { describe: Some(describe), run: Some(run), release: Some(release), .. } => {
-                Ok(Self { describe, run, release, turn: Mutex::new(()) })
-            }
+            FunctionTable {
+                describe: Some(describe),
+                run: Some(run),
+                release: Some(release),
+                ..
+            } => Ok(Self { describe, run, release, turn: Mutex::new(()) }),
             _ => Err("its table lacks a function".into()),
         }
     }

@@ -15,7 +15,7 @@ macro_rules! export {
         // The name is the plugin ABI's, and a library exports it once.
         #[allow(unsafe_code)]
         #[unsafe(no_mangle)]
-        pub extern "C" fn pant_plugin() -> *const $crate::__private::Table {
+        pub extern "C" fn pant_plugin() -> *const $crate::__private::FunctionTable {
             $crate::__private::register(|| ::std::boxed::Box::new($backend))
         }
     };
@@ -23,7 +23,7 @@ macro_rules! export {
 
 #[doc(hidden)]
 pub mod __private {
-    pub use pant_wire::abi::Table;
+    pub use pant_wire::abi::FunctionTable;
 
     pub use crate::serve::register;
 }

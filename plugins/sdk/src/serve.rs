@@ -8,16 +8,16 @@ use std::sync::{LazyLock, OnceLock};
 use std::{ptr, slice};
 
 use pant_ir::{Backend, Diagnostic, Options, Request, Response, Status, Transcript};
-use pant_wire::abi::{ABI_VERSION, Bytes, Table};
+use pant_wire::abi::{ABI_VERSION, Bytes, FunctionTable};
 use pant_wire::{IR_VERSION, message};
 
 type Shared = Box<dyn Backend + Send>;
 
 static BACKEND: OnceLock<LazyLock<Shared>> = OnceLock::new();
 
-static TABLE: Table = Table {
+static TABLE: FunctionTable = FunctionTable {
     abi_version: ABI_VERSION,
-    size: size_of::<Table>() as u32,
+    size: size_of::<FunctionTable>() as u32,
     ir_version: IR_VERSION,
     describe: Some(describe),
     run: Some(run),
@@ -29,7 +29,7 @@ thread_local! {
 }
 
 /// The backend is made on first use, where a panic can be caught.
-pub fn register(make: fn() -> Shared) -> *const Table {
+pub fn register(make: fn() -> Shared) -> *const FunctionTable {
     BACKEND.get_or_init(|| LazyLock::new(make));
     // A plugin has its own copy of the standard library, so the hook of `pant` is not affected.
     panic::set_hook(Box::new(|info| LAST_PANIC.set(info.to_string().replace('\n', " "))));

@@ -11,7 +11,7 @@ pub struct Bytes {
 
 #[repr(C)]
 #[derive(Clone, Copy)]
-pub struct Table {
+pub struct FunctionTable {
     pub abi_version: u32,
     pub size: u32,
     pub ir_version: u32,

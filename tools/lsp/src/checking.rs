@@ -14,11 +14,11 @@ use crate::document::Lines;
 /// A line of `--message-format json`.
 #[derive(Deserialize)]
 #[serde(tag = "type", rename_all = "lowercase")]
-pub enum Message {
+pub enum CheckMessage {
     Diagnostic {
         message: String,
         help: Option<String>,
-        position: Option<Position>,
+        position: Option<PrintedSpan>,
     },
     Result {
         obligation: String,
@@ -26,12 +26,12 @@ pub enum Message {
         passes: bool,
         text: String,
         details: Vec<String>,
-        position: Option<Position>,
+        position: Option<PrintedSpan>,
     },
 }
 
 #[derive(Deserialize)]
-pub struct Position {
+pub struct PrintedSpan {
     file: String,
     line: u32,
     column: usize,
@@ -40,15 +40,15 @@ pub struct Position {
 }
 
 /// The number of a check, and its next message. `None` is its end.
-pub type Event = (u64, Option<Message>);
+pub type Event = (u64, Option<CheckMessage>);
 
 /// Dropping it cancels it.
-pub struct Check {
+pub struct BackgroundCheck {
     pub number: u64,
     child: Child,
 }
 
-impl Check {
+impl BackgroundCheck {
     pub fn start(mut command: Command, number: u64, events: Sender<Event>) -> io::Result<Self> {
         let mut child =
             command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
@@ -72,7 +72,7 @@ impl Check {
     }
 }
 
-impl Drop for Check {
+impl Drop for BackgroundCheck {
     fn drop(&mut self) {
         if let Ok(None) = self.child.try_wait() {
             // Asked to end, `pant` first ends its solvers. Killed, it could not.
@@ -88,16 +88,16 @@ impl Drop for Check {
     }
 }
 
-impl Message {
+impl CheckMessage {
     /// What has no place in the file itself goes on its first line. The frontend's own diagnostics,
     /// which have one, are shown already.
     pub fn into_diagnostic(self, path: &str, lines: &Lines<'_>) -> Option<Diagnostic> {
         let (code, passes, parts, position) = match self {
-            Message::Diagnostic { position: Some(_), .. } => return None,
-            Message::Diagnostic { message, help, position } => {
+            CheckMessage::Diagnostic { position: Some(_), .. } => return None,
+            CheckMessage::Diagnostic { message, help, position } => {
                 (None, false, [message].into_iter().chain(help).collect_vec(), position)
             }
-            Message::Result { obligation, verdict, passes, text, details, position } => (
+            CheckMessage::Result { obligation, verdict, passes, text, details, position } => (
                 Some(obligation),
                 passes,
                 [vec![format!("{verdict}: {text}")], details].concat(),

@@ -5,11 +5,11 @@ use lsp_types::*;
 use pant_frontend::{Analysis, BUILTIN_TYPES, KEYWORDS, Lexeme, lexemes};
 use pant_ir::{DeclKind, Module, Program};
 
-use crate::names::{Target, chapter_at, occurrences};
+use crate::names::{Named, chapter_at, occurrences};
 use crate::navigation::{doc, signature};
 use crate::workspace::Workspace;
 
-type Token<'t> = (Lexeme, &'t str, usize);
+type PlacedLexeme<'t> = (Lexeme, &'t str, usize);
 
 pub fn complete(workspace: &Workspace<'_>, params: CompletionParams) -> Option<CompletionResponse> {
     let (Analysis { program, module: id, .. }, offset) =
@@ -37,7 +37,7 @@ pub fn complete(workspace: &Workspace<'_>, params: CompletionParams) -> Option<C
     if let [.., (_, qualifier, _), (_, "::", _)] = before[..] {
         let import =
             module.imports.iter().find(|import| program[import.name.symbol] == *qualifier)?;
-        items.extend(exports(import.target?).map(Target::Decl).filter_map(item));
+        items.extend(exports(import.target?).map(Named::Decl).filter_map(item));
     } else {
         let statement = &before[before
             .iter()
@@ -60,10 +60,10 @@ pub fn complete(workspace: &Workspace<'_>, params: CompletionParams) -> Option<C
         });
         let contexts =
             program.with_imports(*id).into_iter().flat_map(|each| &program[each].contexts);
-        let targets = (params.filter(|_| is_in_body).map(Target::Var))
-            .chain(visible.map(Target::Decl))
-            .chain(contexts.filter(|_| !is_in_body).copied().map(Target::Context))
-            .chain(module.imports.iter().filter_map(|import| import.target.map(Target::Module)));
+        let targets = (params.filter(|_| is_in_body).map(Named::Var))
+            .chain(visible.map(Named::Decl))
+            .chain(contexts.filter(|_| !is_in_body).copied().map(Named::Context))
+            .chain(module.imports.iter().filter_map(|import| import.target.map(Named::Module)));
         items.extend(targets.filter_map(item));
         items.extend(BUILTIN_TYPES.iter().map(|(name, _)| plain(name, CompletionItemKind::CLASS)));
         items.extend(KEYWORDS.iter().map(|word| plain(word, CompletionItemKind::KEYWORD)));
@@ -91,7 +91,7 @@ fn section(module: &Module, offset: u32) -> (usize, bool) {
 
 /// The variables that the start of a statement has bound and not yet closed. This reads tokens,
 /// since a statement that is being typed seldom parses.
-fn bound_in<'t>(statement: &[Token<'t>]) -> Vec<Token<'t>> {
+fn bound_in<'t>(statement: &[PlacedLexeme<'t>]) -> Vec<PlacedLexeme<'t>> {
     let (mut bound, mut depths) = (Vec::new(), Vec::new());
     for (index, &token) in statement.iter().enumerate() {
         let neighbour = |at: usize| statement.get(at).map_or("", |token| token.1);
@@ -111,16 +111,14 @@ fn plain(label: &str, kind: CompletionItemKind) -> CompletionItem {
     CompletionItem { label: label.into(), kind: Some(kind), ..CompletionItem::default() }
 }
 
-fn item(program: &Program, target: Target) -> Option<CompletionItem> {
+fn item(program: &Program, target: Named) -> Option<CompletionItem> {
     let kind = match target {
-        Target::Module(_) | Target::Context(_) => CompletionItemKind::MODULE,
-        Target::Var(_) => CompletionItemKind::VARIABLE,
-        Target::Decl(decl)
-            if let DeclKind::Domain | DeclKind::Alias { .. } = program[decl].kind =>
-        {
+        Named::Module(_) | Named::Context(_) => CompletionItemKind::MODULE,
+        Named::Var(_) => CompletionItemKind::VARIABLE,
+        Named::Decl(decl) if let DeclKind::Domain | DeclKind::Alias { .. } = program[decl].kind => {
             CompletionItemKind::CLASS
         }
-        Target::Decl(_) => CompletionItemKind::FUNCTION,
+        Named::Decl(_) => CompletionItemKind::FUNCTION,
     };
     Some(CompletionItem {
         detail: Some(signature(program, target)),

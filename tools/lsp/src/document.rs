@@ -53,13 +53,13 @@ impl<'t> Lines<'t> {
 }
 
 /// A file that is open in the editor.
-pub struct Document {
+pub struct OpenDocument {
     pub uri: Uri,
     pub version: i32,
     pub source: Source,
 }
 
-impl Document {
+impl OpenDocument {
     pub fn new(uri: Uri, version: i32, text: String) -> Self {
         let mut document = Self { source: Source::new(path_of(&uri), ""), uri, version };
         document.set_text(text);

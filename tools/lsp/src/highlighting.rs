@@ -5,7 +5,7 @@ use pant_frontend::{Analysis, Lexeme, lexemes};
 use pant_ir::Program;
 
 use crate::document::Lines;
-use crate::names::{Target, chapter_of_parameter, occurrences};
+use crate::names::{Named, chapter_of_parameter, occurrences};
 use crate::workspace::Workspace;
 
 use SemanticTokenType as Type;
@@ -85,13 +85,13 @@ fn type_of(lexeme: Lexeme) -> Option<Type> {
     })
 }
 
-fn type_of_name(program: &Program, target: Target) -> Type {
+fn type_of_name(program: &Program, target: Named) -> Type {
     match target {
-        Target::Module(_) | Target::Context(_) => Type::NAMESPACE,
-        Target::Decl(decl) if program[decl].is_action() => Type::EVENT,
-        Target::Decl(decl) if program[decl].result().is_some() => Type::FUNCTION,
-        Target::Decl(_) => Type::TYPE,
-        Target::Var(var) if chapter_of_parameter(program, var).is_some() => Type::PARAMETER,
-        Target::Var(_) => Type::VARIABLE,
+        Named::Module(_) | Named::Context(_) => Type::NAMESPACE,
+        Named::Decl(decl) if program[decl].is_action() => Type::EVENT,
+        Named::Decl(decl) if program[decl].result().is_some() => Type::FUNCTION,
+        Named::Decl(_) => Type::TYPE,
+        Named::Var(var) if chapter_of_parameter(program, var).is_some() => Type::PARAMETER,
+        Named::Var(_) => Type::VARIABLE,
     }
 }

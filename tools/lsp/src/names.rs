@@ -6,7 +6,7 @@ use pant_ir::print::{Literal, Name, Printer, Role, Style, Token};
 use pant_ir::*;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Target {
+pub enum Named {
     Module(ModuleId),
     Context(ContextId),
     Decl(DeclId),
@@ -16,7 +16,7 @@ pub enum Target {
 pub struct Occurrence {
     /// Of the name alone, without a qualifier or a prime.
     pub span: Span,
-    pub target: Target,
+    pub target: Named,
 }
 
 /// What has to be renamed together. It is the same in the analysis of any module.
@@ -25,11 +25,11 @@ pub struct Identity {
     /// The file that declares it.
     pub path: String,
     pub name: String,
-    kind: Kind,
+    kind: Namespace,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Kind {
+enum Namespace {
     Module,
     Context,
     /// A type, or all the overloads of a rule.
@@ -40,7 +40,7 @@ enum Kind {
     Own(u32),
 }
 
-impl Target {
+impl Named {
     /// The name, where it is declared. A module without a header has none.
     pub fn ident(self, program: &Program) -> Option<Ident> {
         Some(match self {
@@ -54,13 +54,13 @@ impl Target {
     pub fn identity(self, program: &Program) -> Option<Identity> {
         let Ident { symbol, span } = self.ident(program)?;
         let kind = match self {
-            Self::Module(_) => Kind::Module,
-            Self::Context(_) => Kind::Context,
-            Self::Decl(decl) if !program[decl].is_action() => Kind::Declared,
+            Self::Module(_) => Namespace::Module,
+            Self::Context(_) => Namespace::Context,
+            Self::Decl(decl) if !program[decl].is_action() => Namespace::Declared,
             Self::Var(var) if let Some(chapter) = chapter_of_parameter(program, var) => {
-                Kind::Parameter(chapter)
+                Namespace::Parameter(chapter)
             }
-            Self::Decl(_) | Self::Var(_) => Kind::Own(span.start),
+            Self::Decl(_) | Self::Var(_) => Namespace::Own(span.start),
         };
         Some(Identity {
             path: program[span.module].source.path.clone(),
@@ -100,10 +100,10 @@ pub fn occurrences(program: &Program, id: ModuleId) -> Vec<Occurrence> {
     };
     let modules = module.header.iter().map(|header| (header.name, id)).chain(imports);
     let contexts =
-        module.contexts.iter().map(|&context| (program[context].name, Target::Context(context)));
+        module.contexts.iter().map(|&context| (program[context].name, Named::Context(context)));
     let actions = module.declarations().filter(|&decl| program[decl].is_action());
-    let named = modules.map(|(name, module)| (name, Target::Module(module))).chain(contexts);
-    let named = named.chain(actions.map(|decl| (program[decl].name, Target::Decl(decl))));
+    let named = modules.map(|(name, module)| (name, Named::Module(module))).chain(contexts);
+    let named = named.chain(actions.map(|decl| (program[decl].name, Named::Decl(decl))));
     finder.found.extend(named.map(|(name, target)| Occurrence { span: name.span, target }));
 
     let mut printer = Printer::new(program, &mut finder);
@@ -132,15 +132,15 @@ impl Style for Finder<'_> {
     fn name(&mut self, name: Name<'_>) {
         let Some(whole) = name.span else { return };
         let target = match (name.referent, name.role) {
-            (Some(Referent::Var(var)), _) => Some(Target::Var(var)),
-            (Some(Referent::Rule(decl) | Referent::Type(decl)), _) => Some(Target::Decl(decl)),
-            (None, Role::Context) => self.contexts.get(name.text).copied().map(Target::Context),
+            (Some(Referent::Var(var)), _) => Some(Named::Var(var)),
+            (Some(Referent::Rule(decl) | Referent::Type(decl)), _) => Some(Named::Decl(decl)),
+            (None, Role::Context) => self.contexts.get(name.text).copied().map(Named::Context),
             (None, _) => None,
         };
         let written = &self.text[whole.range()];
         let module = name
             .qualifier
-            .and_then(|it| Some((written.find(it)?, it, Target::Module(*self.modules.get(it)?))));
+            .and_then(|it| Some((written.find(it)?, it, Named::Module(*self.modules.get(it)?))));
         let own = target.and_then(|target| Some((written.rfind(name.text)?, name.text, target)));
         self.found.extend(module.into_iter().chain(own).map(|(at, text, target)| {
             let start = whole.start + at as u32;

@@ -6,28 +6,28 @@ use pant_frontend::Analysis;
 use pant_ir::{DeclKind, DocId, Program, Span, print};
 
 use crate::document::Lines;
-use crate::names::{Identity, Target, occurrence_at, occurrences};
+use crate::names::{Identity, Named, occurrence_at, occurrences};
 use crate::workspace::Workspace;
 
 /// A target as it is declared.
-pub fn signature(program: &Program, target: Target) -> String {
+pub fn signature(program: &Program, target: Named) -> String {
     let name = target.ident(program).map_or("", |ident| &program[ident.symbol]);
     match target {
-        Target::Module(_) => format!("module {name}."),
-        Target::Context(_) => format!("context {name}."),
-        Target::Decl(decl) => print::source_with(program, |printer| printer.decl(decl)),
-        Target::Var(var) => match program[var].annotation {
+        Named::Module(_) => format!("module {name}."),
+        Named::Context(_) => format!("context {name}."),
+        Named::Decl(decl) => print::source_with(program, |printer| printer.decl(decl)),
+        Named::Var(var) => match program[var].annotation {
             Some(_) => print::source_with(program, |printer| printer.variable(var)),
             None => format!("{name}: {}", program.type_text(program.var_type(var))),
         },
     }
 }
 
-pub fn doc(program: &Program, target: Target) -> Option<String> {
+pub fn doc(program: &Program, target: Named) -> Option<String> {
     let doc: Option<DocId> = match target {
-        Target::Module(module) => program[module].doc,
-        Target::Decl(decl) => program[decl].doc,
-        Target::Context(_) | Target::Var(_) => None,
+        Named::Module(module) => program[module].doc,
+        Named::Decl(decl) => program[decl].doc,
+        Named::Context(_) | Named::Var(_) => None,
     };
     Some(program[doc?].paragraphs.join("\n\n"))
 }
@@ -94,7 +94,7 @@ pub fn outline(
     let contexts = module
         .contexts
         .iter()
-        .map(|&id| (Target::Context(id), SymbolKind::NAMESPACE, program[id].span));
+        .map(|&id| (Named::Context(id), SymbolKind::NAMESPACE, program[id].span));
     let decls = module.chapters.iter().flat_map(|chapter| {
         chapter.head.iter().map(|&decl| {
             let (own, last) = (program[decl].span, chapter.checks.last().or(chapter.body.last()));
@@ -106,7 +106,7 @@ pub fn outline(
                     (SymbolKind::EVENT, last.map_or(own, |&prop| own.to(program[prop].span)))
                 }
             };
-            (Target::Decl(decl), kind, span)
+            (Named::Decl(decl), kind, span)
         })
     });
     let symbols = contexts.chain(decls).filter_map(|(target, kind, span)| {

@@ -46,13 +46,13 @@ pub fn rename(
             let edits =
                 uses.iter().map(|(span, _)| TextEdit::new(lines.range(span.range()), new.clone()));
             changes.extend(workspace.uri(&source.path).map(|uri| (uri, edits.collect())));
-            before.push(Shape::of(&analysis));
+            before.push(Fingerprint::of(&analysis));
             edited.push(Source::new(&source.path, text));
         }
     }
     let all: Vec<_> = edited.iter().cloned().chain(unsaved).collect();
     for (source, before) in edited.into_iter().zip(before) {
-        let after = Shape::of(&workspace.host.analyse(source, &all));
+        let after = Fingerprint::of(&workspace.host.analyse(source, &all));
         if after.lexemes != before.lexemes {
             return Err(format!("`{new}` is not the kind of name that `{old}` is"));
         }
@@ -65,14 +65,14 @@ pub fn rename(
 
 /// What renaming must leave as it is.
 #[derive(PartialEq)]
-struct Shape {
+struct Fingerprint {
     lexemes: Vec<pant_frontend::Lexeme>,
     /// For each name, the first one in the module that stands for the same thing.
     firsts: Vec<usize>,
     errors: usize,
 }
 
-impl Shape {
+impl Fingerprint {
     fn of(Analysis { program, module, diagnostics }: &Analysis) -> Self {
         let (names, mut seen) = (occurrences(program, *module), HashMap::new());
         let firsts = names

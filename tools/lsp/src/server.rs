@@ -10,19 +10,19 @@ use lsp_types::request::{self, Request as _};
 use lsp_types::*;
 use serde_json::{Value, json};
 
-use crate::checking::{self, Check, Event};
-use crate::document::{Document, Lines, file_of, path_of};
+use crate::checking::{self, BackgroundCheck, Event};
+use crate::document::{Lines, OpenDocument, file_of, path_of};
 use crate::workspace::Workspace;
 use crate::{Host, completion, diagnostics, highlighting, navigation, rename};
 
 /// What is known of one open document.
 #[derive(Default)]
-struct Status {
+struct DocumentStatus {
     /// The frontend's diagnostics; absent while they are out of date.
     own: Option<Vec<Diagnostic>>,
     /// The paths of the modules that it imports. It is `None` if one could not be found.
     imports: Option<Vec<String>>,
-    check: Option<Check>,
+    check: Option<BackgroundCheck>,
     results: Vec<Diagnostic>,
     is_published: bool,
 }
@@ -30,7 +30,7 @@ struct Status {
 struct Server<'h> {
     connection: Connection,
     workspace: Workspace<'h>,
-    statuses: BTreeMap<String, Status>,
+    statuses: BTreeMap<String, DocumentStatus>,
     events: Sender<Event>,
     checks_started: u64,
     checks_on_save: bool,
@@ -156,9 +156,10 @@ impl Server<'_> {
                 let DidOpenTextDocumentParams { text_document: opened } =
                     serde_json::from_value(params).ok()?;
                 let path = path_of(&opened.uri);
-                self.workspace
-                    .documents
-                    .insert(path.clone(), Document::new(opened.uri, opened.version, opened.text));
+                self.workspace.documents.insert(
+                    path.clone(),
+                    OpenDocument::new(opened.uri, opened.version, opened.text),
+                );
                 self.statuses.entry(path.clone()).or_default();
                 self.outdate(&path);
             }
@@ -234,7 +235,7 @@ impl Server<'_> {
     fn publish(&mut self) {
         let mut unpublished = Vec::new();
         for (path, status) in self.statuses.iter_mut().filter(|(_, status)| !status.is_published) {
-            let Document { uri, version, .. } = &self.workspace.documents[path];
+            let OpenDocument { uri, version, .. } = &self.workspace.documents[path];
             if let Some(analysis) =
                 status.own.is_none().then(|| self.workspace.analyse(uri)).flatten()
             {
@@ -261,7 +262,7 @@ impl Server<'_> {
         let earlier = self.statuses.get_mut(&path)?.check.take();
         self.end_check(earlier);
         self.checks_started += 1;
-        let check = Check::start(command, self.checks_started, self.events.clone());
+        let check = BackgroundCheck::start(command, self.checks_started, self.events.clone());
         let check = check
             .map_err(|error| self.warn(format!("pant --check could not start: {error}")))
             .ok()?;
@@ -283,15 +284,16 @@ impl Server<'_> {
     }
 
     fn on_check(&mut self, (number, message): Event) {
-        let is_its =
-            |status: &Status| status.check.as_ref().is_some_and(|check| check.number == number);
+        let is_its = |status: &DocumentStatus| {
+            status.check.as_ref().is_some_and(|check| check.number == number)
+        };
         let Some((path, status)) = self.statuses.iter_mut().find(|(_, status)| is_its(status))
         else {
             return;
         };
         if let Some(message) = message {
             let lines = Lines::new(self.workspace.documents[path].source.text());
-            status.results.extend(checking::Message::into_diagnostic(message, path, &lines));
+            status.results.extend(checking::CheckMessage::into_diagnostic(message, path, &lines));
             status.is_published = false;
             return;
         }
@@ -303,14 +305,14 @@ impl Server<'_> {
         self.end_check(check);
     }
 
-    fn end_check(&self, check: Option<Check>) {
+    fn end_check(&self, check: Option<BackgroundCheck>) {
         check
             .iter()
             .filter(|_| self.shows_progress)
             .for_each(|it| self.progress(it, json!({ "kind": "end" })));
     }
 
-    fn progress(&self, check: &Check, value: Value) {
+    fn progress(&self, check: &BackgroundCheck, value: Value) {
         let method = notification::Progress::METHOD.into();
         self.send(Notification::new(method, json!({ "token": token(check), "value": value })));
     }
@@ -323,6 +325,6 @@ impl Server<'_> {
     }
 }
 
-fn token(check: &Check) -> String {
+fn token(check: &BackgroundCheck) -> String {
     format!("check-{}", check.number)
 }

@@ -9,17 +9,17 @@ use pant_frontend::Analysis;
 use pant_ir::{Program, Source, Span};
 
 use crate::Host;
-use crate::document::{Document, Lines, path_of, uri_of};
+use crate::document::{Lines, OpenDocument, path_of, uri_of};
 
 pub struct Workspace<'h> {
     pub host: &'h dyn Host,
     pub folders: Vec<PathBuf>,
     /// By path.
-    pub documents: BTreeMap<String, Document>,
+    pub documents: BTreeMap<String, OpenDocument>,
 }
 
 impl Workspace<'_> {
-    pub fn document(&self, uri: &Uri) -> Option<&Document> {
+    pub fn document(&self, uri: &Uri) -> Option<&OpenDocument> {
         self.documents.get(&path_of(uri))
     }
 

@@ -4,9 +4,9 @@ use itertools::Itertools;
 use pant_frontend::{Lexeme, Sources, analyse, lexemes};
 use pant_ir::{DeclKind, Diagnostic, Program, Source, Span, Stage, TypeExprId, TypeExprKind};
 
-use crate::Outcome;
+use crate::Fallible;
 use crate::callable::Callable;
-use crate::types::{Numeric, Type};
+use crate::types::{JsType, Numeric};
 
 #[derive(Default)]
 pub struct Annotations {
@@ -30,7 +30,7 @@ fn continues(line: &str) -> bool {
 }
 
 impl Annotations {
-    pub fn of(callable: Callable<'_>) -> Outcome<Self> {
+    pub fn of(callable: Callable<'_>) -> Fallible<Self> {
         let (syntax, mut all) = (callable.file.syntax, Self::default());
         let mut block: Option<(String, Span)> = None;
         // The claim that the next line may continue, and whether a blank line has come since.
@@ -86,9 +86,9 @@ impl Annotations {
 
     pub fn retype<'a>(
         &self,
-        signature: &mut [(&str, Type<'a>)],
-        opaque: &mut dyn FnMut(&str) -> Type<'a>,
-    ) -> Outcome<()> {
+        signature: &mut [(&str, JsType<'a>)],
+        opaque: &mut dyn FnMut(&str) -> JsType<'a>,
+    ) -> Fallible<()> {
         for (text, span) in &self.types {
             let misspelt = || malformed("expected `@pant-type name: Type`", *span);
             let (name, written) = text.split_once(':').ok_or_else(misspelt)?;
@@ -122,22 +122,26 @@ impl Annotations {
 /// A written type says what a number or an opaque value is, and must otherwise agree with
 /// TypeScript's.
 fn refined<'a>(
-    own: &Type<'a>,
+    own: &JsType<'a>,
     program: &Program,
     written: TypeExprId,
-    opaque: &mut dyn FnMut(&str) -> Type<'a>,
-) -> Option<Type<'a>> {
-    let mut part = |own: &Type<'a>, written| refined(own, program, written, opaque);
+    opaque: &mut dyn FnMut(&str) -> JsType<'a>,
+) -> Option<JsType<'a>> {
+    let mut part = |own: &JsType<'a>, written| refined(own, program, written, opaque);
     Some(match (&program[written].kind, own) {
-        (&TypeExprKind::List(element), Type::Array(own)) => Type::Array(part(own, element)?.into()),
-        (&TypeExprKind::List(element), Type::Set(own)) => Type::Set(part(own, element)?.into()),
-        (&TypeExprKind::List(element), Type::Opaque(_)) => Type::Array(part(own, element)?.into()),
-        (&TypeExprKind::List(element), Type::Optional(own, absence)) => {
+        (&TypeExprKind::List(element), JsType::Array(own)) => {
+            JsType::Array(part(own, element)?.into())
+        }
+        (&TypeExprKind::List(element), JsType::Set(own)) => JsType::Set(part(own, element)?.into()),
+        (&TypeExprKind::List(element), JsType::Opaque(_)) => {
+            JsType::Array(part(own, element)?.into())
+        }
+        (&TypeExprKind::List(element), JsType::Optional(own, absence)) => {
             part(own, element)?.or_absent(*absence)
         }
-        (_, Type::Optional(own, absence)) => part(own, written)?.or_absent(*absence),
-        (TypeExprKind::Product(parts), Type::Tuple(own)) if parts.len() == own.len() => {
-            Type::Tuple(
+        (_, JsType::Optional(own, absence)) => part(own, written)?.or_absent(*absence),
+        (TypeExprKind::Product(parts), JsType::Tuple(own)) if parts.len() == own.len() => {
+            JsType::Tuple(
                 own.iter()
                     .zip(parts)
                     .map(|(own, &written)| part(own, written))
@@ -147,13 +151,18 @@ fn refined<'a>(
         (TypeExprKind::Name(path), _) => {
             let name = &program[path.name];
             let numbers =
-                [Numeric::Nat, Numeric::Nat0, Numeric::Int, Numeric::Real].map(Type::Number);
+                [Numeric::Nat, Numeric::Nat0, Numeric::Int, Numeric::Real].map(JsType::Number);
             match (
-                numbers.into_iter().chain([Type::String, Type::Bool]).find(|it| it.word() == name),
+                numbers
+                    .into_iter()
+                    .chain([JsType::String, JsType::Bool])
+                    .find(|it| it.word() == name),
                 own,
             ) {
-                (Some(new), _) if matches!(own, Type::Opaque(_)) || new.join(own).is_some() => new,
-                (None, Type::Opaque(_)) => opaque(name),
+                (Some(new), _) if matches!(own, JsType::Opaque(_)) || new.join(own).is_some() => {
+                    new
+                }
+                (None, JsType::Opaque(_)) => opaque(name),
                 _ => (own.word() == name).then(|| own.clone())?,
             }
         }

@@ -12,19 +12,19 @@ use pant_ir::{
     Backend, Console, Expr, Info, ModuleId, Options, Program, Request, Response, Source, Stage,
 };
 
-use crate::Refusal;
+use crate::Untranslatable;
 
 /// Seconds for each obligation of a second check, unless the user gave a `--timeout`.
 const TIMEOUT: &str = "2";
 
 /// The checker, with details added to its results.
-pub struct Qualified {
+pub struct QualifyingChecker {
     pub checker: Box<dyn Verifier>,
     /// The module with `number` as `Real`, unless that is the one being checked.
-    pub with_fractions: Option<Result<Source, Box<Refusal>>>,
+    pub with_fractions: Option<Result<Source, Box<Untranslatable>>>,
 }
 
-impl Backend for Qualified {
+impl Backend for QualifyingChecker {
     fn info(&self) -> Info {
         self.checker.info()
     }
@@ -34,7 +34,7 @@ impl Backend for Qualified {
     }
 }
 
-impl Verifier for Qualified {
+impl Verifier for QualifyingChecker {
     fn flags(&self) -> &'static [Flag] {
         self.checker.flags()
     }
@@ -50,7 +50,7 @@ impl Verifier for Qualified {
 type Goals = Vec<(usize, Outcome)>;
 
 struct Annotator<'a> {
-    owner: &'a Qualified,
+    owner: &'a QualifyingChecker,
     request: &'a Request<'a>,
     console: &'a dyn ResultSink,
     fractions: OnceLock<Goals>,

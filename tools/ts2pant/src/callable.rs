@@ -5,20 +5,20 @@ use oxc_ast::ast::{
     Statement, TSType, TSTypeAnnotation, TSTypeParameterDeclaration,
 };
 
-use crate::files::{File, Found, Item};
+use crate::files::{Declared, Located, SourceFile};
 
 #[derive(Clone, Copy)]
 pub struct Callable<'a> {
-    pub file: File<'a>,
+    pub file: SourceFile<'a>,
     pub name: &'a str,
     /// Where its first overload starts.
     pub start: u32,
     pub params: &'a FormalParameters<'a>,
     pub generics: Option<&'a TSTypeParameterDeclaration<'a>>,
     pub result: Option<&'a TSType<'a>>,
-    pub body: Option<Body<'a>>,
+    pub body: Option<CallableBody<'a>>,
     /// The class whose instance is `this`.
-    pub owner: Option<Found<'a>>,
+    pub owner: Option<Located<'a>>,
     /// Whether it is `async` or a generator.
     pub suspends: bool,
     pub is_decorated: bool,
@@ -29,13 +29,18 @@ pub struct Callable<'a> {
 }
 
 #[derive(Clone, Copy)]
-pub enum Body<'a> {
+pub enum CallableBody<'a> {
     Block(&'a [Statement<'a>]),
     Expression(&'a Expression<'a>),
 }
 
 impl<'a> Callable<'a> {
-    pub fn function(file: File<'a>, name: &'a str, start: u32, function: &'a Function<'a>) -> Self {
+    pub fn function(
+        file: SourceFile<'a>,
+        name: &'a str,
+        start: u32,
+        function: &'a Function<'a>,
+    ) -> Self {
         Self {
             file,
             name,
@@ -43,7 +48,7 @@ impl<'a> Callable<'a> {
             params: &function.params,
             generics: function.type_parameters.as_deref(),
             result: annotated(&function.return_type),
-            body: function.body.as_ref().map(|body| Body::Block(&body.statements)),
+            body: function.body.as_ref().map(|body| CallableBody::Block(&body.statements)),
             owner: None,
             suspends: function.r#async || function.generator,
             is_decorated: false,
@@ -53,7 +58,7 @@ impl<'a> Callable<'a> {
     }
 
     pub fn literal(
-        file: File<'a>,
+        file: SourceFile<'a>,
         name: &'a str,
         start: u32,
         expression: &'a Expression<'a>,
@@ -67,8 +72,8 @@ impl<'a> Callable<'a> {
             _ => return None,
         };
         let body = match &arrow.body {
-            ArrowFunctionBody::FunctionBody(body) => Body::Block(&body.statements),
-            body => Body::Expression(body.to_expression()),
+            ArrowFunctionBody::FunctionBody(body) => CallableBody::Block(&body.statements),
+            body => CallableBody::Expression(body.to_expression()),
         };
         Some(Self {
             file,
@@ -87,10 +92,10 @@ impl<'a> Callable<'a> {
     }
 
     /// The implementation among the declarations of a name, or else its only signature.
-    pub fn among(found: &[Found<'a>], name: &'a str) -> Option<Self> {
-        let all = found.iter().filter_map(|&Found { file, item, start }| match item {
-            Item::Function(function) => Some(Self::function(file, name, start, function)),
-            Item::Constant(constant) => {
+    pub fn among(found: &[Located<'a>], name: &'a str) -> Option<Self> {
+        let all = found.iter().filter_map(|&Located { file, item, start }| match item {
+            Declared::Function(function) => Some(Self::function(file, name, start, function)),
+            Declared::Constant(constant) => {
                 let own = Self::literal(file, name, start, constant.init.as_ref()?)?;
                 // In `const f = function f() {…}` both names mean the same.
                 let outer = constant.id.get_identifier_name().map(|it| it.as_str());
@@ -109,11 +114,11 @@ impl<'a> Callable<'a> {
 
     /// A method or getter that the class itself declares.
     pub fn method(
-        class: Found<'a>,
+        class: Located<'a>,
         name: &'a str,
         is_wanted: impl Fn(&MethodDefinition<'_>) -> bool,
     ) -> Option<Self> {
-        let Item::Class(declaration) = class.item else { return None };
+        let Declared::Class(declaration) = class.item else { return None };
         let named = declaration.body.body.iter().filter_map(|element| match element {
             ClassElement::MethodDefinition(it) if class.file.key_name(&it.key) == Some(name) => {
                 Some(it)

@@ -13,19 +13,19 @@ use oxc_span::{GetSpan, SourceType, Span};
 use pant_ir::{Diagnostic, Module, ModuleId};
 use rustc_hash::FxHashMap;
 
-use crate::Outcome;
+use crate::Fallible;
 use crate::redefinitions::Redefinitions;
-use crate::term::Terms;
+use crate::term::TermBuilder;
 
 #[derive(Clone, Copy)]
-pub struct File<'a> {
+pub struct SourceFile<'a> {
     /// Holds its text, for diagnostics.
     id: ModuleId,
     path: &'a str,
     pub syntax: &'a Program<'a>,
 }
 
-impl<'a> File<'a> {
+impl<'a> SourceFile<'a> {
     pub fn text(self, span: Span) -> &'a str {
         span.source_text(self.syntax.source_text)
     }
@@ -63,7 +63,7 @@ fn public(name: &str) -> Option<&str> {
 }
 
 #[derive(Clone, Copy)]
-pub enum Item<'a> {
+pub enum Declared<'a> {
     Function(&'a Function<'a>),
     Constant(&'a VariableDeclarator<'a>),
     /// Something that is not followed, but hides a global of its name.
@@ -80,25 +80,25 @@ pub enum Item<'a> {
 }
 
 #[derive(Clone, Copy)]
-pub struct Found<'a> {
-    pub file: File<'a>,
-    pub item: Item<'a>,
+pub struct Located<'a> {
+    pub file: SourceFile<'a>,
+    pub item: Declared<'a>,
     /// Where its statement starts, and so where its JSDoc ends.
     pub start: u32,
 }
 
-pub struct Files<'a> {
+pub struct SourceFiles<'a> {
     allocator: &'a Allocator,
-    terms: &'a Terms,
-    loaded: FxHashMap<PathBuf, File<'a>>,
+    terms: &'a TermBuilder,
+    loaded: FxHashMap<PathBuf, SourceFile<'a>>,
     /// The exports that are being looked for, since files may export from each other.
     sought: Vec<(ModuleId, String)>,
     /// Those in the files that have been loaded.
     pub redefinitions: Redefinitions<'a>,
 }
 
-impl<'a> Files<'a> {
-    pub fn new(allocator: &'a Allocator, terms: &'a Terms) -> Self {
+impl<'a> SourceFiles<'a> {
+    pub fn new(allocator: &'a Allocator, terms: &'a TermBuilder) -> Self {
         Self {
             allocator,
             terms,
@@ -108,7 +108,7 @@ impl<'a> Files<'a> {
         }
     }
 
-    pub fn load(&mut self, path: &Path) -> Outcome<File<'a>> {
+    pub fn load(&mut self, path: &Path) -> Fallible<SourceFile<'a>> {
         let key = path.canonicalize().unwrap_or_else(|_| path.into());
         if let Some(&file) = self.loaded.get(&key) {
             return Ok(file);
@@ -126,7 +126,7 @@ impl<'a> Files<'a> {
         let parsed = parser
             .with_options(ParseOptions { preserve_parens: false, ..ParseOptions::default() })
             .parse();
-        let file = File { id, path: name, syntax: self.allocator.alloc(parsed.program) };
+        let file = SourceFile { id, path: name, syntax: self.allocator.alloc(parsed.program) };
         if let Some(error) = parsed.diagnostics.iter().next() {
             let start = error.labels.first().map_or(0, |label| label.offset());
             return Err(Diagnostic::error("syntax", error.message.to_string())
@@ -138,7 +138,7 @@ impl<'a> Files<'a> {
     }
 
     /// Every declaration of a name: a type may share it with a value, and a function has overloads.
-    pub fn find(&mut self, file: File<'a>, name: &str) -> Outcome<Vec<Found<'a>>> {
+    pub fn find(&mut self, file: SourceFile<'a>, name: &str) -> Fallible<Vec<Located<'a>>> {
         let mut found = Vec::new();
         for statement in &file.syntax.body {
             found.extend(declared(file, statement, name));
@@ -154,7 +154,7 @@ impl<'a> Files<'a> {
                 };
                 found.extend(self.import(file, &import.source, exported)?);
                 if found.is_empty() {
-                    found.push(Found { file, item: Item::Other, start: import.span.start });
+                    found.push(Located { file, item: Declared::Other, start: import.span.start });
                 }
             }
         }
@@ -164,10 +164,10 @@ impl<'a> Files<'a> {
     /// Like [`Self::find`], for `namespace.name` after `import * as namespace`.
     pub fn find_in(
         &mut self,
-        file: File<'a>,
+        file: SourceFile<'a>,
         namespace: &str,
         name: &'a str,
-    ) -> Outcome<Vec<Found<'a>>> {
+    ) -> Fallible<Vec<Located<'a>>> {
         let is_wanted = |specifier: &ImportDeclarationSpecifier<'_>| match specifier {
             ImportDeclarationSpecifier::ImportNamespaceSpecifier(it) => it.local.name == namespace,
             _ => false,
@@ -183,13 +183,17 @@ impl<'a> Files<'a> {
 
     fn import(
         &mut self,
-        from: File<'a>,
+        from: SourceFile<'a>,
         source: &'a StringLiteral<'a>,
         name: &'a str,
-    ) -> Outcome<Vec<Found<'a>>> {
+    ) -> Fallible<Vec<Located<'a>>> {
         let package = source.value.as_str();
         if !package.starts_with('.') {
-            return Ok(vec![Found { file: from, item: Item::Foreign { package, name }, start: 0 }]);
+            return Ok(vec![Located {
+                file: from,
+                item: Declared::Foreign { package, name },
+                start: 0,
+            }]);
         }
         // Node follows a link to the importing file before it looks beside it.
         let own = Path::new(from.path);
@@ -210,7 +214,7 @@ impl<'a> Files<'a> {
         found
     }
 
-    fn exported(&mut self, file: File<'a>, name: &'a str) -> Outcome<Vec<Found<'a>>> {
+    fn exported(&mut self, file: SourceFile<'a>, name: &'a str) -> Fallible<Vec<Located<'a>>> {
         let local = |all: &'a [ExportSpecifier<'a>]| {
             all.iter().find(|it| it.exported.name() == name).map(|it| it.local.name().as_str())
         };
@@ -267,21 +271,25 @@ fn candidates(specifier: &str) -> Vec<String> {
     endings.iter().map(|ending| format!("{stem}{ending}")).collect()
 }
 
-fn declared<'a>(file: File<'a>, statement: &'a Statement<'a>, name: &str) -> Option<Found<'a>> {
+fn declared<'a>(
+    file: SourceFile<'a>,
+    statement: &'a Statement<'a>,
+    name: &str,
+) -> Option<Located<'a>> {
     let is_named = |id: Option<&BindingIdentifier<'_>>| id.is_some_and(|id| id.name == name);
-    let found = |item| Found { file, item, start: statement.span().start };
+    let found = |item| Located { file, item, start: statement.span().start };
     let declaration = match statement {
         Statement::ExportDeclaration(export) => &export.declaration,
         Statement::ExportDefaultDeclaration(export) => {
             let (id, item) = match &export.declaration {
                 ExportDefaultDeclarationKind::FunctionDeclaration(it) => {
-                    (it.id.as_ref(), Item::Function(it))
+                    (it.id.as_ref(), Declared::Function(it))
                 }
                 ExportDefaultDeclarationKind::ClassDeclaration(it) => {
-                    (it.id.as_ref(), Item::Class(it))
+                    (it.id.as_ref(), Declared::Class(it))
                 }
                 ExportDefaultDeclarationKind::TSInterfaceDeclaration(it) => {
-                    (Some(&it.id), Item::Interface(it))
+                    (Some(&it.id), Declared::Interface(it))
                 }
                 _ => return None,
             };
@@ -295,17 +303,21 @@ fn declared<'a>(file: File<'a>, statement: &'a Statement<'a>, name: &str) -> Opt
                 it.id.get_binding_identifiers().into_iter().any(|id| is_named(Some(id)))
             })?;
             let is_constant = all.kind.is_const() && own.id.is_binding_identifier();
-            return Some(found(if is_constant { Item::Constant(own) } else { Item::Other }));
+            return Some(found(if is_constant {
+                Declared::Constant(own)
+            } else {
+                Declared::Other
+            }));
         }
-        Declaration::FunctionDeclaration(it) => Item::Function(it),
-        Declaration::ClassDeclaration(it) => Item::Class(it),
-        Declaration::TSInterfaceDeclaration(it) => Item::Interface(it),
-        Declaration::TSTypeAliasDeclaration(it) => Item::Alias(it),
-        Declaration::TSEnumDeclaration(it) => Item::Enum(it),
+        Declaration::FunctionDeclaration(it) => Declared::Function(it),
+        Declaration::ClassDeclaration(it) => Declared::Class(it),
+        Declaration::TSInterfaceDeclaration(it) => Declared::Interface(it),
+        Declaration::TSTypeAliasDeclaration(it) => Declared::Alias(it),
+        Declaration::TSEnumDeclaration(it) => Declared::Enum(it),
         Declaration::TSNamespaceDeclaration(it) => {
-            return is_named(Some(&it.id)).then(|| found(Item::Other));
+            return is_named(Some(&it.id)).then(|| found(Declared::Other));
         }
-        Declaration::TSImportEqualsDeclaration(_) => Item::Other,
+        Declaration::TSImportEqualsDeclaration(_) => Declared::Other,
         Declaration::TSExternalModuleDeclaration(_) | Declaration::TSGlobalDeclaration(_) => {
             return None;
         }

@@ -24,42 +24,46 @@ use pant_frontend::{Analysis, Sources, analyse};
 use pant_ir::{Diagnostic, Program, Severity, Source, Span, Stage};
 
 use crate::annotations::Annotations;
-pub use crate::assumptions::Qualified;
+pub use crate::assumptions::QualifyingChecker;
 use crate::callable::Callable;
 use crate::claims::Caveats;
-use crate::files::{File, Files};
-use crate::term::Terms;
+use crate::files::{SourceFile, SourceFiles};
+use crate::term::TermBuilder;
 use crate::translate::{Translation, Translator};
 pub use crate::types::Numeric;
 
-type Outcome<T> = Result<T, Diagnostic>;
+type Fallible<T> = Result<T, Diagnostic>;
 
 #[derive(Clone, Copy)]
-pub struct Options {
+pub struct TranslationOptions {
     /// What `number` is.
     pub numeric: Numeric,
     pub with_body: bool,
 }
 
 /// An error, and a program whose modules hold the text of the TypeScript files.
-pub struct Refusal(pub Diagnostic, pub Program);
+pub struct Untranslatable(pub Diagnostic, pub Program);
 
 /// The module for a function or a `Class.method`. It type-checks.
-pub fn translate(path: &Path, function: &str, options: Options) -> Result<Source, Box<Refusal>> {
-    let (allocator, terms) = (Allocator::default(), Terms::new());
+pub fn translate(
+    path: &Path,
+    function: &str,
+    options: TranslationOptions,
+) -> Result<Source, Box<Untranslatable>> {
+    let (allocator, terms) = (Allocator::default(), TermBuilder::new());
     let text = module_text(&allocator, &terms, path, function, options);
     text.map(|text| Source::new(format!("<{function}>"), text))
-        .map_err(|error| Refusal(error, terms.program.take()).into())
+        .map_err(|error| Untranslatable(error, terms.program.take()).into())
 }
 
 fn module_text<'a>(
     allocator: &'a Allocator,
-    terms: &'a Terms,
+    terms: &'a TermBuilder,
     path: &Path,
     function: &'a str,
-    options: Options,
-) -> Outcome<String> {
-    let mut files = Files::new(allocator, terms);
+    options: TranslationOptions,
+) -> Fallible<String> {
+    let mut files = SourceFiles::new(allocator, terms);
     let file = files.load(path)?;
     let callable = find(&mut files, file, function)?.ok_or_else(|| {
         Diagnostic::error(
@@ -99,7 +103,7 @@ fn module_text<'a>(
 type Claim = (String, Span);
 
 /// Type-checks a module with a `check` block, and gives where each claim starts in it.
-fn with_claims(module: &str, claims: &[Claim], function: Span) -> Outcome<(Analysis, Vec<u32>)> {
+fn with_claims(module: &str, claims: &[Claim], function: Span) -> Fallible<(Analysis, Vec<u32>)> {
     let mut text = module.to_owned() + if claims.is_empty() { "" } else { "check\n" };
     let mut starts = Vec::new();
     for (claim, _) in claims {
@@ -127,7 +131,7 @@ fn guarded_claims(
     (Analysis { mut program, module, .. }, starts): (Analysis, Vec<u32>),
     claims: &[Claim],
     caveats: &Caveats,
-) -> Outcome<Vec<Claim>> {
+) -> Fallible<Vec<Claim>> {
     let goals = program[module].chapters.iter().flat_map(|it| it.checks.clone()).collect_vec();
     let each = goals.into_iter().map(|goal| {
         let (expr, written) = (program[goal].expr, program[goal].span);
@@ -150,10 +154,10 @@ fn untranslatable(what: &str, at: Span) -> Diagnostic {
 }
 
 fn find<'a>(
-    files: &mut Files<'a>,
-    file: File<'a>,
+    files: &mut SourceFiles<'a>,
+    file: SourceFile<'a>,
     function: &'a str,
-) -> Outcome<Option<Callable<'a>>> {
+) -> Fallible<Option<Callable<'a>>> {
     Ok(match function.split_once('.') {
         Some((class, method)) => files.find(file, class)?.into_iter().find_map(|class| {
             [false, true].into_iter().find_map(|is_static| {

@@ -6,11 +6,11 @@ use std::process::ExitCode;
 use clap::Parser;
 use pant_ir::Status;
 use pantagruel::Session;
-use ts2pant::{Numeric, Options, Qualified, Refusal};
+use ts2pant::{Numeric, QualifyingChecker, TranslationOptions, Untranslatable};
 
 #[derive(Parser)]
 #[command(version, about)]
-struct Cli {
+struct Ts2PantFlags {
     /// A TypeScript file
     file: PathBuf,
 
@@ -35,22 +35,23 @@ struct Cli {
 }
 
 fn main() -> ExitCode {
-    let cli = Cli::parse();
-    let options = Options { numeric: cli.numeric_type, with_body: !cli.no_body };
+    let cli = Ts2PantFlags::parse();
+    let options = TranslationOptions { numeric: cli.numeric_type, with_body: !cli.no_body };
     let flags = ["pant", "--check"].into_iter().chain(cli.pant_flags.iter().map(String::as_str));
     Session::new(flags).run(|session| match ts2pant::translate(&cli.file, &cli.function, options) {
         Ok(module) if cli.check => {
-            let real = Options { numeric: Numeric::Real, ..options };
+            let real = TranslationOptions { numeric: Numeric::Real, ..options };
             let with_fractions = Some(ts2pant::translate(&cli.file, &cli.function, real))
                 .filter(|it| !it.as_ref().is_ok_and(|other| other.text() == module.text()));
-            session.process(module, |checker| Box::new(Qualified { checker, with_fractions }))
+            session
+                .process(module, |checker| Box::new(QualifyingChecker { checker, with_fractions }))
         }
         Ok(module) => {
             session.print(module.text());
             Ok(Status::Success)
         }
         Err(refusal) => {
-            let Refusal(error, files) = *refusal;
+            let Untranslatable(error, files) = *refusal;
             session.report(&error, &files);
             Ok(Status::Failure)
         }

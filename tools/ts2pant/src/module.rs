@@ -2,24 +2,24 @@
 
 use pant_ir::{Binder, Decl, DeclKind, ExprId, Header, Prop};
 
-use crate::term::{Term, Terms};
-use crate::types::Type;
+use crate::term::{PantTerm, TermBuilder};
+use crate::types::JsType;
 
 pub enum Declaration<'a> {
     Domain(String),
-    Rule(String, Vec<Binder>, Type<'a>),
+    Rule(String, Vec<Binder>, JsType<'a>),
     Action(String, Vec<Binder>),
 }
 
 #[derive(Default)]
-pub struct Chapter<'a> {
+pub struct DraftChapter<'a> {
     pub head: Vec<Declaration<'a>>,
-    pub body: Vec<Term<'a>>,
+    pub body: Vec<PantTerm<'a>>,
     /// Whether its rules are state, which an action must keep.
     pub is_uninterpreted: bool,
 }
 
-impl Chapter<'_> {
+impl DraftChapter<'_> {
     pub fn rules(&self) -> impl Iterator<Item = &str> {
         self.head.iter().filter_map(|it| {
             if let Declaration::Rule(name, ..) = it { Some(&**name) } else { None }
@@ -41,7 +41,11 @@ impl Chapter<'_> {
 }
 
 /// Drops each helper that neither a later chapter nor one of `wanted` names.
-pub fn prune<'a>(terms: &'a Terms, chapters: &mut Vec<Chapter<'a>>, mut wanted: Vec<String>) {
+pub fn prune<'a>(
+    terms: &'a TermBuilder,
+    chapters: &mut Vec<DraftChapter<'a>>,
+    mut wanted: Vec<String>,
+) {
     for index in (0..chapters.len()).rev() {
         let chapter = &chapters[index];
         let is_helper = chapter
@@ -55,13 +59,13 @@ pub fn prune<'a>(terms: &'a Terms, chapters: &mut Vec<Chapter<'a>>, mut wanted: 
             chapters.remove(index);
         } else {
             wanted.extend(
-                chapter.terms().flat_map(|id| terms.at(id).parts()).filter_map(Term::as_name),
+                chapter.terms().flat_map(|id| terms.at(id).parts()).filter_map(PantTerm::as_name),
             );
         }
     }
 }
 
-pub fn print(terms: &Terms, name: &str, chapters: &[Chapter<'_>]) -> String {
+pub fn print(terms: &TermBuilder, name: &str, chapters: &[DraftChapter<'_>]) -> String {
     let span = terms.nowhere();
     let chapters = chapters.iter().map(|chapter| {
         let head = chapter.head.iter().map(|declaration| {

@@ -5,7 +5,7 @@ use pant_frontend::{BUILTIN_TYPES, KEYWORDS};
 use rustc_hash::FxHashSet;
 
 #[derive(Default)]
-pub struct Names {
+pub struct NameSupply {
     globals: FxHashSet<String>,
     /// Those of the chapter that is being built.
     pub variables: FxHashSet<String>,
@@ -13,7 +13,7 @@ pub struct Names {
     all_variables: FxHashSet<String>,
 }
 
-impl Names {
+impl NameSupply {
     pub fn domain(&mut self, name: &str) -> String {
         self.global(&spelled(&name.to_upper_camel_case(), 'T'))
     }

@@ -6,7 +6,7 @@ use oxc_ast_visit::Visit;
 use oxc_span::GetSpan;
 use pant_ir::Span;
 
-use crate::files::File;
+use crate::files::SourceFile;
 
 #[derive(Default)]
 pub struct Redefinitions<'a> {
@@ -40,7 +40,7 @@ impl Member<'_> {
 }
 
 impl<'a> Redefinitions<'a> {
-    pub fn add(&mut self, file: File<'a>) {
+    pub fn add(&mut self, file: SourceFile<'a>) {
         Scan { file, found: self }.visit_program(file.syntax);
     }
 
@@ -98,7 +98,7 @@ impl<'a> Redefinitions<'a> {
 }
 
 struct Scan<'s, 'a> {
-    file: File<'a>,
+    file: SourceFile<'a>,
     found: &'s mut Redefinitions<'a>,
 }
 

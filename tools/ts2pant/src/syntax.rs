@@ -10,32 +10,32 @@ use oxc_ast::ast::{
 use oxc_ast_visit::Visit;
 use oxc_span::{GetSpan, Span};
 
-use crate::callable::{Body, Callable};
-use crate::{Outcome, untranslatable};
+use crate::callable::{Callable, CallableBody};
+use crate::{Fallible, untranslatable};
 
 const SUSPENDS: &str = "an `async` function or a generator";
 pub const DECORATED: &str = "a class or member with a decorator, which may replace it";
 
-pub fn check(callable: Callable<'_>) -> Outcome<()> {
-    let mut search = Search { first: None };
+pub fn check(callable: Callable<'_>) -> Fallible<()> {
+    let mut search = UnsupportedSearch { first: None };
     let flags = [(callable.suspends, SUSPENDS), (callable.is_decorated, DECORATED)];
     search.first = first_set(flags).map(|what| (what, callable.params.span));
     search.visit_formal_parameters(callable.params);
     match callable.body {
-        Some(Body::Block(statements)) => {
+        Some(CallableBody::Block(statements)) => {
             statements.iter().for_each(|it| search.visit_statement(it));
         }
-        Some(Body::Expression(expression)) => search.visit_expression(expression),
+        Some(CallableBody::Expression(expression)) => search.visit_expression(expression),
         None => {}
     }
     search.first.map_or(Ok(()), |(what, at)| Err(untranslatable(what, callable.file.span(&at))))
 }
 
-struct Search {
+struct UnsupportedSearch {
     first: Option<(&'static str, Span)>,
 }
 
-impl<'a> Visit<'a> for Search {
+impl<'a> Visit<'a> for UnsupportedSearch {
     fn enter_node(&mut self, node: AstKind<'a>) {
         if self.first.is_none() {
             self.first = objection(node).map(|what| (what, node.span()));

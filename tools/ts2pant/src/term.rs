@@ -12,9 +12,9 @@ use pant_ir::{
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::types::Type;
+use crate::types::JsType;
 
-pub struct Terms {
+pub struct TermBuilder {
     pub program: RefCell<Program>,
     /// The module that is being built.
     pub module: ModuleId,
@@ -28,7 +28,7 @@ struct Traits {
     size: usize,
     /// Whether it applies a guarded rule.
     is_partial: bool,
-    origin: Option<Shape<ExprId>>,
+    origin: Option<TermShape<ExprId>>,
     may_be_poison: bool,
     /// What it is to everything but the printer. See [`poison`].
     sealed: Option<ExprId>,
@@ -36,7 +36,7 @@ struct Traits {
 
 /// What a term was built as, whatever it is written as.
 #[derive(Clone, Copy)]
-pub enum Shape<T> {
+pub enum TermShape<T> {
     Binary(BinaryOp, T, T),
     Not(T),
     Choice(T, T, T),
@@ -46,18 +46,18 @@ pub enum Shape<T> {
 }
 
 #[derive(Clone, Copy)]
-pub struct Term<'a> {
+pub struct PantTerm<'a> {
     pub id: ExprId,
-    terms: &'a Terms,
+    terms: &'a TermBuilder,
 }
 
-impl PartialEq for Term<'_> {
+impl PartialEq for PantTerm<'_> {
     fn eq(&self, other: &Self) -> bool {
         self.id == other.id
     }
 }
 
-impl Terms {
+impl TermBuilder {
     pub fn new() -> Self {
         let mut program = Program::default();
         let module =
@@ -87,7 +87,7 @@ impl Terms {
         self.program.borrow_mut().names.intern(text)
     }
 
-    pub fn make(&self, expr: Expr) -> Term<'_> {
+    pub fn make(&self, expr: Expr) -> PantTerm<'_> {
         let id = *self.shared.borrow_mut().entry(expr).or_insert_with_key(|expr| {
             let (mut all, mut own) =
                 (self.traits.borrow_mut(), Traits { size: 1, ..Traits::default() });
@@ -99,49 +99,49 @@ impl Terms {
             all.insert(id, own);
             id
         });
-        Term { id, terms: self }
+        PantTerm { id, terms: self }
     }
 
-    pub fn at(&self, id: ExprId) -> Term<'_> {
-        Term { id, terms: self }
+    pub fn at(&self, id: ExprId) -> PantTerm<'_> {
+        PantTerm { id, terms: self }
     }
 
-    pub fn truth(&self, truth: bool) -> Term<'_> {
+    pub fn truth(&self, truth: bool) -> PantTerm<'_> {
         self.make(Expr::Bool(truth))
     }
 
-    pub fn integer(&self, value: i64) -> Term<'_> {
+    pub fn integer(&self, value: i64) -> PantTerm<'_> {
         let size = self.numeral(&value.unsigned_abs().to_string());
         if value < 0 { self.make(Expr::Unary(UnaryOp::Negate, size.id)) } else { size }
     }
 
-    pub fn numeral(&self, digits: &str) -> Term<'_> {
+    pub fn numeral(&self, digits: &str) -> PantTerm<'_> {
         let symbol = self.symbol(digits);
         self.make(if digits.contains('.') { Expr::Real(symbol) } else { Expr::Nat(symbol) })
     }
 
-    pub fn text(&self, text: &str) -> Term<'_> {
+    pub fn text(&self, text: &str) -> PantTerm<'_> {
         self.make(Expr::String(self.symbol(text)))
     }
 
-    pub fn name(&self, name: &str) -> Term<'_> {
+    pub fn name(&self, name: &str) -> PantTerm<'_> {
         self.make(Expr::Name(self.path(name)))
     }
 
-    pub fn primed(&self, name: &str) -> Term<'_> {
+    pub fn primed(&self, name: &str) -> PantTerm<'_> {
         self.make(Expr::Primed(self.symbol(name)))
     }
 
-    pub fn tuple(&self, parts: &[Term<'_>]) -> Term<'_> {
+    pub fn tuple(&self, parts: &[PantTerm<'_>]) -> PantTerm<'_> {
         self.make(Expr::Tuple(parts.iter().map(|part| part.id).collect()))
     }
 
-    pub fn all<'a>(&'a self, conjuncts: impl IntoIterator<Item = Term<'a>>) -> Term<'a> {
-        conjuncts.into_iter().fold(self.truth(true), Term::and)
+    pub fn all<'a>(&'a self, conjuncts: impl IntoIterator<Item = PantTerm<'a>>) -> PantTerm<'a> {
+        conjuncts.into_iter().fold(self.truth(true), PantTerm::and)
     }
 
-    pub fn any<'a>(&'a self, disjuncts: impl IntoIterator<Item = Term<'a>>) -> Term<'a> {
-        disjuncts.into_iter().fold(self.truth(false), Term::or)
+    pub fn any<'a>(&'a self, disjuncts: impl IntoIterator<Item = PantTerm<'a>>) -> PantTerm<'a> {
+        disjuncts.into_iter().fold(self.truth(false), PantTerm::or)
     }
 
     pub fn written(&self, kind: TypeExprKind) -> TypeExprId {
@@ -153,16 +153,16 @@ impl Terms {
         self.program.borrow_mut().vars.alloc(Var { name, annotation })
     }
 
-    pub fn param(&self, name: &str, ty: &Type<'_>) -> Binder {
+    pub fn param(&self, name: &str, ty: &JsType<'_>) -> Binder {
         Binder::Param(self.var(name, Some(ty.written(self))))
     }
 
-    pub fn member(&self, name: &str, list: Term<'_>) -> Binder {
+    pub fn member(&self, name: &str, list: PantTerm<'_>) -> Binder {
         Binder::Member { var: self.var(name, None), list: list.id }
     }
 }
 
-impl<'a> Term<'a> {
+impl<'a> PantTerm<'a> {
     fn with(self, id: ExprId) -> Self {
         Self { id, ..self }
     }
@@ -190,24 +190,26 @@ impl<'a> Term<'a> {
     }
 
     pub fn built_as_append(self, list: Self, item: Self) -> Self {
-        self.built_as(Shape::Append(list.id, item.id))
+        self.built_as(TermShape::Append(list.id, item.id))
     }
 
-    fn built_as(self, origin: Shape<ExprId>) -> Self {
+    fn built_as(self, origin: TermShape<ExprId>) -> Self {
         self.mark(|traits| traits.origin = Some(origin))
     }
 
-    pub fn shape(self) -> Shape<Self> {
+    pub fn shape(self) -> TermShape<Self> {
         match (self.traits().origin, self.expr()) {
-            (Some(Shape::Binary(op, a, b)), _) | (_, Expr::Binary(op, a, b)) => {
-                Shape::Binary(op, self.with(a), self.with(b))
+            (Some(TermShape::Binary(op, a, b)), _) | (_, Expr::Binary(op, a, b)) => {
+                TermShape::Binary(op, self.with(a), self.with(b))
             }
-            (Some(Shape::Choice(test, a, b)), _) => {
-                Shape::Choice(self.with(test), self.with(a), self.with(b))
+            (Some(TermShape::Choice(test, a, b)), _) => {
+                TermShape::Choice(self.with(test), self.with(a), self.with(b))
             }
-            (Some(Shape::Append(list, item)), _) => Shape::Append(self.with(list), self.with(item)),
-            (_, Expr::Unary(UnaryOp::Not, denied)) => Shape::Not(self.with(denied)),
-            _ => Shape::Other,
+            (Some(TermShape::Append(list, item)), _) => {
+                TermShape::Append(self.with(list), self.with(item))
+            }
+            (_, Expr::Unary(UnaryOp::Not, denied)) => TermShape::Not(self.with(denied)),
+            _ => TermShape::Other,
         }
     }
 
@@ -278,8 +280,8 @@ impl<'a> Term<'a> {
 
     pub fn conjuncts(self) -> Vec<Self> {
         match self.shape() {
-            Shape::Binary(And, a, b) => [a.conjuncts(), b.conjuncts()].concat(),
-            Shape::Not(denied) if let Shape::Binary(Or, a, b) = denied.shape() => {
+            TermShape::Binary(And, a, b) => [a.conjuncts(), b.conjuncts()].concat(),
+            TermShape::Not(denied) if let TermShape::Binary(Or, a, b) = denied.shape() => {
                 [(!a).conjuncts(), (!b).conjuncts()].concat()
             }
             _ if self.is(true) => Vec::new(),

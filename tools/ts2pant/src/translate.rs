@@ -39,15 +39,15 @@ use oxc_span::GetSpan;
 use pant_ir::{Diagnostic, Span};
 use rustc_hash::FxHashMap;
 
-use crate::Outcome;
+use crate::Fallible;
 use crate::claims::Caveats;
-use crate::files::{File, Files};
-use crate::module::Chapter;
-use crate::names::Names;
-use crate::term::{Term, Terms};
-use crate::types::{Absence, Numeric, Type};
-use flow::{Frame, Path, State};
-use value::Value;
+use crate::files::{SourceFile, SourceFiles};
+use crate::module::DraftChapter;
+use crate::names::NameSupply;
+use crate::term::{PantTerm, TermBuilder};
+use crate::types::{Absence, JsType, Numeric};
+use flow::{CallFrame, PathCondition, SymbolicState};
+use value::JsValue;
 
 pub use chapters::Translation;
 
@@ -55,34 +55,34 @@ pub use chapters::Translation;
 const MAX_SIZE: usize = 200_000;
 
 pub struct Translator<'a> {
-    terms: &'a Terms,
-    pub files: Files<'a>,
+    terms: &'a TermBuilder,
+    pub files: SourceFiles<'a>,
     numeric: Numeric,
-    names: Names,
+    names: NameSupply,
     /// The type of each variable, as of the last time that its name was given out.
-    variables: FxHashMap<String, Type<'a>>,
-    classes: classes::Classes<'a>,
+    variables: FxHashMap<String, JsType<'a>>,
+    classes: classes::ClassTable<'a>,
     /// Rules that the function needs, each after those that it needs itself.
-    helpers: Vec<Chapter<'a>>,
+    helpers: Vec<DraftChapter<'a>>,
     /// The names of the helpers that stand for the language's own functions.
-    builtins: FxHashMap<&'static str, Term<'a>>,
+    builtins: FxHashMap<&'static str, PantTerm<'a>>,
     /// The rule that each function's name stands for.
     functions: Vec<(&'a str, String)>,
     summaries: IndexMap<Span, summaries::Summary<'a>>,
     /// The calls and constants that are being evaluated, outermost first.
     active: Vec<Span>,
     caveats: Caveats,
-    frame: Frame<'a>,
-    run: Run<'a>,
+    frame: CallFrame<'a>,
+    run: Execution<'a>,
     /// What an error is reported at.
     at: Span,
 }
 
 /// What one run of a function has done so far.
 #[derive(Default)]
-struct Run<'a> {
-    state: State<'a>,
-    throws: Vec<Path<'a>>,
+struct Execution<'a> {
+    state: SymbolicState<'a>,
+    throws: Vec<PathCondition<'a>>,
     writes: Vec<heap::Write<'a>>,
     /// The slots that were assigned, in order.
     assigned: Vec<usize>,
@@ -91,20 +91,25 @@ struct Run<'a> {
     has_copied_object: bool,
     open_loops: usize,
     /// What holds at the start of the turns that are being run.
-    loop_invariants: Vec<Term<'a>>,
+    loop_invariants: Vec<PantTerm<'a>>,
     /// The whole numbers that each quotient was made from, for rounding it.
-    ratios: FxHashMap<pant_ir::ExprId, (Term<'a>, Term<'a>)>,
+    ratios: FxHashMap<pant_ir::ExprId, (PantTerm<'a>, PantTerm<'a>)>,
     /// The latest expression that made a new array or set.
     last_made: Option<Span>,
 }
 
 impl<'a> Translator<'a> {
-    pub fn new(terms: &'a Terms, files: Files<'a>, file: File<'a>, numeric: Numeric) -> Self {
+    pub fn new(
+        terms: &'a TermBuilder,
+        files: SourceFiles<'a>,
+        file: SourceFile<'a>,
+        numeric: Numeric,
+    ) -> Self {
         Self {
             terms,
             files,
             numeric,
-            names: Names::default(),
+            names: NameSupply::default(),
             variables: FxHashMap::default(),
             classes: Default::default(),
             helpers: Vec::new(),
@@ -113,8 +118,8 @@ impl<'a> Translator<'a> {
             summaries: IndexMap::new(),
             active: Vec::new(),
             caveats: Caveats::default(),
-            frame: Frame::new(file, 0),
-            run: Run::default(),
+            frame: CallFrame::new(file, 0),
+            run: Execution::default(),
             at: file.span(&oxc_span::SPAN),
         }
     }
@@ -123,22 +128,22 @@ impl<'a> Translator<'a> {
         crate::untranslatable(what.as_ref(), self.at)
     }
 
-    fn refuse<T>(&self, what: impl AsRef<str>) -> Outcome<T> {
+    fn refuse<T>(&self, what: impl AsRef<str>) -> Fallible<T> {
         Err(self.refusal(what))
     }
 
     fn within<T>(
         &mut self,
         node: &impl GetSpan,
-        work: impl FnOnce(&mut Self) -> Outcome<T>,
-    ) -> Outcome<T> {
+        work: impl FnOnce(&mut Self) -> Fallible<T>,
+    ) -> Fallible<T> {
         let outer = std::mem::replace(&mut self.at, self.frame.file.span(node));
         let result = work(self);
         self.at = outer;
         result
     }
 
-    fn variable(&mut self, hint: &str, ty: &Type<'a>) -> (String, Term<'a>) {
+    fn variable(&mut self, hint: &str, ty: &JsType<'a>) -> (String, PantTerm<'a>) {
         let name = self.names.variable(hint);
         self.variables.insert(name.clone(), ty.clone());
         let term = self.terms.name(&name);
@@ -153,7 +158,7 @@ impl<'a> Translator<'a> {
         result
     }
 
-    fn parameter(&mut self, hint: &str, ty: &Type<'a>) -> (pant_ir::Binder, Term<'a>) {
+    fn parameter(&mut self, hint: &str, ty: &JsType<'a>) -> (pant_ir::Binder, PantTerm<'a>) {
         let (name, term) = self.variable(hint, ty);
         (self.terms.param(&name, ty), term)
     }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use itertools::Itertools;
 use pant_ir::{TypeExprId, TypeExprKind};
 
-use crate::term::{Term, Terms};
+use crate::term::{PantTerm, TermBuilder};
 
 /// From narrowest to widest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum)]
@@ -37,12 +37,12 @@ impl Absence {
 }
 
 #[derive(Clone, PartialEq)]
-pub enum Type<'a> {
+pub enum JsType<'a> {
     Number(Numeric),
     String,
     Bool,
     /// Some literals of a type.
-    OneOf(Rc<Self>, Vec<Term<'a>>),
+    OneOf(Rc<Self>, Vec<PantTerm<'a>>),
     Array(Rc<Self>),
     Set(Rc<Self>),
     Tuple(Vec<Self>),
@@ -54,7 +54,7 @@ pub enum Type<'a> {
     Union(Vec<Self>),
 }
 
-impl<'a> Type<'a> {
+impl<'a> JsType<'a> {
     pub const INT: Self = Self::Number(Numeric::Int);
 
     pub fn or_absent(self, absence: Absence) -> Self {
@@ -176,7 +176,7 @@ impl<'a> Type<'a> {
         self.join(&target) == Some(target)
     }
 
-    pub fn written(&self, terms: &Terms) -> TypeExprId {
+    pub fn written(&self, terms: &TermBuilder) -> TypeExprId {
         let each = |parts: &[Self]| parts.iter().map(|part| part.written(terms)).collect();
         terms.written(match self {
             Self::OneOf(base, _) => return base.written(terms),

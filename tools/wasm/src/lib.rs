@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
-enum Task {
+enum WasmTask {
     Check,
     Parse,
     Format,
@@ -22,8 +22,8 @@ enum Task {
 }
 
 #[derive(Deserialize)]
-struct Question {
-    task: Task,
+struct WasmRequest {
+    task: WasmTask,
     text: String,
     path: String,
     /// Texts by their paths.
@@ -32,13 +32,13 @@ struct Question {
 }
 
 #[derive(Serialize)]
-struct Answer<'a> {
+struct WasmResponse<'a> {
     output: Option<String>,
-    diagnostics: Vec<Problem<'a>>,
+    diagnostics: Vec<WasmDiagnostic<'a>>,
 }
 
 #[derive(Serialize)]
-struct Problem<'a> {
+struct WasmDiagnostic<'a> {
     severity: Severity,
     code: &'a str,
     message: &'a str,
@@ -46,7 +46,7 @@ struct Problem<'a> {
     position: Option<Location<'a>>,
 }
 
-impl Task {
+impl WasmTask {
     fn backend(&self) -> Option<Box<dyn Backend>> {
         Some(match self {
             Self::Check => return None,
@@ -65,7 +65,7 @@ fn source((path, text): (String, String)) -> Source {
 }
 
 fn answer(question: &[u8]) -> serde_json::Result<Vec<u8>> {
-    let Question { task, text, path, imports, options } = serde_json::from_slice(question)?;
+    let WasmRequest { task, text, path, imports, options } = serde_json::from_slice(question)?;
     let (backend, options) = (task.backend(), Options(options));
     let stage = backend.as_ref().map_or(Stage::Typed, |backend| backend.info().stage);
     let mut imports = Sources(imports.into_iter().map(source).collect());
@@ -79,13 +79,14 @@ fn answer(question: &[u8]) -> serde_json::Result<Vec<u8>> {
         diagnostics.extend(response.diagnostics);
         String::from_utf8(response.files.into_iter().next()?.contents).ok()
     });
-    let problems =
-        diagnostics.iter().map(|Diagnostic { severity, code, message, span, help }| Problem {
+    let problems = diagnostics.iter().map(|Diagnostic { severity, code, message, span, help }| {
+        WasmDiagnostic {
             severity: *severity,
             code,
             message,
             help: help.as_deref(),
             position: span.map(|span| program.location(span)),
-        });
-    serde_json::to_vec(&Answer { output, diagnostics: problems.collect() })
+        }
+    });
+    serde_json::to_vec(&WasmResponse { output, diagnostics: problems.collect() })
 }

@@ -27,17 +27,17 @@ impl Backend for TypeScript {
         }
         request.document(
             "ts",
-            Writer { program: request.program, integer }.module(request.module).into(),
+            TypeScriptWriter { program: request.program, integer }.module(request.module).into(),
         )
     }
 }
 
-struct Writer<'a> {
+struct TypeScriptWriter<'a> {
     program: &'a Program,
     integer: &'a str,
 }
 
-impl Writer<'_> {
+impl TypeScriptWriter<'_> {
     fn module(&self, module: ModuleId) -> String {
         let program = self.program;
         let heads = |module: ModuleId| program[module].declarations();

@@ -7,9 +7,9 @@ use pant_ir::BinaryOp::{
 };
 use pant_ir::{Arm, Expr, UnaryOp};
 
-use super::{Shape, Term};
+use super::{PantTerm, TermShape};
 
-impl Term<'_> {
+impl PantTerm<'_> {
     pub fn equals(self, other: Self) -> Self {
         match () {
             _ if self == other || self.is_literal() && other.is_literal() => {
@@ -51,7 +51,7 @@ impl Term<'_> {
             _ if !other.traits().is_partial => self.binary(op, other),
             _ => {
                 let (yes, no) = if op == And { (other, deciding) } else { (deciding, other) };
-                self.cond(yes, no).built_as(Shape::Binary(op, self.id, other.id))
+                self.cond(yes, no).built_as(TermShape::Binary(op, self.id, other.id))
             }
         }
     }
@@ -65,7 +65,7 @@ impl Term<'_> {
             _ if yes.is(false) => (!self).and(no),
             _ if no.is(true) => (!self).or(yes),
             _ if no.is(false) => self.and(yes),
-            _ => self.cond(yes, no).built_as(Shape::Choice(self.id, yes.id, no.id)),
+            _ => self.cond(yes, no).built_as(TermShape::Choice(self.id, yes.id, no.id)),
         }
     }
 
@@ -77,8 +77,8 @@ impl Term<'_> {
         let splits = |whole: Self| {
             std::iter::successors(Some((whole, zero)), move |&(first, rest)| {
                 let (first, next) = match first.shape() {
-                    Shape::Binary(Add, first, next) => (first, next),
-                    Shape::Binary(Subtract, first, next) => (first, -next),
+                    TermShape::Binary(Add, first, next) => (first, next),
+                    TermShape::Binary(Subtract, first, next) => (first, -next),
                     _ => return None,
                 };
                 Some((first, if rest == zero { next } else { next + rest }))
@@ -105,8 +105,10 @@ impl Term<'_> {
     /// Its term and its constant, if it is their sum.
     pub fn offset(self) -> (Self, i64) {
         match self.shape() {
-            Shape::Binary(Add, base, size) if let Some(size) = size.as_integer() => (base, size),
-            Shape::Binary(Subtract, base, size) if let Some(size) = size.as_integer() => {
+            TermShape::Binary(Add, base, size) if let Some(size) = size.as_integer() => {
+                (base, size)
+            }
+            TermShape::Binary(Subtract, base, size) if let Some(size) = size.as_integer() => {
                 (base, -size)
             }
             _ => (self, 0),
@@ -126,7 +128,7 @@ impl Term<'_> {
     }
 }
 
-impl Not for Term<'_> {
+impl Not for PantTerm<'_> {
     type Output = Self;
 
     fn not(self) -> Self {
@@ -146,7 +148,7 @@ impl Not for Term<'_> {
     }
 }
 
-impl Neg for Term<'_> {
+impl Neg for PantTerm<'_> {
     type Output = Self;
 
     fn neg(self) -> Self {
@@ -155,7 +157,7 @@ impl Neg for Term<'_> {
     }
 }
 
-impl ops::Add for Term<'_> {
+impl ops::Add for PantTerm<'_> {
     type Output = Self;
 
     fn add(self, other: Self) -> Self {
@@ -166,7 +168,7 @@ impl ops::Add for Term<'_> {
     }
 }
 
-impl Sub for Term<'_> {
+impl Sub for PantTerm<'_> {
     type Output = Self;
 
     fn sub(self, other: Self) -> Self {
@@ -177,7 +179,7 @@ impl Sub for Term<'_> {
     }
 }
 
-impl Mul for Term<'_> {
+impl Mul for PantTerm<'_> {
     type Output = Self;
 
     fn mul(self, other: Self) -> Self {

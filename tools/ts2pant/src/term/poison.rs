@@ -7,12 +7,12 @@ use pant_ir::BinaryOp::{And, Or};
 use pant_ir::{Binder, Expr, ExprId};
 use rustc_hash::FxHashMap;
 
-use super::{Shape, Term, Traits};
+use super::{PantTerm, TermShape, Traits};
 
 /// A recursive rule, and the rule that says where its result is not poison.
-pub type Recursion<'a> = (Term<'a>, Term<'a>);
+pub type RecursiveRule<'a> = (PantTerm<'a>, PantTerm<'a>);
 
-impl<'a> Term<'a> {
+impl<'a> PantTerm<'a> {
     /// This where `test` holds, and poison elsewhere.
     pub fn poison_unless(self, test: Self) -> Self {
         if test.is(true) { self } else { self.sealed(&[test]) }
@@ -50,18 +50,18 @@ impl<'a> Term<'a> {
     }
 
     /// The condition under which it is not poison.
-    pub fn definedness(self, recursion: Option<Recursion<'a>>) -> Self {
-        Definedness { recursion, known: FxHashMap::default() }.of(self)
+    pub fn definedness(self, recursion: Option<RecursiveRule<'a>>) -> Self {
+        PoisonAnalysis { recursion, known: FxHashMap::default() }.of(self)
     }
 }
 
-struct Definedness<'a> {
-    recursion: Option<Recursion<'a>>,
-    known: FxHashMap<ExprId, Term<'a>>,
+struct PoisonAnalysis<'a> {
+    recursion: Option<RecursiveRule<'a>>,
+    known: FxHashMap<ExprId, PantTerm<'a>>,
 }
 
-impl<'a> Definedness<'a> {
-    fn of(&mut self, term: Term<'a>) -> Term<'a> {
+impl<'a> PoisonAnalysis<'a> {
+    fn of(&mut self, term: PantTerm<'a>) -> PantTerm<'a> {
         if let Some(&known) = self.known.get(&term.id) {
             return known;
         }
@@ -70,7 +70,7 @@ impl<'a> Definedness<'a> {
         found
     }
 
-    fn work_out(&mut self, term: Term<'a>) -> Term<'a> {
+    fn work_out(&mut self, term: PantTerm<'a>) -> PantTerm<'a> {
         let (terms, always) = (term.terms, term.terms.truth(true));
         let conditions = match (term.shape(), term.expr()) {
             (_, Expr::Tuple(contents)) if term.traits().sealed.is_some() => {
@@ -80,9 +80,9 @@ impl<'a> Definedness<'a> {
                 let others: Vec<_> = others.collect();
                 [vec![self.of(test), test], others].concat()
             }
-            (Shape::Choice(test, yes, no), _) => self.of_choice(test, yes, no),
-            (Shape::Binary(And, left, right), _) => self.of_choice(left, right, always),
-            (Shape::Binary(Or, left, right), _) => self.of_choice(left, always, right),
+            (TermShape::Choice(test, yes, no), _) => self.of_choice(test, yes, no),
+            (TermShape::Binary(And, left, right), _) => self.of_choice(left, right, always),
+            (TermShape::Binary(Or, left, right), _) => self.of_choice(left, always, right),
             (_, Expr::Quantified { binders, body, .. }) => {
                 let parts = binders.iter().map(Binder::expr).chain([Some(body)]).enumerate();
                 let each = parts.filter_map(|(at, part)| {
@@ -100,7 +100,7 @@ impl<'a> Definedness<'a> {
             }
         };
         let mut distinct = Vec::new();
-        for condition in conditions.into_iter().flat_map(Term::conjuncts) {
+        for condition in conditions.into_iter().flat_map(PantTerm::conjuncts) {
             if !distinct.contains(&condition) {
                 distinct.push(condition);
             }
@@ -108,7 +108,12 @@ impl<'a> Definedness<'a> {
         terms.all(distinct)
     }
 
-    fn of_choice(&mut self, test: Term<'a>, yes: Term<'a>, no: Term<'a>) -> Vec<Term<'a>> {
+    fn of_choice(
+        &mut self,
+        test: PantTerm<'a>,
+        yes: PantTerm<'a>,
+        no: PantTerm<'a>,
+    ) -> Vec<PantTerm<'a>> {
         let known = self.of(test).conjuncts();
         let [yes, no] = [yes, no].map(|arm| {
             test.terms.all(self.of(arm).conjuncts().into_iter().filter(|it| !known.contains(it)))

@@ -5,8 +5,8 @@
 
 use itertools::Itertools;
 
-use super::classes::{Class, Field};
-use super::{Numeric, Outcome, Rc, Span, Term, Translator, Type, Value};
+use super::classes::{Class, ClassField};
+use super::{Fallible, JsType, JsValue, Numeric, PantTerm, Rc, Span, Translator};
 use crate::claims::Alias;
 
 /// Where the array or set in a local came from.
@@ -25,7 +25,7 @@ pub enum Origin {
 pub enum Holder<'a> {
     Local(Span, Origin),
     /// A rule, and the object if that is known.
-    Field(String, Option<Term<'a>>),
+    Field(String, Option<PantTerm<'a>>),
     /// An element of another array or set.
     Nested,
 }
@@ -41,13 +41,13 @@ impl Holder<'_> {
         self == other || matches!(self, Self::Field(_, None)) && self.is_like(other)
     }
 
-    fn is_field(&self, field: &Field<'_>) -> bool {
+    fn is_field(&self, field: &ClassField<'_>) -> bool {
         matches!(self, Self::Field(rule, _) if *rule == field.rule)
     }
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Use {
+pub enum Access {
     Look,
     /// From here on something else may hold it too.
     Share,
@@ -56,8 +56,8 @@ pub enum Use {
 
 pub struct Touch<'a> {
     holder: Holder<'a>,
-    ty: Type<'a>,
-    how: Use,
+    ty: JsType<'a>,
+    how: Access,
     at: Span,
 }
 
@@ -70,36 +70,37 @@ impl Touch<'_> {
             Holder::Local(..) => return None,
         };
         // A helper that changes a field is run in place, and touches it again.
-        (self.how != Use::Change).then_some(Self { holder, ..self })
+        (self.how != Access::Change).then_some(Self { holder, ..self })
     }
 
     pub fn changes_outside(&self) -> bool {
-        self.how == Use::Change && !matches!(self.holder, Holder::Local(_, Origin::Fresh))
+        self.how == Access::Change && !matches!(self.holder, Holder::Local(_, Origin::Fresh))
     }
 
     pub fn changes(&self, local: Span) -> bool {
-        self.how == Use::Change && matches!(self.holder, Holder::Local(own, _) if own == local)
+        self.how == Access::Change && matches!(self.holder, Holder::Local(own, _) if own == local)
     }
 }
 
 impl<'a> Translator<'a> {
-    pub(super) fn touch(&mut self, holder: Holder<'a>, value: &Value<'a>, how: Use) {
+    pub(super) fn touch(&mut self, holder: Holder<'a>, value: &JsValue<'a>, how: Access) {
         if let Some(ty) = value.present().ty().filter(|ty| !ty.collections().is_empty()) {
             self.touch_as(holder, &ty, how);
         }
     }
 
-    pub(super) fn touch_field(&mut self, field: &Field<'a>, object: Term<'a>) {
+    pub(super) fn touch_field(&mut self, field: &ClassField<'a>, object: PantTerm<'a>) {
         let holder = Holder::Field(field.rule.clone(), Some(object));
-        self.touch_as(holder, field.ty.present(), Use::Look);
+        self.touch_as(holder, field.ty.present(), Access::Look);
     }
 
-    fn touch_as(&mut self, holder: Holder<'a>, ty: &Type<'a>, how: Use) {
+    fn touch_as(&mut self, holder: Holder<'a>, ty: &JsType<'a>, how: Access) {
         let (ty, at) = (ty.widened(Numeric::Real), self.at);
         // What a fresh local holds was touched when it was put there.
         if !matches!(holder, Holder::Local(_, Origin::Fresh)) {
-            let nested = ty.parts().iter().flat_map(Type::collections).cloned();
-            let touches = nested.map(|ty| Touch { holder: Holder::Nested, ty, how: Use::Look, at });
+            let nested = ty.parts().iter().flat_map(JsType::collections).cloned();
+            let touches =
+                nested.map(|ty| Touch { holder: Holder::Nested, ty, how: Access::Look, at });
             self.run.touches.extend(touches);
         }
         self.run.touches.push(Touch { holder, ty, how, at });
@@ -109,19 +110,20 @@ impl<'a> Translator<'a> {
     /// already. JavaScript would see a change that they make to it.
     pub(super) fn sparing<T>(
         &mut self,
-        list: &Value<'a>,
-        work: impl FnOnce(&mut Self) -> Outcome<T>,
-    ) -> Outcome<T> {
+        list: &JsValue<'a>,
+        work: impl FnOnce(&mut Self) -> Fallible<T>,
+    ) -> Fallible<T> {
         let before = self.run.touches.len();
         let result = work(self)?;
-        if list.is_collection() && self.run.touches[before..].iter().any(|it| it.how == Use::Change)
+        if list.is_collection()
+            && self.run.touches[before..].iter().any(|it| it.how == Access::Change)
         {
             return self.refuse("a change to an array or set while one is being read");
         }
         Ok(result)
     }
 
-    pub(super) fn check_aliasing(&self) -> Outcome<()> {
+    pub(super) fn check_aliasing(&self) -> Fallible<()> {
         self.check_changes()?;
         for write in &self.run.writes {
             for twin in self.twins(&write.field) {
@@ -140,11 +142,14 @@ impl<'a> Translator<'a> {
         Ok(())
     }
 
-    fn check_changes(&self) -> Outcome<()> {
+    fn check_changes(&self) -> Fallible<()> {
         let touches = &self.run.touches;
-        for (index, change) in touches.iter().enumerate().filter(|(_, it)| it.how == Use::Change) {
+        for (index, change) in touches.iter().enumerate().filter(|(_, it)| it.how == Access::Change)
+        {
             let is_shared = |holder: &Holder<'a>| {
-                touches[..index].iter().any(|it| it.how == Use::Share && it.holder.is_like(holder))
+                touches[..index]
+                    .iter()
+                    .any(|it| it.how == Access::Share && it.holder.is_like(holder))
             };
             let is_private = |holder: &Holder<'a>| {
                 matches!(holder, Holder::Local(_, Origin::Fresh)) && !is_shared(holder)
@@ -167,20 +172,20 @@ impl<'a> Translator<'a> {
     }
 
     /// The fields that may be the length or size of a collection, as in `{ length: number }`.
-    fn sizes_of(&self, collection: &Type<'a>) -> impl Iterator<Item = &Rc<Field<'a>>> {
-        let is_array = matches!(collection, Type::Array(_) | Type::Tuple(_));
+    fn sizes_of(&self, collection: &JsType<'a>) -> impl Iterator<Item = &Rc<ClassField<'a>>> {
+        let is_array = matches!(collection, JsType::Array(_) | JsType::Tuple(_));
         self.fields_alone(if is_array { "length" } else { "size" })
     }
 
     /// The fields of some name in the types that require no other.
-    pub(super) fn fields_alone(&self, name: &str) -> impl Iterator<Item = &Rc<Field<'a>>> {
+    pub(super) fn fields_alone(&self, name: &str) -> impl Iterator<Item = &Rc<ClassField<'a>>> {
         let is_view = move |class: &&Class<'a>| class.required().all(|it| it.name == name);
         let views = self.classes.all.values().filter(is_view);
         views.flat_map(Class::usable_fields).filter(move |it| it.name == name)
     }
 
     /// The fields of other types that a write to `field` may change too.
-    fn twins(&self, field: &Field<'a>) -> Vec<&Rc<Field<'a>>> {
+    fn twins(&self, field: &ClassField<'a>) -> Vec<&Rc<ClassField<'a>>> {
         let own = &self.classes.all[&field.owner];
         let namesakes = self.classes.fields().filter(|it| {
             it.name == field.name
@@ -192,7 +197,7 @@ impl<'a> Translator<'a> {
 
     /// The fields that the action keeps, but that may have changed under another name.
     pub(super) fn possible_aliases(&self) -> Vec<Alias> {
-        let whole = |field: &Rc<Field<'a>>| Alias { rule: field.rule.clone(), except: None };
+        let whole = |field: &Rc<ClassField<'a>>| Alias { rule: field.rule.clone(), except: None };
         let twins = self.run.writes.iter().flat_map(|write| self.twins(&write.field));
         let mut all = twins.map(whole).collect_vec();
         for change in self.run.touches.iter().filter(|it| it.changes_outside()) {
@@ -201,7 +206,7 @@ impl<'a> Translator<'a> {
                 if field.ty.collections().iter().any(|it| it.overlaps(&change.ty)) {
                     let except = match &change.holder {
                         Holder::Field(rule, object) if *rule == field.rule => {
-                            object.map(Term::printed)
+                            object.map(PantTerm::printed)
                         }
                         Holder::Field(..) | Holder::Local(..) | Holder::Nested => None,
                     };

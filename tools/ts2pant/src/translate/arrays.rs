@@ -4,34 +4,34 @@ use oxc_ast::ast::{Argument, Expression};
 use pant_ir::{Binder, Quantifier::Each};
 
 use super::aliasing::Origin;
-use super::{Absence, Outcome, Term, Translator, Type, Value, aliasing, places};
+use super::{Absence, Fallible, JsType, JsValue, PantTerm, Translator, aliasing, places};
 
 /// Any one element of a list.
-pub struct Element<'a> {
+pub struct ListElement<'a> {
     pub binders: Vec<Binder>,
-    pub variable: Term<'a>,
+    pub variable: PantTerm<'a>,
     /// What holds of the variable. It is among the binders too, unless they imply it.
-    pub known: Term<'a>,
+    pub known: PantTerm<'a>,
     /// The element, and its index if that was asked for.
-    pub args: Vec<Value<'a>>,
+    pub args: Vec<JsValue<'a>>,
     /// The number of turns, if the variable counts them and comes from no list.
-    pub turns: Option<Term<'a>>,
+    pub turns: Option<PantTerm<'a>>,
 }
 
 impl<'a> Translator<'a> {
     pub(super) fn any_element(
         &mut self,
-        list: &Value<'a>,
+        list: &JsValue<'a>,
         wants_index: bool,
-    ) -> Outcome<Element<'a>> {
+    ) -> Fallible<ListElement<'a>> {
         match list {
-            Value::Term(list, Type::Array(element)) if wants_index => {
+            JsValue::Term(list, JsType::Array(element)) if wants_index => {
                 let (binder, variable) = self.positions(list.count());
                 let args = vec![
                     self.decode(list.apply(&[variable]), element),
-                    Value::int(variable - self.terms.integer(1)),
+                    JsValue::int(variable - self.terms.integer(1)),
                 ];
-                Ok(Element {
+                Ok(ListElement {
                     binders: vec![binder],
                     variable,
                     known: variable.compare(pant_ir::BinaryOp::LessEqual, list.count()),
@@ -39,13 +39,13 @@ impl<'a> Translator<'a> {
                     turns: None,
                 })
             }
-            Value::Term(list, Type::Array(element) | Type::Set(element)) if !wants_index => {
+            JsValue::Term(list, JsType::Array(element) | JsType::Set(element)) if !wants_index => {
                 let (name, variable) = self.variable("x", element);
                 if list.may_be_poison() {
                     variable.suspected();
                 }
                 let args = vec![self.decode(variable, element)];
-                Ok(Element {
+                Ok(ListElement {
                     binders: vec![self.terms.member(&name, *list)],
                     variable,
                     known: self.terms.truth(true),
@@ -60,9 +60,9 @@ impl<'a> Translator<'a> {
     /// Evaluates something of one element, which must have no effect but to throw.
     fn of_element<T>(
         &mut self,
-        each: &Element<'a>,
-        work: impl FnOnce(&mut Self, Vec<Value<'a>>) -> Outcome<T>,
-    ) -> Outcome<T> {
+        each: &ListElement<'a>,
+        work: impl FnOnce(&mut Self, Vec<JsValue<'a>>) -> Fallible<T>,
+    ) -> Fallible<T> {
         let (entry, thrown, assigned) =
             (self.run.state.clone(), self.run.throws.len(), self.run.assigned.len());
         self.assume(each.known);
@@ -82,17 +82,17 @@ impl<'a> Translator<'a> {
 
     pub(super) fn for_some(
         &mut self,
-        list: &Value<'a>,
+        list: &JsValue<'a>,
         wants_index: bool,
-        test: impl Fn(&mut Self, Vec<Value<'a>>) -> Outcome<Term<'a>>,
-    ) -> Outcome<Term<'a>> {
-        if let Value::Items(items) = list {
+        test: impl Fn(&mut Self, Vec<JsValue<'a>>) -> Fallible<PantTerm<'a>>,
+    ) -> Fallible<PantTerm<'a>> {
+        if let JsValue::Items(items) = list {
             let mut found = self.terms.truth(false);
             for args in self.indexed(items) {
                 let so_far = self.branch(
                     found,
-                    |this| Ok(Value::bool(this.terms.truth(true))),
-                    |this| test(this, args).map(Value::bool),
+                    |this| Ok(JsValue::bool(this.terms.truth(true))),
+                    |this| test(this, args).map(JsValue::bool),
                 )?;
                 found = self.is_truthy(&so_far)?;
             }
@@ -102,34 +102,34 @@ impl<'a> Translator<'a> {
         Ok(self.of_element(&each, test)?.for_some(&each.binders))
     }
 
-    pub(super) fn indexed(&self, items: &[Value<'a>]) -> Vec<Vec<Value<'a>>> {
+    pub(super) fn indexed(&self, items: &[JsValue<'a>]) -> Vec<Vec<JsValue<'a>>> {
         (0..)
             .zip(items)
-            .map(|(index, item)| vec![item.clone(), Value::int(self.terms.integer(index))])
+            .map(|(index, item)| vec![item.clone(), JsValue::int(self.terms.integer(index))])
             .collect()
     }
 
     pub(super) fn list_method(
         &mut self,
-        list: &Value<'a>,
+        list: &JsValue<'a>,
         method: &str,
         arguments: &'a [Argument<'a>],
-    ) -> Outcome<Value<'a>> {
-        let is_set = matches!(list, Value::Term(_, Type::Set(_)));
+    ) -> Fallible<JsValue<'a>> {
+        let is_set = matches!(list, JsValue::Term(_, JsType::Set(_)));
         match (method, arguments, is_set) {
             ("has", [item], true) | ("includes", [item], false) => {
                 let item = self.value(self.expression_of(item)?)?;
-                self.contains(list, &item).map(Value::bool)
+                self.contains(list, &item).map(JsValue::bool)
             }
             ("concat", _, false) => {
                 self.values(arguments)?.into_iter().try_fold(list.clone(), |all, more| match more {
-                    Value::Items(_) | Value::Term(_, Type::Array(_)) => {
+                    JsValue::Items(_) | JsValue::Term(_, JsType::Array(_)) => {
                         self.concatenated(&all, &more)
                     }
-                    Value::Term(
+                    JsValue::Term(
                         _,
-                        Type::Number(_) | Type::String | Type::Bool | Type::Object(_),
-                    ) => self.concatenated(&all, &Value::Items(vec![more])),
+                        JsType::Number(_) | JsType::String | JsType::Bool | JsType::Object(_),
+                    ) => self.concatenated(&all, &JsValue::Items(vec![more])),
                     _ => self.refuse(format!("`.concat` of {}", more.describe())),
                 })
             }
@@ -144,7 +144,7 @@ impl<'a> Translator<'a> {
                             function,
                             [vec![this.run.state.slots[slot].value.clone()], args].concat(),
                         )?;
-                        this.store(&places::Place::Local(slot), &total, aliasing::Use::Share)
+                        this.store(&places::Lvalue::Local(slot), &total, aliasing::Access::Share)
                     })?;
                     Ok(this.run.state.slots[slot].value.clone())
                 })
@@ -155,7 +155,7 @@ impl<'a> Translator<'a> {
                 self.for_each(list, wants_index, &|this, args| {
                     this.callback(function, args).map(drop)
                 })
-                .map(|()| Value::UNDEFINED)
+                .map(|()| JsValue::UNDEFINED)
             }
             ("some" | "every" | "filter" | "map" | "find", [function], false) => {
                 self.search(list, method, self.expression_of(function)?)
@@ -165,7 +165,7 @@ impl<'a> Translator<'a> {
     }
 
     /// Whether a callback has a parameter after the first `before`.
-    fn wants_index(&mut self, function: &'a Expression<'a>, before: usize) -> Outcome<bool> {
+    fn wants_index(&mut self, function: &'a Expression<'a>, before: usize) -> Fallible<bool> {
         match self.as_callback(function)?.params.items.len().saturating_sub(before) {
             count @ (0 | 1) => Ok(count == 1),
             _ => self.refuse("a callback that takes the whole array"),
@@ -174,39 +174,39 @@ impl<'a> Translator<'a> {
 
     fn search(
         &mut self,
-        list: &Value<'a>,
+        list: &JsValue<'a>,
         method: &str,
         function: &'a Expression<'a>,
-    ) -> Outcome<Value<'a>> {
+    ) -> Fallible<JsValue<'a>> {
         let wants_index = self.wants_index(function, 1)?;
         let passes = |this: &mut Self, args| {
             this.callback(function, args).and_then(|result| this.is_truthy(&result))
         };
         match (method, list) {
-            ("some", _) => return self.for_some(list, wants_index, passes).map(Value::bool),
+            ("some", _) => return self.for_some(list, wants_index, passes).map(JsValue::bool),
             ("every", _) => {
                 return self
                     .for_some(list, wants_index, |this, args| passes(this, args).map(|it| !it))
-                    .map(|it| Value::bool(!it));
+                    .map(|it| JsValue::bool(!it));
             }
-            ("map", Value::Items(items)) => {
+            ("map", JsValue::Items(items)) => {
                 return self
                     .indexed(items)
                     .into_iter()
                     .map(|args| self.callback(function, args))
-                    .collect::<Outcome<_>>()
-                    .map(Value::Items);
+                    .collect::<Fallible<_>>()
+                    .map(JsValue::Items);
             }
-            (_, Value::Items(items)) if items.is_empty() => {
-                return Ok(if method == "find" { Value::UNDEFINED } else { list.clone() });
+            (_, JsValue::Items(items)) if items.is_empty() => {
+                return Ok(if method == "find" { JsValue::UNDEFINED } else { list.clone() });
             }
             _ => {}
         }
         let ty = list
             .ty()
-            .and_then(|ty| ty.join(&Type::Tuple(Vec::new())))
+            .and_then(|ty| ty.join(&JsType::Tuple(Vec::new())))
             .ok_or_else(|| self.refusal("an array of mixed types"))?;
-        let list = Value::Term(self.encode(list, &ty)?, ty);
+        let list = JsValue::Term(self.encode(list, &ty)?, ty);
         let each = self.any_element(&list, wants_index)?;
         let (filter, (item, ty)) = self.of_element(&each, |this, args| {
             let filter =
@@ -217,13 +217,13 @@ impl<'a> Translator<'a> {
         })?;
         let found = item.over(Each, &each.binders, filter);
         Ok(if method == "find" {
-            Value::optional(
+            JsValue::optional(
                 filter.for_some(&each.binders),
                 self.decode(found.first(), &ty),
                 Absence::Undefined,
             )
         } else {
-            Value::Term(found, Type::Array(ty.into()))
+            JsValue::Term(found, JsType::Array(ty.into()))
         })
     }
 }

@@ -5,25 +5,25 @@
 use pant_ir::BinaryOp::{self, Greater, GreaterEqual, Less, LessEqual};
 
 use super::turns::Carried;
-use super::{Numeric, Term, Translator, Type, Value};
-use crate::term::Shape;
+use super::{JsType, JsValue, Numeric, PantTerm, Translator};
+use crate::term::TermShape;
 
 /// A local that a loop moves one way only, so that it compares in one way with its first value.
 pub struct Monotone<'a> {
     slot: usize,
     op: BinaryOp,
-    first: Term<'a>,
+    first: PantTerm<'a>,
 }
 
 /// `low - high <= limit`, where a side that is absent is zero.
 struct Difference<'a> {
-    sides: [Option<Term<'a>>; 2],
+    sides: [Option<PantTerm<'a>>; 2],
     limit: i128,
 }
 
 impl<'a> Difference<'a> {
-    fn of(comparison: Term<'a>) -> Option<Self> {
-        let Shape::Binary(op, left, right) = comparison.shape() else { return None };
+    fn of(comparison: PantTerm<'a>) -> Option<Self> {
+        let TermShape::Binary(op, left, right) = comparison.shape() else { return None };
         let sides = match op {
             Less | LessEqual => [left, right],
             Greater | GreaterEqual => [right, left],
@@ -43,7 +43,7 @@ impl<'a> Difference<'a> {
 
 impl<'a> Translator<'a> {
     /// `low <= high` for whole numbers, or `true` if one known fact implies that.
-    pub(super) fn at_most(&self, low: Term<'a>, high: Term<'a>) -> Term<'a> {
+    pub(super) fn at_most(&self, low: PantTerm<'a>, high: PantTerm<'a>) -> PantTerm<'a> {
         let test = low.compare(LessEqual, high);
         let facts = self.run.state.path.iter().chain(&self.run.loop_invariants);
         let mut facts = facts.filter_map(|&fact| Difference::of(fact));
@@ -55,8 +55,8 @@ impl<'a> Translator<'a> {
 
     /// The way that a local moves in the loop that starts here, if it is always the same.
     pub(super) fn monotone(&self, local: &Carried<'a>) -> Option<Monotone<'a>> {
-        let Value::Term(first, _) = self.run.state.slots[local.slot].value else { return None };
-        let is_whole = matches!(local.ty, Type::Number(own) if own < Numeric::Real);
+        let JsValue::Term(first, _) = self.run.state.slots[local.slot].value else { return None };
+        let is_whole = matches!(local.ty, JsType::Number(own) if own < Numeric::Real);
         let mut ways = [(GreaterEqual, 1), (LessEqual, -1)].into_iter();
         let (op, _) = ways.find(|&(_, sign)| is_whole && moves(local.before, local.after, sign))?;
         Some(Monotone { slot: local.slot, op, first })
@@ -70,7 +70,7 @@ impl<'a> Translator<'a> {
     ) -> T {
         let outer = self.run.loop_invariants.len();
         for &Monotone { slot, op, first } in locals {
-            if let Value::Term(now, _) = self.run.state.slots[slot].value {
+            if let JsValue::Term(now, _) = self.run.state.slots[slot].value {
                 self.run.loop_invariants.push(now.compare(op, first));
             }
         }
@@ -81,8 +81,8 @@ impl<'a> Translator<'a> {
 }
 
 /// Whether `after` is `before` plus constants of one sign.
-fn moves<'a>(before: Term<'a>, after: Term<'a>, sign: i64) -> bool {
-    if let Shape::Choice(_, yes, no) = after.shape() {
+fn moves<'a>(before: PantTerm<'a>, after: PantTerm<'a>, sign: i64) -> bool {
+    if let TermShape::Choice(_, yes, no) = after.shape() {
         return moves(before, yes, sign) && moves(before, no, sign);
     }
     let (base, step) = after.offset();

@@ -8,30 +8,30 @@ use oxc_ast::ast::{
     TSType, TSTypePredicateName,
 };
 
-use super::aliasing::{Origin, Use};
+use super::aliasing::{Access, Origin};
 use super::expressions::Chain;
-use super::{Frame, Outcome, Span, Translator, Type, Value};
-use crate::callable::{Body, Callable};
-use crate::files::{Found, Item};
+use super::{CallFrame, Fallible, JsType, JsValue, Span, Translator};
+use crate::callable::{Callable, CallableBody};
+use crate::files::{Declared, Located};
 use crate::syntax;
 
 /// Methods of strings that depend on their arguments alone, with how many they take.
-const STRING_METHODS: [(&str, usize, Type<'static>); 6] = [
-    ("toLowerCase", 0, Type::String),
-    ("toUpperCase", 0, Type::String),
-    ("trim", 0, Type::String),
-    ("includes", 1, Type::Bool),
-    ("startsWith", 1, Type::Bool),
-    ("endsWith", 1, Type::Bool),
+const STRING_METHODS: [(&str, usize, JsType<'static>); 6] = [
+    ("toLowerCase", 0, JsType::String),
+    ("toUpperCase", 0, JsType::String),
+    ("trim", 0, JsType::String),
+    ("includes", 1, JsType::Bool),
+    ("startsWith", 1, JsType::Bool),
+    ("endsWith", 1, JsType::Bool),
 ];
 
 impl<'a> Translator<'a> {
     pub(super) fn call(
         &mut self,
         call: &'a CallExpression<'a>,
-        how: Use,
+        how: Access,
         chain: &mut Chain<'a>,
-    ) -> Outcome<Value<'a>> {
+    ) -> Fallible<JsValue<'a>> {
         match (&call.callee, call.callee.as_member_expression()) {
             (Expression::Identifier(callee), _) if self.slot(&callee.name).is_none() => {
                 let found = self.files.find(self.frame.file, &callee.name)?;
@@ -51,11 +51,11 @@ impl<'a> Translator<'a> {
         }
     }
 
-    pub(super) fn expression_of(&self, argument: &'a Argument<'a>) -> Outcome<&'a Expression<'a>> {
+    pub(super) fn expression_of(&self, argument: &'a Argument<'a>) -> Fallible<&'a Expression<'a>> {
         argument.as_expression().ok_or_else(|| self.refusal("a spread argument"))
     }
 
-    pub(super) fn values(&mut self, arguments: &'a [Argument<'a>]) -> Outcome<Vec<Value<'a>>> {
+    pub(super) fn values(&mut self, arguments: &'a [Argument<'a>]) -> Fallible<Vec<JsValue<'a>>> {
         arguments.iter().map(|argument| self.value(self.expression_of(argument)?)).collect()
     }
 
@@ -66,21 +66,21 @@ impl<'a> Translator<'a> {
         name: &'a str,
         arguments: &'a [Argument<'a>],
         chain: &mut Chain<'a>,
-    ) -> Outcome<Value<'a>> {
+    ) -> Fallible<JsValue<'a>> {
         let found = self.files.find(self.frame.file, left)?;
         if found.is_empty() {
             self.check_builtin(left, name)?;
         }
         match (left, found.first().map(|it| it.item)) {
             ("Math", None) => self.values(arguments).and_then(|args| self.math(name, &args)),
-            ("console", None) => self.values(arguments).map(|_| Value::UNDEFINED),
-            (_, Some(Item::Foreign { package, name: "*" | "default" | "strict" }))
+            ("console", None) => self.values(arguments).map(|_| JsValue::UNDEFINED),
+            (_, Some(Declared::Foreign { package, name: "*" | "default" | "strict" }))
                 if is_assert(package) && name == "ok" =>
             {
                 self.assertion(arguments, 0)
             }
-            (_, Some(Item::Constant(_))) => {
-                self.call_method(member, name, arguments, Use::Share, chain)
+            (_, Some(Declared::Constant(_))) => {
+                self.call_method(member, name, arguments, Access::Share, chain)
             }
             _ if let Some(method) = self.static_method(&found, name)? => {
                 self.values(arguments).and_then(|args| self.invoke(method, args))
@@ -95,22 +95,22 @@ impl<'a> Translator<'a> {
     fn call_found(
         &mut self,
         name: &'a str,
-        found: &[Found<'a>],
+        found: &[Located<'a>],
         arguments: &'a [Argument<'a>],
-    ) -> Outcome<Value<'a>> {
+    ) -> Fallible<JsValue<'a>> {
         let Some(callable) = Callable::among(found, name) else {
             return match (name, found.first().map(|it| it.item), arguments) {
-                (_, Some(Item::Foreign { package, name: "default" | "ok" | "strict" }), _)
+                (_, Some(Declared::Foreign { package, name: "default" | "ok" | "strict" }), _)
                     if is_assert(package) =>
                 {
                     self.assertion(arguments, 0)
                 }
                 ("Boolean", None, [only]) => {
-                    self.condition(self.expression_of(only)?).map(Value::bool)
+                    self.condition(self.expression_of(only)?).map(JsValue::bool)
                 }
                 ("String", None, [only]) => {
                     let value = self.value(self.expression_of(only)?)?;
-                    Ok(Value::Term(self.as_text(&value)?, Type::String))
+                    Ok(JsValue::Term(self.as_text(&value)?, JsType::String))
                 }
                 _ => Err(self
                     .refusal(format!("a call of `{name}`, whose signature is unknown"))
@@ -138,7 +138,11 @@ impl<'a> Translator<'a> {
     }
 
     /// Throws unless the argument at `subject` is truthy.
-    fn assertion(&mut self, arguments: &'a [Argument<'a>], subject: usize) -> Outcome<Value<'a>> {
+    fn assertion(
+        &mut self,
+        arguments: &'a [Argument<'a>],
+        subject: usize,
+    ) -> Fallible<JsValue<'a>> {
         let mut test = self.terms.truth(false);
         for (index, argument) in arguments.iter().enumerate() {
             let expression = self.expression_of(argument)?;
@@ -149,7 +153,7 @@ impl<'a> Translator<'a> {
             }
         }
         self.throw_unless(test);
-        Ok(Value::UNDEFINED)
+        Ok(JsValue::UNDEFINED)
     }
 
     fn call_method(
@@ -157,25 +161,33 @@ impl<'a> Translator<'a> {
         member: &'a MemberExpression<'a>,
         name: &'a str,
         arguments: &'a [Argument<'a>],
-        how: Use,
+        how: Access,
         chain: &mut Chain<'a>,
-    ) -> Outcome<Value<'a>> {
+    ) -> Fallible<JsValue<'a>> {
         let takes_callback =
             arguments.iter().any(|it| it.as_expression().is_some_and(Expression::is_function));
         let effects = (self.run.writes.len(), self.run.assigned.len());
-        let receiver =
-            self.receiver(member, if takes_callback { Use::Share } else { Use::Look }, chain)?;
+        let receiver = self.receiver(
+            member,
+            if takes_callback { Access::Share } else { Access::Look },
+            chain,
+        )?;
         let builtin = match &receiver {
-            Value::Items(_) | Value::Term(_, Type::Array(_)) => Some("Array"),
-            Value::Term(_, Type::Set(_)) => Some("Set"),
-            Value::Term(_, Type::String) => Some("String"),
-            Value::Term(_, Type::Object(class)) if self.classes.all[class].is_map => Some("Map"),
-            Value::Term(..) | Value::Record(..) | Value::Optional { .. } | Value::Absent(_) => None,
+            JsValue::Items(_) | JsValue::Term(_, JsType::Array(_)) => Some("Array"),
+            JsValue::Term(_, JsType::Set(_)) => Some("Set"),
+            JsValue::Term(_, JsType::String) => Some("String"),
+            JsValue::Term(_, JsType::Object(class)) if self.classes.all[class].is_map => {
+                Some("Map")
+            }
+            JsValue::Term(..)
+            | JsValue::Record(..)
+            | JsValue::Optional { .. }
+            | JsValue::Absent(_) => None,
         };
         builtin.map_or(Ok(()), |builtin| self.check_builtin(builtin, name))?;
         match (&receiver, name) {
-            (Value::Items(_) | Value::Term(_, Type::Array(_)), "push")
-            | (Value::Term(_, Type::Set(_)), "add" | "delete" | "clear") => {
+            (JsValue::Items(_) | JsValue::Term(_, JsType::Array(_)), "push")
+            | (JsValue::Term(_, JsType::Set(_)), "add" | "delete" | "clear") => {
                 // Finding the place evaluates the receiver again.
                 if effects != (self.run.writes.len(), self.run.assigned.len()) || !chain.is_empty()
                 {
@@ -189,14 +201,14 @@ impl<'a> Translator<'a> {
                 self.touch(self.holder(&place), &result, how);
                 Ok(result)
             }
-            (Value::Items(_) | Value::Term(_, Type::Array(_) | Type::Set(_)), _) => {
+            (JsValue::Items(_) | JsValue::Term(_, JsType::Array(_) | JsType::Set(_)), _) => {
                 let call = |this: &mut Self| this.list_method(&receiver, name, arguments);
                 let result =
                     if takes_callback { call(self)? } else { self.sparing(&receiver, call)? };
                 self.run.last_made = matches!(name, "filter" | "map" | "concat").then_some(self.at);
                 Ok(result)
             }
-            (Value::Term(map, Type::Object(class)), _) if self.classes.all[class].is_map => {
+            (JsValue::Term(map, JsType::Object(class)), _) if self.classes.all[class].is_map => {
                 self.values(arguments).and_then(|args| self.map_method(*map, class, name, &args))
             }
             _ if let Some(method) =
@@ -205,7 +217,7 @@ impl<'a> Translator<'a> {
                 let args = [vec![receiver.clone()], self.values(arguments)?].concat();
                 self.invoke(method, args)
             }
-            (Value::Term(text, Type::String), _)
+            (JsValue::Term(text, JsType::String), _)
                 if let Some((name, _, result)) = STRING_METHODS
                     .into_iter()
                     .find(|it| (it.0, it.1) == (name, arguments.len())) =>
@@ -213,7 +225,7 @@ impl<'a> Translator<'a> {
                 let args: Vec<_> = self
                     .values(arguments)?
                     .iter()
-                    .map(|arg| self.encode(arg, &Type::String))
+                    .map(|arg| self.encode(arg, &JsType::String))
                     .try_collect()?;
                 Ok(self.uninterpreted(name, &[&[*text], &args[..]].concat(), result))
             }
@@ -225,8 +237,8 @@ impl<'a> Translator<'a> {
     pub(super) fn invoke(
         &mut self,
         callable: Callable<'a>,
-        args: Vec<Value<'a>>,
-    ) -> Outcome<Value<'a>> {
+        args: Vec<JsValue<'a>>,
+    ) -> Fallible<JsValue<'a>> {
         match self.apply_rule(callable, &args)? {
             Some(value) => Ok(value),
             None => self.inline(callable, args, Origin::Borrowed),
@@ -236,10 +248,10 @@ impl<'a> Translator<'a> {
     pub(super) fn inline(
         &mut self,
         callable: Callable<'a>,
-        args: Vec<Value<'a>>,
+        args: Vec<JsValue<'a>>,
         origin: Origin,
-    ) -> Outcome<Value<'a>> {
-        let frame = Frame::new(callable.file, self.run.state.slots.len());
+    ) -> Fallible<JsValue<'a>> {
+        let frame = CallFrame::new(callable.file, self.run.state.slots.len());
         self.entered(callable.key(), frame, |this| {
             this.bind_generics(callable.generics, &[]);
             this.scoped(|this| this.run_body(callable, args, origin))
@@ -250,15 +262,15 @@ impl<'a> Translator<'a> {
     pub(super) fn callback(
         &mut self,
         function: &'a Expression<'a>,
-        args: Vec<Value<'a>>,
-    ) -> Outcome<Value<'a>> {
+        args: Vec<JsValue<'a>>,
+    ) -> Fallible<JsValue<'a>> {
         let callable = self.as_callback(function)?;
         if !function.is_function() {
             return self.invoke(callable, args);
         }
-        let frame = Frame {
+        let frame = CallFrame {
             generics: self.frame.generics.clone(),
-            ..Frame::new(callable.file, self.frame.base)
+            ..CallFrame::new(callable.file, self.frame.base)
         };
         self.entered(callable.key(), frame, |this| {
             this.scoped(|this| {
@@ -271,7 +283,7 @@ impl<'a> Translator<'a> {
         })
     }
 
-    pub(super) fn as_callback(&mut self, function: &'a Expression<'a>) -> Outcome<Callable<'a>> {
+    pub(super) fn as_callback(&mut self, function: &'a Expression<'a>) -> Fallible<Callable<'a>> {
         let callable = match function {
             Expression::Identifier(it) if self.slot(&it.name).is_none() => {
                 Callable::among(&self.files.find(self.frame.file, &it.name)?, it.name.as_str())
@@ -284,9 +296,9 @@ impl<'a> Translator<'a> {
     pub(super) fn entered<T>(
         &mut self,
         key: Span,
-        frame: Frame<'a>,
-        work: impl FnOnce(&mut Self) -> Outcome<T>,
-    ) -> Outcome<T> {
+        frame: CallFrame<'a>,
+        work: impl FnOnce(&mut Self) -> Fallible<T>,
+    ) -> Fallible<T> {
         if self.active.contains(&key) {
             return self.refuse("recursion that is mutual, has effects or is in a loop");
         }
@@ -301,9 +313,9 @@ impl<'a> Translator<'a> {
     pub(super) fn run_body(
         &mut self,
         callable: Callable<'a>,
-        args: Vec<Value<'a>>,
+        args: Vec<JsValue<'a>>,
         origin: Origin,
-    ) -> Outcome<Value<'a>> {
+    ) -> Fallible<JsValue<'a>> {
         let Some(body) = callable.body else {
             return self.refuse(format!(
                 "this call of `{}`, which has no body and may have effects",
@@ -314,10 +326,10 @@ impl<'a> Translator<'a> {
         callable.inner_name.into_iter().for_each(|name| self.hide(name));
         let mut args = args.into_iter();
         if callable.owner.is_some() {
-            self.declare("this", args.next().unwrap_or(Value::UNDEFINED), origin);
+            self.declare("this", args.next().unwrap_or(JsValue::UNDEFINED), origin);
         }
         for param in &callable.params.items {
-            let given = args.next().unwrap_or(Value::UNDEFINED);
+            let given = args.next().unwrap_or(JsValue::UNDEFINED);
             match &param.initializer {
                 Some(default) => self
                     .or_default(given, default)
@@ -327,8 +339,10 @@ impl<'a> Translator<'a> {
         }
         let entry = self.run.state.clone();
         let last = match body {
-            Body::Expression(expression) => self.value(expression)?,
-            Body::Block(statements) => self.block(statements).map(|()| Value::UNDEFINED)?,
+            CallableBody::Expression(expression) => self.value(expression)?,
+            CallableBody::Block(statements) => {
+                self.block(statements).map(|()| JsValue::UNDEFINED)?
+            }
         };
         let mut ends = mem::take(&mut self.frame.returns);
         ends.push((self.leave(), last));

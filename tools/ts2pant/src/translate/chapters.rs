@@ -5,9 +5,9 @@ use pant_ir::BinaryOp::{Equal, GreaterEqual};
 use pant_ir::Binder;
 
 use super::aliasing::Origin;
-use super::classes::Field;
+use super::classes::ClassField;
 use super::summaries::Parameter;
-use super::{Chapter, Outcome, Rc, Term, Translator, Type, Value};
+use super::{DraftChapter, Fallible, JsType, JsValue, PantTerm, Rc, Translator};
 use crate::annotations::Annotations;
 use crate::callable::Callable;
 use crate::claims::Caveats;
@@ -18,7 +18,7 @@ use crate::names::kebab;
 const USUAL_SIZE: usize = 3;
 
 pub struct Translation<'a> {
-    pub chapters: Vec<Chapter<'a>>,
+    pub chapters: Vec<DraftChapter<'a>>,
     /// What each name that a claim may use has become. Of two alike, the first counts.
     pub renamings: Vec<(String, String)>,
     /// The rules that stand for what is returned.
@@ -27,12 +27,12 @@ pub struct Translation<'a> {
 }
 
 /// A rule for something that the function gives back.
-struct Output<'a> {
+struct ResultRule<'a> {
     name: String,
-    term: Term<'a>,
-    ty: Type<'a>,
+    term: PantTerm<'a>,
+    ty: JsType<'a>,
     /// For a field, that the object is not absent.
-    exists: Term<'a>,
+    exists: PantTerm<'a>,
 }
 
 impl<'a> Translator<'a> {
@@ -41,7 +41,7 @@ impl<'a> Translator<'a> {
         callable: Callable<'a>,
         annotations: &Annotations,
         with_body: bool,
-    ) -> Outcome<Translation<'a>> {
+    ) -> Fallible<Translation<'a>> {
         (self.frame.file, self.at) = (callable.file, callable.key());
         let name = self.rule_name(callable);
         let (mut signature, declared) = self.signature(callable)?;
@@ -67,7 +67,7 @@ impl<'a> Translator<'a> {
         let names = names.map(|(written, name)| (written.to_owned(), name.clone())).collect_vec();
         let respelt = names.iter().map(|(written, name)| (kebab(&[written]), name.clone()));
         let renamings = names.iter().cloned().chain(respelt).collect();
-        let results = own.iter().flat_map(Chapter::rules).map(String::from).collect();
+        let results = own.iter().flat_map(DraftChapter::rules).map(String::from).collect();
         let mut chapters = self
             .types_chapter(&params, &own)
             .into_iter()
@@ -85,40 +85,40 @@ impl<'a> Translator<'a> {
         callable: Callable<'a>,
         name: &str,
         params: &[Parameter<'a>],
-        declared: Option<Type<'a>>,
-    ) -> Outcome<Chapter<'a>> {
+        declared: Option<JsType<'a>>,
+    ) -> Fallible<DraftChapter<'a>> {
         let signature = self.guarded_signature(&params.iter().collect_vec(), &[])?;
-        let declaration = match declared.filter(|ty| !matches!(ty, Type::Absent(_))) {
+        let declaration = match declared.filter(|ty| !matches!(ty, JsType::Absent(_))) {
             Some(result) => Declaration::Rule(name.into(), signature, result),
             None => Declaration::Action(label(callable), signature),
         };
-        Ok(Chapter { head: vec![declaration], ..Chapter::default() })
+        Ok(DraftChapter { head: vec![declaration], ..DraftChapter::default() })
     }
 
     /// What is returned, as a term for each field of an object literal.
     fn results(
         &mut self,
         name: String,
-        value: &Value<'a>,
-        declared: Option<&Type<'a>>,
-    ) -> Outcome<Vec<Output<'a>>> {
+        value: &JsValue<'a>,
+        declared: Option<&JsType<'a>>,
+    ) -> Fallible<Vec<ResultRule<'a>>> {
         match value {
-            Value::Absent(_) if !matches!(declared, Some(Type::Optional(..))) => Ok(Vec::new()),
-            Value::Optional { is_present, value: held, .. }
-                if matches!(**held, Value::Record(..)) =>
+            JsValue::Absent(_) if !matches!(declared, Some(JsType::Optional(..))) => Ok(Vec::new()),
+            JsValue::Optional { is_present, value: held, .. }
+                if matches!(**held, JsValue::Record(..)) =>
             {
                 let mut all = self.results(name.clone(), held, declared)?;
-                if declared.is_some_and(|ty| matches!(ty, Type::Object(_))) {
+                if declared.is_some_and(|ty| matches!(ty, JsType::Object(_))) {
                     all.iter_mut().for_each(|it| it.term = self.valid_if(it.term, *is_present));
                     return Ok(all);
                 }
                 all.iter_mut().for_each(|field| field.exists = is_present.and(field.exists));
-                all.insert(0, self.output(name, *is_present, Type::Bool));
+                all.insert(0, self.output(name, *is_present, JsType::Bool));
                 Ok(all)
             }
-            Value::Record(fields, _) => {
+            JsValue::Record(fields, _) => {
                 let each = fields.iter().map(|(field, value)| {
-                    let class = if let Some(Type::Object(class)) = declared.map(Type::present) {
+                    let class = if let Some(JsType::Object(class)) = declared.map(JsType::present) {
                         Some(&self.classes.all[class])
                     } else {
                         None
@@ -133,8 +133,8 @@ impl<'a> Translator<'a> {
         }
     }
 
-    fn output(&self, name: String, term: Term<'a>, ty: Type<'a>) -> Output<'a> {
-        Output { name, term, ty, exists: self.terms.truth(true) }
+    fn output(&self, name: String, term: PantTerm<'a>, ty: JsType<'a>) -> ResultRule<'a> {
+        ResultRule { name, term, ty, exists: self.terms.truth(true) }
     }
 
     fn own_chapters(
@@ -142,9 +142,9 @@ impl<'a> Translator<'a> {
         callable: Callable<'a>,
         name: &str,
         params: &[Parameter<'a>],
-        value: &Value<'a>,
-        declared: Option<&Type<'a>>,
-    ) -> Outcome<Vec<Chapter<'a>>> {
+        value: &JsValue<'a>,
+        declared: Option<&JsType<'a>>,
+    ) -> Fallible<Vec<DraftChapter<'a>>> {
         if self.run.state.is_dead {
             return self.refuse("a function that never returns");
         }
@@ -160,10 +160,10 @@ impl<'a> Translator<'a> {
             })
             .collect_vec();
         if self.run.writes.is_empty() && changed.is_empty() && !results.is_empty() {
-            let mut all = Chapter::default();
-            for Output { name, term, ty, exists } in results {
+            let mut all = DraftChapter::default();
+            for ResultRule { name, term, ty, exists } in results {
                 let guards = [&guards[..], &exists.conjuncts()].concat();
-                let Chapter { head, body, .. } =
+                let DraftChapter { head, body, .. } =
                     self.definition(&name, params, &guards, term, &ty)?;
                 all.head.extend(head);
                 all.body.extend(body);
@@ -173,7 +173,7 @@ impl<'a> Translator<'a> {
 
         // An array or set that the function changes is part of the state, and so is what it
         // returns.
-        let (mut state, mut body) = (Chapter::default(), Vec::new());
+        let (mut state, mut body) = (DraftChapter::default(), Vec::new());
         self.run.state.path.clone_from(&guards);
         for field in self.fields() {
             body.push(self.next_state(&field)?);
@@ -184,7 +184,7 @@ impl<'a> Translator<'a> {
             outputs.push(self.output(param.name.clone(), term, param.ty.clone()));
             state.body.extend(self.well_formed(param.term, &param.ty).conjuncts());
         }
-        for Output { name, term, ty, .. } in outputs {
+        for ResultRule { name, term, ty, .. } in outputs {
             body.push(self.terms.primed(&name).binary(Equal, term));
             state.head.push(Declaration::Rule(name, Vec::new(), ty));
         }
@@ -193,8 +193,11 @@ impl<'a> Translator<'a> {
         }
         self.add_action_definedness(name, &mut state, &guards, &mut body)?;
         self.caveats.aliases = self.possible_aliases();
-        let uninterpreted =
-            self.helpers.iter().filter(|chapter| chapter.is_uninterpreted).flat_map(Chapter::rules);
+        let uninterpreted = self
+            .helpers
+            .iter()
+            .filter(|chapter| chapter.is_uninterpreted)
+            .flat_map(DraftChapter::rules);
         body.extend(
             uninterpreted.map(|rule| self.terms.primed(rule).equals(self.terms.name(rule))),
         );
@@ -203,19 +206,19 @@ impl<'a> Translator<'a> {
             .filter(|param| changed.iter().all(|(own, _)| own.term != param.term))
             .collect_vec();
         let action = Declaration::Action(label(callable), self.guarded_signature(&kept, &guards)?);
-        let action = Chapter { head: vec![action], body, ..Chapter::default() };
+        let action = DraftChapter { head: vec![action], body, ..DraftChapter::default() };
         Ok([state, action].into_iter().filter(|chapter| !chapter.head.is_empty()).collect())
     }
 
-    fn fields(&self) -> Vec<Rc<Field<'a>>> {
+    fn fields(&self) -> Vec<Rc<ClassField<'a>>> {
         self.classes.fields().cloned().collect()
     }
 
     fn types_chapter(
         &mut self,
         params: &[Parameter<'a>],
-        own: &[Chapter<'a>],
-    ) -> Option<Chapter<'a>> {
+        own: &[DraftChapter<'a>],
+    ) -> Option<DraftChapter<'a>> {
         let domains = self
             .classes
             .all
@@ -223,9 +226,9 @@ impl<'a> Translator<'a> {
             .chain(self.classes.opaque.values().map(|(domain, _)| domain))
             .cloned()
             .collect_vec();
-        let mut chapter = Chapter {
+        let mut chapter = DraftChapter {
             head: domains.iter().map(|domain| Declaration::Domain(domain.to_string())).collect(),
-            ..Chapter::default()
+            ..DraftChapter::default()
         };
         for field in self.fields() {
             self.names.variables.clear();
@@ -241,12 +244,12 @@ impl<'a> Translator<'a> {
         // There must be room for all the objects that the function names to differ.
         let parts = own
             .iter()
-            .flat_map(Chapter::terms)
+            .flat_map(DraftChapter::terms)
             .flat_map(|id| self.terms.at(id).parts())
             .unique_by(|part| part.id)
             .collect_vec();
         for domain in domains {
-            let is_own = |ty: &Type<'_>| ty.present().word() == *domain;
+            let is_own = |ty: &JsType<'_>| ty.present().word() == *domain;
             let rules = self
                 .fields()
                 .into_iter()

@@ -4,35 +4,35 @@ use oxc_ast::ast::{ArrayExpression, ArrayExpressionElement, NewExpression};
 use pant_ir::BinaryOp::{Equal, In, LessEqual};
 use pant_ir::{Binder, Quantifier::Each};
 
-use super::aliasing::Use;
-use super::places::Place;
-use super::{Absence, Chapter, Numeric, Outcome, Rc, Term, Translator, Type, Value};
+use super::aliasing::Access;
+use super::places::Lvalue;
+use super::{Absence, DraftChapter, Fallible, JsType, JsValue, Numeric, PantTerm, Rc, Translator};
 use crate::module::Declaration;
 
-pub const POSITION: Type<'static> = Type::Number(Numeric::Nat);
+pub const POSITION: JsType<'static> = JsType::Number(Numeric::Nat);
 
 impl<'a> Translator<'a> {
     /// Binds each of 1 to `length`. They come from a rule that is indexed, so that every list made
     /// from them is a sequence.
-    pub(super) fn positions(&mut self, length: Term<'a>) -> (Binder, Term<'a>) {
+    pub(super) fn positions(&mut self, length: PantTerm<'a>) -> (Binder, PantTerm<'a>) {
         let all = self.positions_up_to(length);
         let (name, position) = self.variable("i", &POSITION);
         (self.terms.member(&name, all), position)
     }
 
-    pub(super) fn positions_up_to(&mut self, length: Term<'a>) -> Term<'a> {
+    pub(super) fn positions_up_to(&mut self, length: PantTerm<'a>) -> PantTerm<'a> {
         if !self.builtins.contains_key("positions") {
             let name = self.names.rule(&["positions"]);
             let ((param, last), (binder, position)) = self.in_own_chapter(|this| {
-                (this.parameter("last", &Type::INT), this.parameter("i", &POSITION))
+                (this.parameter("last", &JsType::INT), this.parameter("i", &POSITION))
             });
-            let (rule, ty) = (self.terms.name(&name), Type::Array(POSITION.into()));
+            let (rule, ty) = (self.terms.name(&name), JsType::Array(POSITION.into()));
             let equation = rule
                 .apply(&[last])
                 .binary(Equal, position.over(Each, &[binder], position.compare(LessEqual, last)));
             let body = vec![equation, self.well_formed(rule.first(), &ty)];
             self.builtins.insert("positions", rule);
-            self.helpers.push(Chapter {
+            self.helpers.push(DraftChapter {
                 head: vec![Declaration::Rule(name, vec![param], ty)],
                 body,
                 is_uninterpreted: false,
@@ -41,16 +41,16 @@ impl<'a> Translator<'a> {
         self.builtins["positions"].apply(&[length])
     }
 
-    pub(super) fn empty_list(&mut self, element: &Type<'a>) -> Term<'a> {
+    pub(super) fn empty_list(&mut self, element: &JsType<'a>) -> PantTerm<'a> {
         let (position, _) = self.positions(self.terms.integer(0));
         self.nothing_of(element, vec![position])
     }
 
-    pub(super) fn empty_set(&mut self, element: &Type<'a>) -> Term<'a> {
+    pub(super) fn empty_set(&mut self, element: &JsType<'a>) -> PantTerm<'a> {
         self.nothing_of(element, Vec::new())
     }
 
-    fn nothing_of(&mut self, element: &Type<'a>, mut binders: Vec<Binder>) -> Term<'a> {
+    fn nothing_of(&mut self, element: &JsType<'a>, mut binders: Vec<Binder>) -> PantTerm<'a> {
         let (binder, item) = self.parameter("item", element);
         binders.push(binder);
         item.over(Each, &binders, self.terms.truth(false))
@@ -58,24 +58,27 @@ impl<'a> Translator<'a> {
 
     pub(super) fn array_of(
         &mut self,
-        items: &[Value<'a>],
-        element: &Type<'a>,
-    ) -> Outcome<Term<'a>> {
+        items: &[JsValue<'a>],
+        element: &JsType<'a>,
+    ) -> Fallible<PantTerm<'a>> {
         if items.is_empty() {
             return Ok(self.empty_list(element));
         }
         let (binder, position) = self.positions(self.terms.integer(items.len() as i64));
-        let item = self.item_at(&Value::Items(items.into()), position, element)?;
+        let item = self.item_at(&JsValue::Items(items.into()), position, element)?;
         Ok(item.over(Each, &[binder], self.terms.truth(true)))
     }
 
-    pub(super) fn array_literal(&mut self, array: &'a ArrayExpression<'a>) -> Outcome<Value<'a>> {
-        array.elements.iter().try_fold(Value::Items(Vec::new()), |all, element| {
+    pub(super) fn array_literal(
+        &mut self,
+        array: &'a ArrayExpression<'a>,
+    ) -> Fallible<JsValue<'a>> {
+        array.elements.iter().try_fold(JsValue::Items(Vec::new()), |all, element| {
             let more = match (element, element.as_expression()) {
                 (ArrayExpressionElement::SpreadElement(spread), _) => {
-                    self.used(&spread.argument, Use::Look)?
+                    self.used(&spread.argument, Access::Look)?
                 }
-                (_, Some(item)) => Value::Items(vec![self.value(item)?]),
+                (_, Some(item)) => JsValue::Items(vec![self.value(item)?]),
                 _ => return self.refuse("an array with holes"),
             };
             self.concatenated(&all, &more)
@@ -84,18 +87,20 @@ impl<'a> Translator<'a> {
 
     pub(super) fn concatenated(
         &mut self,
-        left: &Value<'a>,
-        right: &Value<'a>,
-    ) -> Outcome<Value<'a>> {
+        left: &JsValue<'a>,
+        right: &JsValue<'a>,
+    ) -> Fallible<JsValue<'a>> {
         let ty = match (left, right, left.ty().zip(right.ty()).and_then(|(a, b)| a.join(&b))) {
-            (Value::Items(a), Value::Items(b), _) => return Ok(Value::Items([&a[..], b].concat())),
-            (Value::Items(none), other, Some(Type::Array(_)))
-            | (other, Value::Items(none), Some(Type::Array(_)))
+            (JsValue::Items(a), JsValue::Items(b), _) => {
+                return Ok(JsValue::Items([&a[..], b].concat()));
+            }
+            (JsValue::Items(none), other, Some(JsType::Array(_)))
+            | (other, JsValue::Items(none), Some(JsType::Array(_)))
                 if none.is_empty() =>
             {
                 return Ok(other.clone());
             }
-            (_, _, Some(ty @ Type::Array(_))) => ty,
+            (_, _, Some(ty @ JsType::Array(_))) => ty,
             _ => {
                 return self.refuse(format!(
                     "{} followed by {}",
@@ -104,9 +109,9 @@ impl<'a> Translator<'a> {
                 ));
             }
         };
-        let Type::Array(element) = &ty else { unreachable!("it was matched as one") };
+        let JsType::Array(element) = &ty else { unreachable!("it was matched as one") };
         let first = self.encode(left, &ty)?;
-        let only = if let Value::Items(items) = right
+        let only = if let JsValue::Items(items) = right
             && let [item] = &items[..]
         {
             Some(self.encode(item, element)?)
@@ -114,7 +119,7 @@ impl<'a> Translator<'a> {
             None
         };
         let [before, after] = [left, right].map(|list| {
-            self.property(list, "length", Use::Look).and_then(|it| self.whole(&it, ""))
+            self.property(list, "length", Access::Look).and_then(|it| self.whole(&it, ""))
         });
         let before = before?;
         let (binder, position) = self.positions(before + after?);
@@ -124,17 +129,17 @@ impl<'a> Translator<'a> {
         );
         let item = position.compare(LessEqual, before).choose(earlier, later);
         let all = item.over(Each, &[binder], self.terms.truth(true));
-        Ok(Value::Term(only.map_or(all, |item| all.built_as_append(first, item)), ty))
+        Ok(JsValue::Term(only.map_or(all, |item| all.built_as_append(first, item)), ty))
     }
 
     /// The element at a position that is in range.
     fn item_at(
         &mut self,
-        list: &Value<'a>,
-        position: Term<'a>,
-        element: &Type<'a>,
-    ) -> Outcome<Term<'a>> {
-        if let Value::Items(items) = list
+        list: &JsValue<'a>,
+        position: PantTerm<'a>,
+        element: &JsType<'a>,
+    ) -> Fallible<PantTerm<'a>> {
+        if let JsValue::Items(items) = list
             && let Some((last, others)) = items.split_last()
         {
             return others.iter().enumerate().try_rfold(
@@ -146,12 +151,16 @@ impl<'a> Translator<'a> {
                 },
             );
         }
-        let list = self.encode(list, &Type::Array(element.clone().into()))?;
+        let list = self.encode(list, &JsType::Array(element.clone().into()))?;
         Ok(self.at_position(list, position))
     }
 
     /// A list takes only a `Nat`, so any other number goes through a variable of that type.
-    pub(super) fn at_position(&mut self, list: Term<'a>, position: Term<'a>) -> Term<'a> {
+    pub(super) fn at_position(
+        &mut self,
+        list: PantTerm<'a>,
+        position: PantTerm<'a>,
+    ) -> PantTerm<'a> {
         if self.is_position(position) {
             return list.apply(&[position]);
         }
@@ -159,22 +168,26 @@ impl<'a> Translator<'a> {
         list.apply(&[own]).over(Each, &[binder], own.equals(position)).first()
     }
 
-    fn is_position(&self, term: Term<'a>) -> bool {
+    fn is_position(&self, term: PantTerm<'a>) -> bool {
         let (base, offset) = term.offset();
         let is_variable =
             base.as_name().is_some_and(|name| self.variables.get(&name) == Some(&POSITION));
         is_variable && offset >= 0 || term.as_integer().is_some_and(|known| known > 0)
     }
 
-    pub(super) fn element(&mut self, list: &Value<'a>, index: &Value<'a>) -> Outcome<Value<'a>> {
+    pub(super) fn element(
+        &mut self,
+        list: &JsValue<'a>,
+        index: &JsValue<'a>,
+    ) -> Fallible<JsValue<'a>> {
         let index = self.whole(index, "an index that is")?;
         match list {
-            Value::Items(items) => {
-                items.iter().enumerate().try_rfold(Value::UNDEFINED, |rest, (at, item)| {
+            JsValue::Items(items) => {
+                items.iter().enumerate().try_rfold(JsValue::UNDEFINED, |rest, (at, item)| {
                     self.choose(index.equals(self.terms.integer(at as i64)), item, &rest)
                 })
             }
-            Value::Term(list, Type::Array(element)) => {
+            JsValue::Term(list, JsType::Array(element)) => {
                 let (one, position) = (self.terms.integer(1), index + self.terms.integer(1));
                 let is_past_start = if self.is_position(position) {
                     self.terms.truth(true)
@@ -182,7 +195,7 @@ impl<'a> Translator<'a> {
                     self.at_most(one, position)
                 };
                 let item = self.at_position(*list, position);
-                Ok(Value::optional(
+                Ok(JsValue::optional(
                     is_past_start.and(self.at_most(position, list.count())),
                     self.decode(item, element),
                     Absence::Undefined,
@@ -192,42 +205,50 @@ impl<'a> Translator<'a> {
         }
     }
 
-    pub(super) fn set_type(&self, element: Type<'a>) -> Outcome<Type<'a>> {
+    pub(super) fn set_type(&self, element: JsType<'a>) -> Fallible<JsType<'a>> {
         match element {
-            Type::Array(_) | Type::Set(_) | Type::Tuple(_) | Type::Optional(..) => {
+            JsType::Array(_) | JsType::Set(_) | JsType::Tuple(_) | JsType::Optional(..) => {
                 self.refuse("a set of arrays, sets or optional values")
             }
-            _ => Ok(Type::Set(element.into())),
+            _ => Ok(JsType::Set(element.into())),
         }
     }
 
     /// Whether it is `new Set()`, of the language's own class.
-    pub(super) fn is_empty_set(&mut self, new: &NewExpression<'a>) -> Outcome<bool> {
+    pub(super) fn is_empty_set(&mut self, new: &NewExpression<'a>) -> Fallible<bool> {
         Ok(new.callee.is_specific_id("Set")
             && new.arguments.is_empty()
             && self.slot("Set").is_none()
             && self.files.find(self.frame.file, "Set")?.is_empty())
     }
 
-    pub(super) fn construction(&mut self, new: &'a NewExpression<'a>) -> Outcome<Value<'a>> {
+    pub(super) fn construction(&mut self, new: &'a NewExpression<'a>) -> Fallible<JsValue<'a>> {
         let is_empty_set = self.is_empty_set(new)?;
         match new.type_arguments.as_ref().and_then(|it| it.params.first()) {
             Some(element) if is_empty_set => {
                 let element = self.resolve(element, "Item")?.widened(Numeric::Int);
-                Ok(Value::Term(self.empty_set(&element), self.set_type(element)?))
+                Ok(JsValue::Term(self.empty_set(&element), self.set_type(element)?))
             }
             _ => self.refuse("`new`, other than `new Set<T>()`"),
         }
     }
 
-    pub(super) fn contains(&mut self, list: &Value<'a>, item: &Value<'a>) -> Outcome<Term<'a>> {
+    pub(super) fn contains(
+        &mut self,
+        list: &JsValue<'a>,
+        item: &JsValue<'a>,
+    ) -> Fallible<PantTerm<'a>> {
         if let (
-            Value::Term(list, Type::Array(element) | Type::Set(element)),
-            Value::Term(item, own),
+            JsValue::Term(list, JsType::Array(element) | JsType::Set(element)),
+            JsValue::Term(item, own),
         ) = (list, item)
             && matches!(
                 own,
-                Type::Number(_) | Type::String | Type::Bool | Type::Object(_) | Type::Opaque(_)
+                JsType::Number(_)
+                    | JsType::String
+                    | JsType::Bool
+                    | JsType::Object(_)
+                    | JsType::Opaque(_)
             )
             && own.join(element) == Some(element.widened(Numeric::Nat))
         {
@@ -238,13 +259,13 @@ impl<'a> Translator<'a> {
 
     pub(super) fn change_collection(
         &mut self,
-        place: &Place<'a>,
+        place: &Lvalue<'a>,
         method: &str,
-        args: &[Value<'a>],
-    ) -> Outcome<Value<'a>> {
+        args: &[JsValue<'a>],
+    ) -> Fallible<JsValue<'a>> {
         let old = self.load(place)?.present().clone();
         let (new, result) = match (&old, method, args) {
-            (Value::Term(set, Type::Set(element)), "add" | "delete", [item]) => {
+            (JsValue::Term(set, JsType::Set(element)), "add" | "delete", [item]) => {
                 let (element, had) = (element.widened(Numeric::Int), self.contains(&old, item)?);
                 let (item, (name, own)) =
                     (self.encode(item, &element)?, self.variable("item", &element));
@@ -255,34 +276,34 @@ impl<'a> Translator<'a> {
                 } else {
                     own.over(Each, &[self.terms.member(&name, *set)], !own.equals(item))
                 };
-                let new = Value::Term(new, Type::Set(element.into()));
-                (new.clone(), if method == "add" { new } else { Value::bool(had) })
+                let new = JsValue::Term(new, JsType::Set(element.into()));
+                (new.clone(), if method == "add" { new } else { JsValue::bool(had) })
             }
-            (Value::Term(_, ty @ Type::Set(element)), "clear", []) => {
-                (Value::Term(self.empty_set(element), ty.clone()), Value::UNDEFINED)
+            (JsValue::Term(_, ty @ JsType::Set(element)), "clear", []) => {
+                (JsValue::Term(self.empty_set(element), ty.clone()), JsValue::UNDEFINED)
             }
             (_, "push", _) => {
                 let new = args.iter().try_fold(old, |all, item| {
-                    self.concatenated(&all, &Value::Items(vec![item.clone()]))
+                    self.concatenated(&all, &JsValue::Items(vec![item.clone()]))
                 })?;
-                (new.clone(), self.property(&new, "length", Use::Look)?)
+                (new.clone(), self.property(&new, "length", Access::Look)?)
             }
             _ => return self.refuse(format!("this use of `.{method}`")),
         };
-        self.store(place, &new, Use::Change).map(|()| result)
+        self.store(place, &new, Access::Change).map(|()| result)
     }
 
     pub(super) fn map_method(
         &mut self,
-        map: Term<'a>,
+        map: PantTerm<'a>,
         class: &Rc<str>,
         method: &str,
-        args: &[Value<'a>],
-    ) -> Outcome<Value<'a>> {
+        args: &[JsValue<'a>],
+    ) -> Fallible<JsValue<'a>> {
         let [has, get] = ["has", "get"].map(|name| self.classes.all[class].fields[name].clone());
         let (has, get) = (has?, get?);
         let (Some(key), Some(key_type), None) =
-            (args.first(), &has.key, args.first().and_then(Value::absence))
+            (args.first(), &has.key, args.first().and_then(JsValue::absence))
         else {
             return self.refuse(format!("this use of `.{method}` on a map"));
         };
@@ -290,18 +311,18 @@ impl<'a> Translator<'a> {
         let had = self.read(&has, &cell)?;
         match (method, &args[1..]) {
             ("has", []) => Ok(had),
-            ("get", []) => Ok(Value::optional(
+            ("get", []) => Ok(JsValue::optional(
                 self.is_truthy(&had)?,
                 self.read(&get, &cell)?,
                 Absence::Undefined,
             )),
             ("set", [value]) => {
-                self.write(&has, &cell, &Value::bool(self.terms.truth(true)))?;
+                self.write(&has, &cell, &JsValue::bool(self.terms.truth(true)))?;
                 self.write(&get, &cell, value)
-                    .map(|()| Value::Term(map, Type::Object(class.clone())))
+                    .map(|()| JsValue::Term(map, JsType::Object(class.clone())))
             }
             ("delete", []) => {
-                self.write(&has, &cell, &Value::bool(self.terms.truth(false))).map(|()| had)
+                self.write(&has, &cell, &JsValue::bool(self.terms.truth(false))).map(|()| had)
             }
             _ => self.refuse(format!("this use of `.{method}` on a map")),
         }

@@ -5,21 +5,25 @@ use oxc_ast::ast::{
     StringLiteral, TemplateLiteral,
 };
 
-use super::aliasing::{Holder, Use};
-use super::{Absence, MAX_SIZE, Numeric, Outcome, Term, Translator, Type, Value};
+use super::aliasing::{Access, Holder};
+use super::{Absence, Fallible, JsType, JsValue, MAX_SIZE, Numeric, PantTerm, Translator};
 
 /// The largest whole number that JavaScript holds exactly, with all below it.
 const MAX_SAFE_INTEGER: f64 = 9_007_199_254_740_991.0;
 
 /// The tests that an optional chain has passed so far.
-pub type Chain<'a> = Vec<Term<'a>>;
+pub type Chain<'a> = Vec<PantTerm<'a>>;
 
 impl<'a> Translator<'a> {
-    pub(super) fn value(&mut self, expression: &'a Expression<'a>) -> Outcome<Value<'a>> {
-        self.used(expression, Use::Share)
+    pub(super) fn value(&mut self, expression: &'a Expression<'a>) -> Fallible<JsValue<'a>> {
+        self.used(expression, Access::Share)
     }
 
-    pub(super) fn used(&mut self, expression: &'a Expression<'a>, how: Use) -> Outcome<Value<'a>> {
+    pub(super) fn used(
+        &mut self,
+        expression: &'a Expression<'a>,
+        how: Access,
+    ) -> Fallible<JsValue<'a>> {
         self.link(expression, how, &mut Chain::new())
     }
 
@@ -27,9 +31,9 @@ impl<'a> Translator<'a> {
     pub(super) fn link(
         &mut self,
         expression: &'a Expression<'a>,
-        how: Use,
+        how: Access,
         chain: &mut Chain<'a>,
-    ) -> Outcome<Value<'a>> {
+    ) -> Fallible<JsValue<'a>> {
         self.within(expression, |this| {
             let value = this.evaluate(expression, how, chain)?;
             if value.terms().iter().any(|term| term.size() > MAX_SIZE) {
@@ -44,12 +48,12 @@ impl<'a> Translator<'a> {
     fn evaluate(
         &mut self,
         expression: &'a Expression<'a>,
-        how: Use,
+        how: Access,
         chain: &mut Chain<'a>,
-    ) -> Outcome<Value<'a>> {
+    ) -> Fallible<JsValue<'a>> {
         match expression {
-            Expression::BooleanLiteral(it) => Ok(Value::bool(self.terms.truth(it.value))),
-            Expression::NullLiteral(_) => Ok(Value::Absent(Absence::Null)),
+            Expression::BooleanLiteral(it) => Ok(JsValue::bool(self.terms.truth(it.value))),
+            Expression::NullLiteral(_) => Ok(JsValue::Absent(Absence::Null)),
             Expression::NumericLiteral(it) => self.number(it.value),
             Expression::StringLiteral(it) => self.string(it),
             Expression::TemplateLiteral(it) => self.template(it),
@@ -60,7 +64,7 @@ impl<'a> Translator<'a> {
             Expression::UnaryExpression(it) => self.unary(it),
             Expression::BinaryExpression(it) => {
                 let (left, right) =
-                    (self.used(&it.left, Use::Look)?, self.used(&it.right, Use::Look)?);
+                    (self.used(&it.left, Access::Look)?, self.used(&it.right, Access::Look)?);
                 self.binary(it.operator, &left, &right)
             }
             Expression::LogicalExpression(it) => {
@@ -76,7 +80,7 @@ impl<'a> Translator<'a> {
                 )
             }
             Expression::SequenceExpression(it) => {
-                it.expressions.iter().try_fold(Value::UNDEFINED, |_, part| self.value(part))
+                it.expressions.iter().try_fold(JsValue::UNDEFINED, |_, part| self.value(part))
             }
             Expression::AssignmentExpression(it) => self.assignment(it),
             Expression::UpdateExpression(it) => self.update(it),
@@ -97,27 +101,27 @@ impl<'a> Translator<'a> {
         }
     }
 
-    pub(super) fn number(&self, value: f64) -> Outcome<Value<'a>> {
+    pub(super) fn number(&self, value: f64) -> Fallible<JsValue<'a>> {
         if value.abs() > MAX_SAFE_INTEGER {
             return self.refuse("a number too large for JavaScript to count with");
         }
         let numeric = if value.fract() == 0.0 { Numeric::Int } else { Numeric::Real };
-        Ok(Value::Term(self.terms.numeral(&value.to_string()), Type::Number(numeric)))
+        Ok(JsValue::Term(self.terms.numeral(&value.to_string()), JsType::Number(numeric)))
     }
 
-    pub(super) fn string(&self, literal: &StringLiteral<'_>) -> Outcome<Value<'a>> {
+    pub(super) fn string(&self, literal: &StringLiteral<'_>) -> Fallible<JsValue<'a>> {
         self.text(&literal.value, literal.lone_surrogates)
     }
 
-    fn text(&self, text: &str, has_lone_surrogates: bool) -> Outcome<Value<'a>> {
+    fn text(&self, text: &str, has_lone_surrogates: bool) -> Fallible<JsValue<'a>> {
         if has_lone_surrogates {
             self.refuse("a string that is not Unicode")
         } else {
-            Ok(Value::Term(self.terms.text(text), Type::String))
+            Ok(JsValue::Term(self.terms.text(text), JsType::String))
         }
     }
 
-    fn template(&mut self, template: &'a TemplateLiteral<'a>) -> Outcome<Value<'a>> {
+    fn template(&mut self, template: &'a TemplateLiteral<'a>) -> Fallible<JsValue<'a>> {
         let mut all = self.text("", false)?;
         for (index, part) in template.quasis.iter().enumerate() {
             let text =
@@ -132,7 +136,7 @@ impl<'a> Translator<'a> {
         Ok(all)
     }
 
-    fn chain(&mut self, last: &'a ChainElement<'a>, how: Use) -> Outcome<Value<'a>> {
+    fn chain(&mut self, last: &'a ChainElement<'a>, how: Access) -> Fallible<JsValue<'a>> {
         let (entry, mut chain) = (self.run.state.clone(), Chain::new());
         let value = match last {
             ChainElement::CallExpression(call) => self.call(call, how, &mut chain)?,
@@ -145,7 +149,7 @@ impl<'a> Translator<'a> {
             return self.refuse("a change to a local in an optional chain");
         }
         self.run.state = entry;
-        Ok(Value::optional(self.terms.all(chain), value, Absence::Undefined))
+        Ok(JsValue::optional(self.terms.all(chain), value, Absence::Undefined))
     }
 
     /// The object before `.` or `?.`. If it is absent, the first throws and the second ends the
@@ -153,9 +157,9 @@ impl<'a> Translator<'a> {
     pub(super) fn receiver(
         &mut self,
         member: &'a MemberExpression<'a>,
-        how: Use,
+        how: Access,
         chain: &mut Chain<'a>,
-    ) -> Outcome<Value<'a>> {
+    ) -> Fallible<JsValue<'a>> {
         let object = self.link(member.object(), how, chain)?;
         let is_present = self.is_present(&object)?;
         if member.optional() {
@@ -170,13 +174,13 @@ impl<'a> Translator<'a> {
     fn member(
         &mut self,
         member: &'a MemberExpression<'a>,
-        how: Use,
+        how: Access,
         chain: &mut Chain<'a>,
-    ) -> Outcome<Value<'a>> {
+    ) -> Fallible<JsValue<'a>> {
         if let Some(value) = self.qualified(member)? {
             return Ok(value);
         }
-        let object = self.receiver(member, Use::Look, chain)?;
+        let object = self.receiver(member, Access::Look, chain)?;
         match (member, self.frame.file.member_name(member)) {
             (_, Some(name)) => self.property(&object, name, how),
             (MemberExpression::ComputedMemberExpression(it), _) => {
@@ -189,33 +193,33 @@ impl<'a> Translator<'a> {
 
     pub(super) fn escaping_property(
         &mut self,
-        object: &Value<'a>,
+        object: &JsValue<'a>,
         name: &'a str,
-    ) -> Outcome<Value<'a>> {
-        self.property(object, name, Use::Share)
+    ) -> Fallible<JsValue<'a>> {
+        self.property(object, name, Access::Share)
     }
 
     pub(super) fn property(
         &mut self,
-        object: &Value<'a>,
+        object: &JsValue<'a>,
         name: &'a str,
-        how: Use,
-    ) -> Outcome<Value<'a>> {
+        how: Access,
+    ) -> Fallible<JsValue<'a>> {
         match (object, name) {
-            _ if self.run.state.is_dead => Ok(Value::UNDEFINED),
-            (Value::Record(fields, extent), _) => self.record_property(fields, *extent, name),
-            (Value::Items(items), "length") => {
-                Ok(Value::int(self.terms.integer(items.len() as i64)))
+            _ if self.run.state.is_dead => Ok(JsValue::UNDEFINED),
+            (JsValue::Record(fields, extent), _) => self.record_property(fields, *extent, name),
+            (JsValue::Items(items), "length") => {
+                Ok(JsValue::int(self.terms.integer(items.len() as i64)))
             }
-            (Value::Term(list, Type::Array(_)), "length")
-            | (Value::Term(list, Type::Set(_)), "size") => Ok(Value::int(list.count())),
-            (Value::Term(text, Type::String), "length") => {
-                Ok(self.uninterpreted("length", &[*text], Type::Number(Numeric::Nat0)))
+            (JsValue::Term(list, JsType::Array(_)), "length")
+            | (JsValue::Term(list, JsType::Set(_)), "size") => Ok(JsValue::int(list.count())),
+            (JsValue::Term(text, JsType::String), "length") => {
+                Ok(self.uninterpreted("length", &[*text], JsType::Number(Numeric::Nat0)))
             }
             _ if let Some(getter) = self.method(object, name, MethodDefinitionKind::Get)? => {
                 self.invoke(getter, vec![object.clone()])
             }
-            (Value::Term(own, Type::Object(_)), _) => {
+            (JsValue::Term(own, JsType::Object(_)), _) => {
                 let field = self.field_of(object, name)?;
                 let value = self.read(&field, &[*own])?;
                 self.touch(Holder::Field(field.rule.clone(), Some(*own)), &value, how);

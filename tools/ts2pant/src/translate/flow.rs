@@ -5,40 +5,40 @@ use std::mem;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::{File, Outcome, Span, Term, Translator, Type, Value, aliasing};
+use super::{Fallible, JsType, JsValue, PantTerm, SourceFile, Span, Translator, aliasing};
 
 /// Conditions, each of which makes sense once those before it hold.
-pub type Path<'a> = Vec<Term<'a>>;
+pub type PathCondition<'a> = Vec<PantTerm<'a>>;
 
 #[derive(Clone, Default)]
-pub struct State<'a> {
-    pub slots: Vec<Slot<'a>>,
-    pub path: Path<'a>,
+pub struct SymbolicState<'a> {
+    pub slots: Vec<LocalSlot<'a>>,
+    pub path: PathCondition<'a>,
     /// Whether every run has left before this point.
     pub is_dead: bool,
 }
 
 #[derive(Clone, PartialEq)]
-pub struct Slot<'a> {
+pub struct LocalSlot<'a> {
     pub name: &'a str,
     pub declared_at: Span,
-    pub value: Value<'a>,
+    pub value: JsValue<'a>,
     pub origin: aliasing::Origin,
 }
 
 /// One call, and the states in which it was left early.
-pub struct Frame<'a> {
-    pub file: File<'a>,
+pub struct CallFrame<'a> {
+    pub file: SourceFile<'a>,
     /// The first slot that is in scope.
     pub base: usize,
-    pub generics: Vec<(&'a str, Type<'a>)>,
-    pub returns: Vec<(State<'a>, Value<'a>)>,
-    pub breaks: Vec<State<'a>>,
-    pub continues: Vec<State<'a>>,
+    pub generics: Vec<(&'a str, JsType<'a>)>,
+    pub returns: Vec<(SymbolicState<'a>, JsValue<'a>)>,
+    pub breaks: Vec<SymbolicState<'a>>,
+    pub continues: Vec<SymbolicState<'a>>,
 }
 
-impl<'a> Frame<'a> {
-    pub fn new(file: File<'a>, base: usize) -> Self {
+impl<'a> CallFrame<'a> {
+    pub fn new(file: SourceFile<'a>, base: usize) -> Self {
         Self {
             file,
             base,
@@ -51,18 +51,18 @@ impl<'a> Frame<'a> {
 }
 
 /// Whether conditions plainly decide another.
-fn decided<'a>(known: &[Term<'a>], test: Term<'a>) -> Option<bool> {
+fn decided<'a>(known: &[PantTerm<'a>], test: PantTerm<'a>) -> Option<bool> {
     decided_by(|it| known.contains(it), test)
 }
 
-fn decided_by<'a>(is_known: impl Fn(&Term<'a>) -> bool, test: Term<'a>) -> Option<bool> {
-    let holds = |claim: Term<'a>| claim.conjuncts().iter().all(&is_known);
+fn decided_by<'a>(is_known: impl Fn(&PantTerm<'a>) -> bool, test: PantTerm<'a>) -> Option<bool> {
+    let holds = |claim: PantTerm<'a>| claim.conjuncts().iter().all(&is_known);
     let is_denied = holds(!test) || test.conjuncts().into_iter().any(|it| holds(!it));
     if is_denied { Some(false) } else { holds(test).then_some(true) }
 }
 
 impl<'a> Translator<'a> {
-    pub(super) fn assume(&mut self, test: Term<'a>) {
+    pub(super) fn assume(&mut self, test: PantTerm<'a>) {
         let state = &mut self.run.state;
         state.is_dead |= decided(&state.path, test) == Some(false);
         let new = test.conjuncts().into_iter().filter(|it| !state.path.contains(it)).collect_vec();
@@ -70,21 +70,21 @@ impl<'a> Translator<'a> {
     }
 
     /// The part of a path that is not known already.
-    pub(super) fn beyond(&self, known: &[Term<'a>], path: &[Term<'a>]) -> Term<'a> {
+    pub(super) fn beyond(&self, known: &[PantTerm<'a>], path: &[PantTerm<'a>]) -> PantTerm<'a> {
         let known: FxHashSet<_> = known.iter().map(|it| it.id).collect();
         let truths = path.iter().map(|&it| (it, decided_by(|fact| known.contains(&fact.id), it)));
         self.terms.all(truths.map(|(it, truth)| truth.map_or(it, |truth| self.terms.truth(truth))))
     }
 
     /// Ends this path, and returns the state that it ends in.
-    pub(super) fn leave(&mut self) -> State<'a> {
+    pub(super) fn leave(&mut self) -> SymbolicState<'a> {
         let left = self.run.state.clone();
         self.run.state.is_dead = true;
         left
     }
 
-    pub(super) fn throw_unless(&mut self, test: Term<'a>) {
-        let State { path, is_dead, .. } = &self.run.state;
+    pub(super) fn throw_unless(&mut self, test: PantTerm<'a>) {
+        let SymbolicState { path, is_dead, .. } = &self.run.state;
         if !is_dead && decided(path, test) != Some(true) {
             self.run.throws.push([&path[..], &(!test).conjuncts()].concat());
             self.assume(test);
@@ -93,31 +93,35 @@ impl<'a> Translator<'a> {
 
     pub(super) fn branch(
         &mut self,
-        test: Term<'a>,
-        yes: impl FnOnce(&mut Self) -> Outcome<Value<'a>>,
-        no: impl FnOnce(&mut Self) -> Outcome<Value<'a>>,
-    ) -> Outcome<Value<'a>> {
+        test: PantTerm<'a>,
+        yes: impl FnOnce(&mut Self) -> Fallible<JsValue<'a>>,
+        no: impl FnOnce(&mut Self) -> Fallible<JsValue<'a>>,
+    ) -> Fallible<JsValue<'a>> {
         let entry = self.run.state.clone();
         self.assume(test);
-        let first = if self.run.state.is_dead { Value::UNDEFINED } else { yes(self)? };
+        let first = if self.run.state.is_dead { JsValue::UNDEFINED } else { yes(self)? };
         let after_first = mem::replace(&mut self.run.state, entry.clone());
         self.assume(!test);
-        let second = if self.run.state.is_dead { Value::UNDEFINED } else { no(self)? };
+        let second = if self.run.state.is_dead { JsValue::UNDEFINED } else { no(self)? };
         let ends = [(after_first, first), (mem::take(&mut self.run.state), second)];
         self.meet(&entry, ends.into())
     }
 
-    pub(super) fn gather(&mut self, entry: &State<'a>, others: Vec<State<'a>>) -> Outcome<()> {
+    pub(super) fn gather(
+        &mut self,
+        entry: &SymbolicState<'a>,
+        others: Vec<SymbolicState<'a>>,
+    ) -> Fallible<()> {
         let all = others.into_iter().chain([mem::take(&mut self.run.state)]);
-        self.meet(entry, all.map(|state| (state, Value::UNDEFINED)).collect()).map(drop)
+        self.meet(entry, all.map(|state| (state, JsValue::UNDEFINED)).collect()).map(drop)
     }
 
     /// Goes on from whichever of some states, which all come from `entry`, a run is in.
     pub(super) fn meet(
         &mut self,
-        entry: &State<'a>,
-        mut ends: Vec<(State<'a>, Value<'a>)>,
-    ) -> Outcome<Value<'a>> {
+        entry: &SymbolicState<'a>,
+        mut ends: Vec<(SymbolicState<'a>, JsValue<'a>)>,
+    ) -> Fallible<JsValue<'a>> {
         ends.retain(|(state, _)| !state.is_dead);
         let reached = self
             .union(&ends.iter().map(|(state, _)| &state.path[entry.path.len()..]).collect_vec());
@@ -130,12 +134,12 @@ impl<'a> Translator<'a> {
         });
         let tests = tests.collect_vec();
         let Some((mut merged, mut value)) = ends.pop() else {
-            self.run.state = State { is_dead: true, ..entry.clone() };
-            return Ok(Value::UNDEFINED);
+            self.run.state = SymbolicState { is_dead: true, ..entry.clone() };
+            return Ok(JsValue::UNDEFINED);
         };
         merged.slots.truncate(entry.slots.len());
         merged.path.clone_from(&entry.path);
-        self.run.state = State { slots: Vec::new(), ..merged.clone() };
+        self.run.state = SymbolicState { slots: Vec::new(), ..merged.clone() };
         self.assume(reached);
         for ((state, own), test) in ends.iter().zip(tests).rev() {
             value = self.choose(test, own, &value)?;
@@ -148,7 +152,7 @@ impl<'a> Translator<'a> {
     }
 
     /// That one of some paths, which exclude each other, is taken.
-    pub(super) fn union(&self, paths: &[&[Term<'a>]]) -> Term<'a> {
+    pub(super) fn union(&self, paths: &[&[PantTerm<'a>]]) -> PantTerm<'a> {
         let Some(&first) = paths.first() else { return self.terms.truth(false) };
         let Some(&test) = first.first().filter(|_| paths.iter().all(|path| !path.is_empty()))
         else {
@@ -168,7 +172,7 @@ impl<'a> Translator<'a> {
         self.terms.any(paths.iter().map(|path| self.terms.all(path.iter().copied())))
     }
 
-    pub(super) fn scoped<T>(&mut self, work: impl FnOnce(&mut Self) -> Outcome<T>) -> Outcome<T> {
+    pub(super) fn scoped<T>(&mut self, work: impl FnOnce(&mut Self) -> Fallible<T>) -> Fallible<T> {
         let depth = self.run.state.slots.len();
         let result = work(self);
         self.run.state.slots.truncate(depth);
@@ -178,10 +182,10 @@ impl<'a> Translator<'a> {
     pub(super) fn declare(
         &mut self,
         name: &'a str,
-        value: Value<'a>,
+        value: JsValue<'a>,
         origin: aliasing::Origin,
     ) -> usize {
-        self.run.state.slots.push(Slot { name, declared_at: self.at, value, origin });
+        self.run.state.slots.push(LocalSlot { name, declared_at: self.at, value, origin });
         self.run.state.slots.len() - 1
     }
 
@@ -196,10 +200,10 @@ impl<'a> Translator<'a> {
 
     /// Declares a name whose value is not known, so that it hides what is outside and is refused.
     pub(super) fn hide(&mut self, name: &'a str) {
-        self.declare(name, Value::UNDEFINED, aliasing::Origin::Hidden);
+        self.declare(name, JsValue::UNDEFINED, aliasing::Origin::Hidden);
     }
 
-    pub(super) fn usable_slot(&self, name: &str) -> Outcome<Option<usize>> {
+    pub(super) fn usable_slot(&self, name: &str) -> Fallible<Option<usize>> {
         match self.slot(name) {
             Some(at) if self.run.state.slots[at].origin == aliasing::Origin::Hidden => self.refuse(
                 format!("`{name}`, which names a function, or may not have been initialised here"),
@@ -209,9 +213,9 @@ impl<'a> Translator<'a> {
     }
 
     /// Drops the chance of absence, where the way here rules it out.
-    pub(super) fn narrowed(&self, value: Value<'a>) -> Value<'a> {
+    pub(super) fn narrowed(&self, value: JsValue<'a>) -> JsValue<'a> {
         match &value {
-            Value::Optional { is_present, .. }
+            JsValue::Optional { is_present, .. }
                 if decided(&self.run.state.path, *is_present) == Some(true) =>
             {
                 value.present().clone()

@@ -2,29 +2,29 @@
 
 use oxc_ast::ast::{BinaryOperator, Expression, MemberExpression};
 
-use super::aliasing::{Origin, Use};
-use super::places::Place;
-use super::{File, Frame, IndexMap, Outcome, Translator, Type, Value};
-use crate::files::{Found, Item};
+use super::aliasing::{Access, Origin};
+use super::places::Lvalue;
+use super::{CallFrame, Fallible, IndexMap, JsType, JsValue, SourceFile, Translator};
+use crate::files::{Declared, Located};
 
 impl<'a> Translator<'a> {
-    pub(super) fn named_value(&mut self, name: &'a str, how: Use) -> Outcome<Value<'a>> {
+    pub(super) fn named_value(&mut self, name: &'a str, how: Access) -> Fallible<JsValue<'a>> {
         if let Some(index) = self.usable_slot(name)? {
             let value = self.run.state.slots[index].value.clone();
-            self.touch(self.holder(&Place::Local(index)), &value, how);
+            self.touch(self.holder(&Lvalue::Local(index)), &value, how);
             return Ok(value);
         }
         let found = self.files.find(self.frame.file, name)?;
         if name == "undefined" && found.is_empty() {
-            Ok(Value::UNDEFINED)
+            Ok(JsValue::UNDEFINED)
         } else {
             self.global(name, &found)
         }
     }
 
-    fn global(&mut self, name: &str, found: &[Found<'a>]) -> Outcome<Value<'a>> {
+    fn global(&mut self, name: &str, found: &[Located<'a>]) -> Fallible<JsValue<'a>> {
         let initial = found.iter().find_map(|found| match found.item {
-            Item::Constant(constant) => Some((found.file, constant.init.as_ref()?)),
+            Declared::Constant(constant) => Some((found.file, constant.init.as_ref()?)),
             _ => None,
         });
         let refusal = self.refusal(format!(
@@ -32,8 +32,8 @@ impl<'a> Translator<'a> {
         ));
         let (file, initial) = initial.ok_or_else(|| refusal.clone())?;
         match self.constant(file, initial)? {
-            value @ (Value::Term(_, Type::Number(_) | Type::String | Type::Bool)
-            | Value::Absent(_)) => Ok(value),
+            value @ (JsValue::Term(_, JsType::Number(_) | JsType::String | JsType::Bool)
+            | JsValue::Absent(_)) => Ok(value),
             _ => Err(refusal),
         }
     }
@@ -41,21 +41,27 @@ impl<'a> Translator<'a> {
     /// An expression outside any function.
     pub(super) fn constant(
         &mut self,
-        file: File<'a>,
+        file: SourceFile<'a>,
         expression: &'a Expression<'a>,
-    ) -> Outcome<Value<'a>> {
-        self.entered(file.span(expression), Frame::new(file, self.run.state.slots.len()), |this| {
-            this.value(expression)
-        })
+    ) -> Fallible<JsValue<'a>> {
+        self.entered(
+            file.span(expression),
+            CallFrame::new(file, self.run.state.slots.len()),
+            |this| this.value(expression),
+        )
     }
 
     /// The members of the enum among some declarations, if there is one.
     pub(super) fn enum_members(
         &mut self,
-        found: &[Found<'a>],
-    ) -> Outcome<Option<IndexMap<&'a str, Value<'a>>>> {
+        found: &[Located<'a>],
+    ) -> Fallible<Option<IndexMap<&'a str, JsValue<'a>>>> {
         let mut enums = found.iter().filter_map(|it| {
-            if let Item::Enum(declaration) = it.item { Some((it.file, declaration)) } else { None }
+            if let Declared::Enum(declaration) = it.item {
+                Some((it.file, declaration))
+            } else {
+                None
+            }
         });
         let Some((file, declaration)) = enums.next() else { return Ok(None) };
         let members = &declaration.body.members;
@@ -69,18 +75,18 @@ impl<'a> Translator<'a> {
         // In an initialiser, the enum's members hide every other name.
         let work = |this: &mut Self| {
             members.iter().for_each(|it| this.hide(it.id.static_name().as_str()));
-            let (mut all, mut next) = (IndexMap::new(), Value::int(this.terms.integer(0)));
+            let (mut all, mut next) = (IndexMap::new(), JsValue::int(this.terms.integer(0)));
             for member in members {
                 let name = member.id.static_name().as_str();
                 let value = member.initializer.as_ref().map_or(Ok(next), |it| this.value(it))?;
-                let one = Value::int(this.terms.integer(1));
+                let one = JsValue::int(this.terms.integer(1));
                 next = this.binary(BinaryOperator::Addition, &value, &one)?;
                 this.declare(name, value.clone(), Origin::Borrowed);
                 all.insert(name, value);
             }
             Ok(Some(all))
         };
-        let frame = Frame::new(file, self.run.state.slots.len());
+        let frame = CallFrame::new(file, self.run.state.slots.len());
         self.entered(file.span(declaration), frame, |this| this.scoped(work))
     }
 
@@ -88,7 +94,7 @@ impl<'a> Translator<'a> {
     pub(super) fn qualified(
         &mut self,
         member: &'a MemberExpression<'a>,
-    ) -> Outcome<Option<Value<'a>>> {
+    ) -> Fallible<Option<JsValue<'a>>> {
         let file = self.frame.file;
         let (Expression::Identifier(left), Some(name)) =
             (member.object(), file.member_name(member))

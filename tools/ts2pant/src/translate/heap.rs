@@ -2,21 +2,25 @@
 
 use itertools::Itertools;
 
-use super::classes::Field;
-use super::{Numeric, Outcome, Path, Rc, Term, Translator, Type, Value};
+use super::classes::ClassField;
+use super::{Fallible, JsType, JsValue, Numeric, PantTerm, PathCondition, Rc, Translator};
 
 pub struct Write<'a> {
-    pub field: Rc<Field<'a>>,
+    pub field: Rc<ClassField<'a>>,
     /// The object, and for a map the key.
-    pub args: Vec<Term<'a>>,
-    path: Path<'a>,
-    value: Value<'a>,
+    pub args: Vec<PantTerm<'a>>,
+    path: PathCondition<'a>,
+    value: JsValue<'a>,
     /// How many touches came before it.
     pub touches_before: usize,
 }
 
 impl<'a> Translator<'a> {
-    pub(super) fn read(&mut self, field: &Rc<Field<'a>>, args: &[Term<'a>]) -> Outcome<Value<'a>> {
+    pub(super) fn read(
+        &mut self,
+        field: &Rc<ClassField<'a>>,
+        args: &[PantTerm<'a>],
+    ) -> Fallible<JsValue<'a>> {
         self.touch_field(field, args[0]);
         let mut cell = self.cell(field, args);
         // A cast can reach a field of another variant, which the object may or may not have.
@@ -29,17 +33,17 @@ impl<'a> Translator<'a> {
     }
 
     /// A field's value at the start.
-    fn cell(&self, field: &Field<'a>, args: &[Term<'a>]) -> Term<'a> {
+    fn cell(&self, field: &ClassField<'a>, args: &[PantTerm<'a>]) -> PantTerm<'a> {
         let cell = self.terms.name(&field.rule).apply(args);
         if field.guard.is_some() { cell.guarded() } else { cell }
     }
 
     fn after_writes(
         &mut self,
-        field: &Field<'a>,
-        args: &[Term<'a>],
-        cell: Term<'a>,
-    ) -> Outcome<Value<'a>> {
+        field: &ClassField<'a>,
+        args: &[PantTerm<'a>],
+        cell: PantTerm<'a>,
+    ) -> Fallible<JsValue<'a>> {
         let mut value = self.decode(cell, &field.ty);
         let writes =
             self.run.writes.iter().filter(|write| write.field.rule == field.rule).map(|write| {
@@ -59,10 +63,10 @@ impl<'a> Translator<'a> {
 
     pub(super) fn write(
         &mut self,
-        field: &Rc<Field<'a>>,
-        args: &[Term<'a>],
-        value: &Value<'a>,
-    ) -> Outcome<()> {
+        field: &Rc<ClassField<'a>>,
+        args: &[PantTerm<'a>],
+        value: &JsValue<'a>,
+    ) -> Fallible<()> {
         if self.run.open_loops > 0 {
             return self.refuse("a write to a field or a map in a loop or a callback");
         }
@@ -75,7 +79,7 @@ impl<'a> Translator<'a> {
         self.touch_field(field, args[0]);
         let term = self.encode(value, &field.ty)?;
         let value = match value {
-            Value::Items(_) => self.decode(term, &field.ty.widened(Numeric::Int)),
+            JsValue::Items(_) => self.decode(term, &field.ty.widened(Numeric::Int)),
             _ => value.clone(),
         };
         if !self.run.state.is_dead {
@@ -91,7 +95,7 @@ impl<'a> Translator<'a> {
     }
 
     /// The equation that gives a field its next value, or keeps it.
-    pub(super) fn next_state(&mut self, field: &Rc<Field<'a>>) -> Outcome<Term<'a>> {
+    pub(super) fn next_state(&mut self, field: &Rc<ClassField<'a>>) -> Fallible<PantTerm<'a>> {
         let (before, after) = (self.terms.name(&field.rule), self.terms.primed(&field.rule));
         let writes = self.run.writes.iter().filter(|write| write.field.rule == field.rule);
         let cells = writes
@@ -127,10 +131,10 @@ impl<'a> Translator<'a> {
 
     pub(super) fn cell_variables(
         &mut self,
-        field: &Field<'a>,
-    ) -> (Vec<pant_ir::Binder>, Vec<Term<'a>>) {
+        field: &ClassField<'a>,
+    ) -> (Vec<pant_ir::Binder>, Vec<PantTerm<'a>>) {
         let owner = self
-            .parameter(&crate::names::kebab(&[&field.owner]), &Type::Object(field.owner.clone()));
+            .parameter(&crate::names::kebab(&[&field.owner]), &JsType::Object(field.owner.clone()));
         [owner].into_iter().chain(field.key.as_ref().map(|key| self.parameter("key", key))).unzip()
     }
 }

@@ -2,10 +2,13 @@
 
 use oxc_ast::ast::Expression;
 
-use super::{Numeric, Outcome, Translator, Type};
+use super::{Fallible, JsType, Numeric, Translator};
 
 impl<'a> Translator<'a> {
-    pub(super) fn type_from_initial(&mut self, initial: &'a Expression<'a>) -> Outcome<Type<'a>> {
+    pub(super) fn type_from_initial(
+        &mut self,
+        initial: &'a Expression<'a>,
+    ) -> Fallible<JsType<'a>> {
         self.within(initial, |this| match initial {
             Expression::NewExpression(new) if let Expression::Identifier(class) = &new.callee => {
                 let found = this.files.find(this.frame.file, &class.name)?;
@@ -24,14 +27,14 @@ impl<'a> Translator<'a> {
     }
 
     /// The type that TypeScript infers from an initial value: `[1, 2]` is any array of numbers.
-    fn inferred(&self, own: &Type<'a>) -> Option<Type<'a>> {
+    fn inferred(&self, own: &JsType<'a>) -> Option<JsType<'a>> {
         Some(match own {
-            Type::Number(numeric) if *numeric < Numeric::Real => Type::Number(self.numeric),
-            Type::Tuple(parts) => {
+            JsType::Number(numeric) if *numeric < Numeric::Real => JsType::Number(self.numeric),
+            JsType::Tuple(parts) => {
                 let each = parts.iter().map(|part| self.inferred(part));
-                Type::Array(each.reduce(|a, b| a?.join(&b?))??.into())
+                JsType::Array(each.reduce(|a, b| a?.join(&b?))??.into())
             }
-            Type::Absent(_) => return None,
+            JsType::Absent(_) => return None,
             _ => own.clone(),
         })
     }

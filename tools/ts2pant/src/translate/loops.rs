@@ -10,15 +10,15 @@ use oxc_ast::ast::{
 use pant_ir::BinaryOp::LessEqual;
 use pant_ir::Binder;
 
-use super::aliasing::{Origin, Use};
-use super::arrays::Element;
+use super::aliasing::{Access, Origin};
+use super::arrays::ListElement;
 use super::collections::POSITION;
-use super::places::Place;
-use super::turns::Body;
-use super::{Outcome, Term, Translator, Type, Value};
+use super::places::Lvalue;
+use super::turns::LoopBody;
+use super::{Fallible, JsType, JsValue, PantTerm, Translator};
 
 impl<'a> Translator<'a> {
-    pub(super) fn for_of(&mut self, statement: &'a ForOfStatement<'a>) -> Outcome<()> {
+    pub(super) fn for_of(&mut self, statement: &'a ForOfStatement<'a>) -> Fallible<()> {
         let ForStatementLeft::VariableDeclaration(left) = &statement.left else {
             return self.refuse("a loop without its own variable");
         };
@@ -32,14 +32,14 @@ impl<'a> Translator<'a> {
         })
     }
 
-    fn turn_of(&mut self, body: &'a Statement<'a>) -> Outcome<()> {
+    fn turn_of(&mut self, body: &'a Statement<'a>) -> Fallible<()> {
         let (entry, outer) = (self.run.state.clone(), mem::take(&mut self.frame.continues));
         self.statement(body)?;
         let continues = mem::replace(&mut self.frame.continues, outer);
         self.gather(&entry, continues)
     }
 
-    fn break_unless(&mut self, test: Term<'a>) {
+    fn break_unless(&mut self, test: PantTerm<'a>) {
         let entry = self.run.state.clone();
         self.assume(!test);
         self.frame.breaks.push(mem::replace(&mut self.run.state, entry));
@@ -48,38 +48,42 @@ impl<'a> Translator<'a> {
 
     pub(super) fn for_each(
         &mut self,
-        list: &Value<'a>,
+        list: &JsValue<'a>,
         wants_index: bool,
-        body: Body<'_, 'a>,
-    ) -> Outcome<()> {
-        if let Value::Items(items) = list {
+        body: LoopBody<'_, 'a>,
+    ) -> Fallible<()> {
+        if let JsValue::Items(items) = list {
             let (entry, outer) = (self.run.state.clone(), mem::take(&mut self.frame.breaks));
             self.indexed(items).into_iter().try_for_each(|args| body(self, args))?;
             let breaks = mem::replace(&mut self.frame.breaks, outer);
             return self.gather(&entry, breaks);
         }
         let each = self.any_element(list, wants_index)?;
-        if self.aggregate(&each, matches!(list, Value::Term(_, Type::Array(_))), body)? {
+        if self.aggregate(&each, matches!(list, JsValue::Term(_, JsType::Array(_))), body)? {
             return Ok(());
         }
-        let Value::Term(list, Type::Array(element)) = list else {
+        let JsValue::Term(list, JsType::Array(element)) = list else {
             return self.refuse("a loop over a set whose outcome may depend on the order");
         };
         let one = self.terms.integer(1);
         self.scoped(|this| {
-            let slot = this.declare("<position>", Value::Term(one, POSITION), Origin::Borrowed);
+            let slot = this.declare("<position>", JsValue::Term(one, POSITION), Origin::Borrowed);
             this.recur(&|this| {
                 let position = this.run.state.slots[slot].value.terms()[0];
                 this.break_unless(position.compare(LessEqual, list.count()));
                 let item = this.at_position(*list, position);
                 let item = this.decode(item, element);
-                body(this, vec![item, Value::int(position - one)])?;
-                this.store(&Place::Local(slot), &Value::Term(position + one, POSITION), Use::Share)
+                body(this, vec![item, JsValue::int(position - one)])?;
+                this.store(
+                    &Lvalue::Local(slot),
+                    &JsValue::Term(position + one, POSITION),
+                    Access::Share,
+                )
             })
         })
     }
 
-    pub(super) fn counted_loop(&mut self, statement: &'a ForStatement<'a>) -> Outcome<()> {
+    pub(super) fn counted_loop(&mut self, statement: &'a ForStatement<'a>) -> Fallible<()> {
         let outside = self.run.state.slots.len();
         match &statement.init {
             Some(ForStatementInit::VariableDeclaration(declaration)) => {
@@ -89,7 +93,7 @@ impl<'a> Translator<'a> {
             None => {}
         }
         if let Some((slot, each)) = self.counter(statement, outside)? {
-            let body = |this: &mut Self, args: Vec<Value<'a>>| {
+            let body = |this: &mut Self, args: Vec<JsValue<'a>>| {
                 this.run.state.slots[slot].value = args[0].clone();
                 this.turn_of(&statement.body)
             };
@@ -105,7 +109,7 @@ impl<'a> Translator<'a> {
         &mut self,
         statement: &'a ForStatement<'a>,
         slot: usize,
-    ) -> Outcome<Option<(usize, Element<'a>)>> {
+    ) -> Fallible<Option<(usize, ListElement<'a>)>> {
         let (Some(Expression::BinaryExpression(test)), Some(update)) =
             (&statement.test, &statement.update)
         else {
@@ -131,10 +135,10 @@ impl<'a> Translator<'a> {
         moved
             .iter()
             .for_each(|it| self.run.state.slots[it.slot].value = self.decode(it.before, &it.ty));
-        let limit = self.used(&test.right, Use::Look);
+        let limit = self.used(&test.right, Access::Look);
         (self.run.state, self.names.variables) = (entry, names);
         let whole =
-            |value: &Value<'a>| self.whole(value, "").ok().filter(|_| value.absence().is_none());
+            |value: &JsValue<'a>| self.whole(value, "").ok().filter(|_| value.absence().is_none());
         let (Some(first), Some(limit)) =
             (whole(&self.run.state.slots[slot].value), limit.ok().as_ref().and_then(whole))
         else {
@@ -159,11 +163,11 @@ impl<'a> Translator<'a> {
         let known = variable.compare(LessEqual, count);
         Ok(Some((
             slot,
-            Element {
+            ListElement {
                 binders: vec![binder, Binder::Guard(known.id)],
                 variable,
                 known,
-                args: vec![Value::int(value)],
+                args: vec![JsValue::int(value)],
                 turns: Some(count),
             },
         )))
@@ -175,7 +179,7 @@ impl<'a> Translator<'a> {
         body: &'a Statement<'a>,
         update: Option<&'a Expression<'a>>,
         last_test: Option<&'a Expression<'a>>,
-    ) -> Outcome<()> {
+    ) -> Fallible<()> {
         let test = |this: &mut Self, test: Option<&'a Expression<'a>>| match test
             .filter(|_| !this.run.state.is_dead)
         {

@@ -3,10 +3,10 @@
 use itertools::Itertools;
 use pant_ir::BinaryOp::{Divide, Greater, GreaterEqual, Less, LessEqual};
 
-use super::{Numeric, Outcome, Term, Translator, Type, Value};
+use super::{Fallible, JsType, JsValue, Numeric, PantTerm, Translator};
 
 impl<'a> Translator<'a> {
-    pub(super) fn math(&mut self, name: &str, args: &[Value<'a>]) -> Outcome<Value<'a>> {
+    pub(super) fn math(&mut self, name: &str, args: &[JsValue<'a>]) -> Fallible<JsValue<'a>> {
         let numbers: Vec<_> = args.iter().map(|arg| self.numeric(arg)).try_collect()?;
         let Some(numeric) = numbers.iter().map(|&(_, numeric)| numeric).max() else {
             return self.refuse(format!("`Math.{name}()`"));
@@ -24,7 +24,7 @@ impl<'a> Translator<'a> {
             ("abs", &[x]) => x.compare(GreaterEqual, zero).choose(x, -x),
             ("sign", &[x]) => {
                 let [up, down] = [1, -1].map(|sign| self.terms.integer(sign));
-                return Ok(Value::int(
+                return Ok(JsValue::int(
                     x.compare(Greater, zero).choose(up, x.compare(Less, zero).choose(down, zero)),
                 ));
             }
@@ -32,7 +32,7 @@ impl<'a> Translator<'a> {
             ("floor" | "ceil" | "trunc" | "round", &[x])
                 if let Some(&(a, b)) = self.run.ratios.get(&x.id) =>
             {
-                let floor = |a: Term<'a>, b: Term<'a>| {
+                let floor = |a: PantTerm<'a>, b: PantTerm<'a>| {
                     b.compare(Greater, zero).choose(a.binary(Divide, b), (-a).binary(Divide, -b))
                 };
                 let two = self.terms.integer(2);
@@ -45,10 +45,10 @@ impl<'a> Translator<'a> {
                         b.as_integer().map_or(two * b, |b| self.terms.integer(2 * b)),
                     ),
                 };
-                return Ok(Value::int(rounded.resting_on(&[x])));
+                return Ok(JsValue::int(rounded.resting_on(&[x])));
             }
             _ => return self.refuse(format!("this use of `Math.{name}`")),
         };
-        Ok(Value::Term(term, Type::Number(numeric)))
+        Ok(JsValue::Term(term, JsType::Number(numeric)))
     }
 }

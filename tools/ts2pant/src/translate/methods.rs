@@ -3,19 +3,19 @@
 use oxc_ast::ast::{ClassElement, MethodDefinitionKind};
 use pant_ir::Span;
 
-use super::classes::Field;
-use super::{Outcome, Rc, Translator, Type, Value};
+use super::classes::ClassField;
+use super::{Fallible, JsType, JsValue, Rc, Translator};
 use crate::callable::Callable;
-use crate::files::{Found, Item};
+use crate::files::{Declared, Located};
 
 impl<'a> Translator<'a> {
     pub(super) fn method(
         &self,
-        object: &Value<'a>,
+        object: &JsValue<'a>,
         name: &'a str,
         kind: MethodDefinitionKind,
-    ) -> Outcome<Option<Callable<'a>>> {
-        let Value::Term(_, Type::Object(domain)) = object else { return Ok(None) };
+    ) -> Fallible<Option<Callable<'a>>> {
+        let JsValue::Term(_, JsType::Object(domain)) = object else { return Ok(None) };
         let class = &self.classes.all[domain];
         // The nearest class that has the name hides the others, even with a lone setter.
         let mut owners = class.lineage.iter().filter(|&&it| declares(it, name, false));
@@ -42,9 +42,9 @@ impl<'a> Translator<'a> {
 
     pub(super) fn static_method(
         &self,
-        found: &[Found<'a>],
+        found: &[Located<'a>],
         name: &'a str,
-    ) -> Outcome<Option<Callable<'a>>> {
+    ) -> Fallible<Option<Callable<'a>>> {
         let method = found.iter().find_map(|&class| {
             Callable::method(class, name, |it| {
                 it.r#static && it.kind == MethodDefinitionKind::Method
@@ -56,9 +56,13 @@ impl<'a> Translator<'a> {
         Ok(method)
     }
 
-    pub(super) fn field_of(&self, object: &Value<'a>, name: &str) -> Outcome<Rc<Field<'a>>> {
+    pub(super) fn field_of(
+        &self,
+        object: &JsValue<'a>,
+        name: &str,
+    ) -> Fallible<Rc<ClassField<'a>>> {
         let unknown = || self.refusal(format!("this use of `.{name}` of {}", object.describe()));
-        let Value::Term(_, Type::Object(domain)) = object else { return Err(unknown()) };
+        let JsValue::Term(_, JsType::Object(domain)) = object else { return Err(unknown()) };
         let class = &self.classes.all[domain];
         let field = class.fields.get(name).filter(|_| !class.is_map).ok_or_else(unknown)?;
         if self.files.redefinitions.may_be_accessor(&class.name, &spans(&class.lineage), name)
@@ -70,7 +74,7 @@ impl<'a> Translator<'a> {
     }
 
     /// Refuses a member of an enum, or of one of the language's own objects, that the program replaces.
-    pub(super) fn check_builtin(&self, builtin: &str, name: &str) -> Outcome<()> {
+    pub(super) fn check_builtin(&self, builtin: &str, name: &str) -> Fallible<()> {
         if self.files.redefinitions.is_patched(builtin, name) {
             return self.refuse(format!("a use of `{builtin}`'s `{name}`, which is redefined"));
         }
@@ -79,8 +83,8 @@ impl<'a> Translator<'a> {
 }
 
 /// Whether a class has an instance member of some name.
-fn declares(class: Found<'_>, name: &str, only_methods: bool) -> bool {
-    let Item::Class(declaration) = class.item else { return false };
+fn declares(class: Located<'_>, name: &str, only_methods: bool) -> bool {
+    let Declared::Class(declaration) = class.item else { return false };
     declaration.body.body.iter().any(|element| {
         !element.r#static()
             && (!only_methods || matches!(element, ClassElement::MethodDefinition(_)))
@@ -88,9 +92,9 @@ fn declares(class: Found<'_>, name: &str, only_methods: bool) -> bool {
     })
 }
 
-fn spans(lineage: &[Found<'_>]) -> Vec<Span> {
+fn spans(lineage: &[Located<'_>]) -> Vec<Span> {
     let each = lineage.iter().filter_map(|it| {
-        if let Item::Class(class) = it.item { Some(it.file.span(class)) } else { None }
+        if let Declared::Class(class) = it.item { Some(it.file.span(class)) } else { None }
     });
     each.collect()
 }

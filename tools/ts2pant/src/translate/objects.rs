@@ -3,10 +3,10 @@
 use itertools::Itertools;
 use oxc_ast::ast::{ObjectExpression, ObjectPropertyKind};
 
-use super::value::Extent;
-use super::{Absence, IndexMap, Outcome, Term, Translator, Type, Value};
+use super::value::Exactness;
+use super::{Absence, Fallible, IndexMap, JsType, JsValue, PantTerm, Translator};
 
-type Fields<'a> = IndexMap<&'a str, Value<'a>>;
+type Fields<'a> = IndexMap<&'a str, JsValue<'a>>;
 
 /// What every object literal has from `Object.prototype`.
 const INHERITED: [&str; 7] = [
@@ -23,8 +23,8 @@ impl<'a> Translator<'a> {
     pub(super) fn object_literal(
         &mut self,
         object: &'a ObjectExpression<'a>,
-    ) -> Outcome<Value<'a>> {
-        let (mut fields, mut extent) = (Fields::new(), Extent::Exact);
+    ) -> Fallible<JsValue<'a>> {
+        let (mut fields, mut extent) = (Fields::new(), Exactness::Exact);
         for property in &object.properties {
             self.within(property, |this| {
                 match property {
@@ -42,14 +42,14 @@ impl<'a> Translator<'a> {
                 Ok(())
             })?;
         }
-        Ok(Value::Record(fields, extent))
+        Ok(JsValue::Record(fields, extent))
     }
 
-    fn spread_over(&mut self, fields: &mut Fields<'a>, whole: &Value<'a>) -> Outcome<Extent> {
+    fn spread_over(&mut self, fields: &mut Fields<'a>, whole: &JsValue<'a>) -> Fallible<Exactness> {
         let (spread, extent) = self.own_fields(whole)?;
         for name in fields.keys() {
             match spread.get(name) {
-                None if extent == Extent::Open => {
+                None if extent == Exactness::Open => {
                     return Err(self
                         .refusal(format!("a spread of an object that may have its own `{name}`"))
                         .help(format!("write `{name}` after the spread")));
@@ -66,14 +66,14 @@ impl<'a> Translator<'a> {
     }
 
     /// The fields of an object literal, or the public ones of an object as they are now.
-    fn own_fields(&mut self, value: &Value<'a>) -> Outcome<(Fields<'a>, Extent)> {
+    fn own_fields(&mut self, value: &JsValue<'a>) -> Fallible<(Fields<'a>, Exactness)> {
         match value {
-            Value::Record(fields, extent) => Ok((fields.clone(), *extent)),
-            Value::Term(_, Type::Object(class)) if self.classes.all[class].is_plain() => {
+            JsValue::Record(fields, extent) => Ok((fields.clone(), *extent)),
+            JsValue::Term(_, JsType::Object(class)) if self.classes.all[class].is_plain() => {
                 let names = self.classes.all[class].fields.keys().copied().collect_vec();
                 let public = names.into_iter().filter(|name| !name.starts_with('#'));
                 let fields = public.map(|name| Ok((name, self.escaping_property(value, name)?)));
-                Ok((fields.collect::<Outcome<_>>()?, Extent::Open))
+                Ok((fields.collect::<Fallible<_>>()?, Exactness::Open))
             }
             _ => self.refuse(format!("the fields of {} as a whole", value.describe())),
         }
@@ -82,29 +82,29 @@ impl<'a> Translator<'a> {
     pub(super) fn record_property(
         &self,
         fields: &Fields<'a>,
-        extent: Extent,
+        extent: Exactness,
         name: &str,
-    ) -> Outcome<Value<'a>> {
+    ) -> Fallible<JsValue<'a>> {
         match fields.get(name) {
             Some(value) => Ok(value.clone()),
-            None if extent == Extent::Open
+            None if extent == Exactness::Open
                 || INHERITED.contains(&name)
                 || name.starts_with("__") =>
             {
                 self.refuse(format!("`.{name}`, which the object may have without declaring it"))
             }
-            None => Ok(Value::UNDEFINED),
+            None => Ok(JsValue::UNDEFINED),
         }
     }
 
     /// Like [`Self::choose`], where at least one side is an object literal.
     pub(super) fn choose_record(
         &mut self,
-        test: Term<'a>,
-        yes: &Value<'a>,
-        no: &Value<'a>,
-    ) -> Outcome<Value<'a>> {
-        self.run.has_copied_object |= [yes, no].iter().any(|it| !matches!(it, Value::Record(..)));
+        test: PantTerm<'a>,
+        yes: &JsValue<'a>,
+        no: &JsValue<'a>,
+    ) -> Fallible<JsValue<'a>> {
+        self.run.has_copied_object |= [yes, no].iter().any(|it| !matches!(it, JsValue::Record(..)));
         let ((a, own), (b, other)) = (self.own_fields(yes)?, self.own_fields(no)?);
         let mut merged = Fields::new();
         for &name in a.keys().chain(b.keys()).unique() {
@@ -112,6 +112,6 @@ impl<'a> Translator<'a> {
                 (self.record_property(&a, own, name)?, self.record_property(&b, other, name)?);
             merged.insert(name, self.choose(test, &a, &b)?);
         }
-        Ok(Value::Record(merged, own.max(other)))
+        Ok(JsValue::Record(merged, own.max(other)))
     }
 }

@@ -5,48 +5,54 @@ use oxc_ast::ast::{
     MethodDefinitionKind, SimpleAssignmentTarget, UpdateExpression, UpdateOperator,
 };
 
-use super::aliasing::{Holder, Origin, Use};
-use super::classes::Field;
+use super::aliasing::{Access, Holder, Origin};
+use super::classes::ClassField;
 use super::expressions::Chain;
-use super::{Absence, Outcome, Rc, Term, Translator, Type, Value};
+use super::{Absence, Fallible, JsType, JsValue, PantTerm, Rc, Translator};
 use crate::callable::Callable;
 
-pub enum Place<'a> {
+pub enum Lvalue<'a> {
     Local(usize),
-    Field(Rc<Field<'a>>, Term<'a>),
+    Field(Rc<ClassField<'a>>, PantTerm<'a>),
 }
 
 /// What is assigned to.
-enum Target<'a> {
-    Place(Place<'a>),
+enum AssignmentTarget<'a> {
+    Place(Lvalue<'a>),
     /// A setter, and its object.
-    Accessor(Box<Callable<'a>>, Value<'a>),
+    Accessor(Box<Callable<'a>>, JsValue<'a>),
 }
 
 impl<'a> Translator<'a> {
-    fn local(&self, name: &str) -> Outcome<Place<'a>> {
+    fn local(&self, name: &str) -> Fallible<Lvalue<'a>> {
         self.usable_slot(name)?
-            .map(Place::Local)
+            .map(Lvalue::Local)
             .ok_or_else(|| self.refusal(format!("a change to `{name}`, which is not a local")))
     }
 
-    fn member_target(&mut self, member: &'a MemberExpression<'a>) -> Outcome<Target<'a>> {
-        let object = self.receiver(member, Use::Look, &mut Chain::new())?;
-        let (&Value::Term(own, _), Some(name), false) =
+    fn member_target(
+        &mut self,
+        member: &'a MemberExpression<'a>,
+    ) -> Fallible<AssignmentTarget<'a>> {
+        let object = self.receiver(member, Access::Look, &mut Chain::new())?;
+        let (&JsValue::Term(own, _), Some(name), false) =
             (&object, self.frame.file.member_name(member), member.optional())
         else {
             return self.refuse(format!("a change to a part of {}", object.describe()));
         };
         Ok(match self.method(&object, name, MethodDefinitionKind::Set)? {
-            Some(setter) => Target::Accessor(setter.into(), object),
-            None => Target::Place(Place::Field(self.field_of(&object, name)?, own)),
+            Some(setter) => AssignmentTarget::Accessor(setter.into(), object),
+            None => AssignmentTarget::Place(Lvalue::Field(self.field_of(&object, name)?, own)),
         })
     }
 
-    fn target(&mut self, target: Option<&'a SimpleAssignmentTarget<'a>>) -> Outcome<Target<'a>> {
+    fn target(
+        &mut self,
+        target: Option<&'a SimpleAssignmentTarget<'a>>,
+    ) -> Fallible<AssignmentTarget<'a>> {
         match target {
             Some(SimpleAssignmentTarget::AssignmentTargetIdentifier(it)) => {
-                self.local(&it.name).map(Target::Place)
+                self.local(&it.name).map(AssignmentTarget::Place)
             }
             _ if let Some(member) = target.and_then(|it| it.as_member_expression()) => {
                 self.member_target(member)
@@ -56,11 +62,11 @@ impl<'a> Translator<'a> {
     }
 
     /// Where the array or set that an expression gives is kept.
-    pub(super) fn place(&mut self, expression: &'a Expression<'a>) -> Outcome<Place<'a>> {
+    pub(super) fn place(&mut self, expression: &'a Expression<'a>) -> Fallible<Lvalue<'a>> {
         match expression {
             Expression::Identifier(it) => self.local(&it.name),
             _ if let Some(member) = expression.as_member_expression()
-                && let Target::Place(place) = self.member_target(member)? =>
+                && let AssignmentTarget::Place(place) = self.member_target(member)? =>
             {
                 Ok(place)
             }
@@ -68,69 +74,76 @@ impl<'a> Translator<'a> {
         }
     }
 
-    fn get(&mut self, target: &Target<'a>) -> Outcome<Value<'a>> {
+    fn get(&mut self, target: &AssignmentTarget<'a>) -> Fallible<JsValue<'a>> {
         match target {
-            Target::Place(place) => {
+            AssignmentTarget::Place(place) => {
                 let value = self.load(place)?;
                 // `a.xs ??= []` gives the array that is there.
-                self.touch(self.holder(place), &value, Use::Share);
+                self.touch(self.holder(place), &value, Access::Share);
                 Ok(value)
             }
-            Target::Accessor(setter, object) => self.escaping_property(object, setter.name),
+            AssignmentTarget::Accessor(setter, object) => {
+                self.escaping_property(object, setter.name)
+            }
         }
     }
 
-    fn set(&mut self, target: &Target<'a>, value: &Value<'a>) -> Outcome<()> {
+    fn set(&mut self, target: &AssignmentTarget<'a>, value: &JsValue<'a>) -> Fallible<()> {
         match target {
-            Target::Place(place) => {
-                if let Place::Local(index) = place
+            AssignmentTarget::Place(place) => {
+                if let Lvalue::Local(index) = place
                     && let slot = &self.run.state.slots[*index]
                     && slot.origin == Origin::Parameter
                     && [value, &slot.value].iter().any(|it| it.is_collection())
                 {
                     return self.refuse("an assignment to a parameter that is an array or a set");
                 }
-                self.store(place, value, Use::Share)
+                self.store(place, value, Access::Share)
             }
-            Target::Accessor(setter, object) => self
+            AssignmentTarget::Accessor(setter, object) => self
                 .inline(**setter, vec![object.clone(), value.clone()], Origin::Borrowed)
                 .map(drop),
         }
     }
 
-    pub(super) fn load(&mut self, place: &Place<'a>) -> Outcome<Value<'a>> {
+    pub(super) fn load(&mut self, place: &Lvalue<'a>) -> Fallible<JsValue<'a>> {
         match place {
-            Place::Local(index) => Ok(self.narrowed(self.run.state.slots[*index].value.clone())),
-            Place::Field(field, object) => self.read(field, &[*object]),
+            Lvalue::Local(index) => Ok(self.narrowed(self.run.state.slots[*index].value.clone())),
+            Lvalue::Field(field, object) => self.read(field, &[*object]),
         }
     }
 
-    pub(super) fn store(&mut self, place: &Place<'a>, value: &Value<'a>, how: Use) -> Outcome<()> {
+    pub(super) fn store(
+        &mut self,
+        place: &Lvalue<'a>,
+        value: &JsValue<'a>,
+        how: Access,
+    ) -> Fallible<()> {
         match place {
-            Place::Local(index) => {
+            Lvalue::Local(index) => {
                 self.run.state.slots[*index].value = value.clone();
                 self.run.assigned.push(*index);
             }
-            Place::Field(field, object) => self.write(field, &[*object], value)?,
+            Lvalue::Field(field, object) => self.write(field, &[*object], value)?,
         }
         self.touch(self.holder(place), value, how);
         Ok(())
     }
 
-    pub(super) fn holder(&self, place: &Place<'a>) -> Holder<'a> {
+    pub(super) fn holder(&self, place: &Lvalue<'a>) -> Holder<'a> {
         match place {
-            Place::Local(index) => {
+            Lvalue::Local(index) => {
                 let slot = &self.run.state.slots[*index];
                 Holder::Local(slot.declared_at, slot.origin)
             }
-            Place::Field(field, object) => Holder::Field(field.rule.clone(), Some(*object)),
+            Lvalue::Field(field, object) => Holder::Field(field.rule.clone(), Some(*object)),
         }
     }
 
     pub(super) fn assignment(
         &mut self,
         assignment: &'a AssignmentExpression<'a>,
-    ) -> Outcome<Value<'a>> {
+    ) -> Fallible<JsValue<'a>> {
         let target = self.target(assignment.left.as_simple_assignment_target())?;
         let assign = |this: &mut Self| {
             let old = assignment
@@ -150,24 +163,24 @@ impl<'a> Translator<'a> {
         }
     }
 
-    pub(super) fn update(&mut self, update: &'a UpdateExpression<'a>) -> Outcome<Value<'a>> {
+    pub(super) fn update(&mut self, update: &'a UpdateExpression<'a>) -> Fallible<JsValue<'a>> {
         let target = self.target(Some(&update.argument))?;
         let by =
             self.terms.integer(if update.operator == UpdateOperator::Increment { 1 } else { -1 });
         let old = self.get(&target)?;
         let (term, numeric) = self.numeric(&old)?;
-        let old = Value::Term(term, Type::Number(numeric));
-        let new = self.binary(BinaryOperator::Addition, &old, &Value::int(by))?;
+        let old = JsValue::Term(term, JsType::Number(numeric));
+        let new = self.binary(BinaryOperator::Addition, &old, &JsValue::int(by))?;
         self.set(&target, &new)?;
         Ok(if update.prefix { new } else { old })
     }
 
     pub(super) fn or_default(
         &mut self,
-        value: Value<'a>,
+        value: JsValue<'a>,
         default: &'a Expression<'a>,
-    ) -> Outcome<Value<'a>> {
-        let is_undefined = self.equal(&value, &Value::UNDEFINED, true)?;
+    ) -> Fallible<JsValue<'a>> {
+        let is_undefined = self.equal(&value, &JsValue::UNDEFINED, true)?;
         let kept = if value.absence() == Some(Absence::Undefined) {
             value.present().clone()
         } else {
@@ -179,9 +192,9 @@ impl<'a> Translator<'a> {
     pub(super) fn bind(
         &mut self,
         pattern: &'a BindingPattern<'a>,
-        value: Value<'a>,
+        value: JsValue<'a>,
         origin: Origin,
-    ) -> Outcome<()> {
+    ) -> Fallible<()> {
         self.within(pattern, |this| {
             if pattern.is_destructuring_pattern() && !pattern.is_assignment_pattern() {
                 this.throw_unless(this.is_present(&value)?);
@@ -210,8 +223,8 @@ impl<'a> Translator<'a> {
                         .zip(&it.elements)
                         .filter_map(|(index, it)| Some((index, it.as_ref()?)))
                     {
-                        let part =
-                            this.element(value.present(), &Value::int(this.terms.integer(index)))?;
+                        let part = this
+                            .element(value.present(), &JsValue::int(this.terms.integer(index)))?;
                         this.bind(element, part, Origin::Borrowed)?;
                     }
                 }

@@ -6,41 +6,41 @@ use pant_ir::BinaryOp::{
 };
 use pant_ir::{Combiner, Quantifier};
 
-use super::arrays::Element;
+use super::arrays::ListElement;
 use super::turns::Carried;
-use super::{Outcome, Term, Terms, Translator, Type, Value};
-use crate::term::Shape;
+use super::{Fallible, JsType, JsValue, PantTerm, TermBuilder, Translator};
+use crate::term::TermShape;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Kind {
+enum RecurrenceKind {
     Combine(Combiner),
     Append,
 }
 
 /// In each turn in which `when` holds, the local is combined with `operand`.
 pub struct Recurrence<'a> {
-    kind: Kind,
-    when: Term<'a>,
-    operand: Term<'a>,
+    kind: RecurrenceKind,
+    when: PantTerm<'a>,
+    operand: PantTerm<'a>,
 }
 
 /// `changing` has the variable of each local that the loop changes.
 pub fn recognise<'a>(
-    terms: &'a Terms,
+    terms: &'a TermBuilder,
     local: &Carried<'a>,
-    changing: &[Term<'a>],
+    changing: &[PantTerm<'a>],
     is_ordered: bool,
 ) -> Option<Recurrence<'a>> {
     use Combiner::{Add, And, Max, Min, Multiply, Or};
     let kinds = match local.ty {
-        Type::Number(_) => [Add, Multiply, Max, Min].map(Kind::Combine).into(),
-        Type::Bool => [And, Or].map(Kind::Combine).into(),
-        Type::Array(_) if is_ordered => vec![Kind::Append],
+        JsType::Number(_) => [Add, Multiply, Max, Min].map(RecurrenceKind::Combine).into(),
+        JsType::Bool => [And, Or].map(RecurrenceKind::Combine).into(),
+        JsType::Array(_) if is_ordered => vec![RecurrenceKind::Append],
         _ => Vec::new(),
     };
     kinds.into_iter().find_map(|kind| {
         let (mut when, operand) = update(terms, kind, local.before, local.after)?;
-        if let Kind::Combine(extreme @ (Max | Min)) = kind {
+        if let RecurrenceKind::Combine(extreme @ (Max | Min)) = kind {
             let (tests, others): (Vec<_>, Vec<_>) =
                 when.conjuncts().into_iter().partition(|test| test.mentions(&[local.before]));
             let (high, low) =
@@ -64,32 +64,32 @@ pub fn recognise<'a>(
 
 /// When `after` differs from `before`, and by what.
 fn update<'a>(
-    terms: &'a Terms,
-    kind: Kind,
-    before: Term<'a>,
-    after: Term<'a>,
-) -> Option<(Term<'a>, Term<'a>)> {
+    terms: &'a TermBuilder,
+    kind: RecurrenceKind,
+    before: PantTerm<'a>,
+    after: PantTerm<'a>,
+) -> Option<(PantTerm<'a>, PantTerm<'a>)> {
     let always = |operand| Some((terms.truth(true), operand));
     let operator = match kind {
-        Kind::Combine(Combiner::Add) => Some(Add),
-        Kind::Combine(Combiner::Multiply) => Some(Multiply),
-        Kind::Combine(Combiner::And) => Some(And),
-        Kind::Combine(Combiner::Or) => Some(Or),
+        RecurrenceKind::Combine(Combiner::Add) => Some(Add),
+        RecurrenceKind::Combine(Combiner::Multiply) => Some(Multiply),
+        RecurrenceKind::Combine(Combiner::And) => Some(And),
+        RecurrenceKind::Combine(Combiner::Or) => Some(Or),
         _ => None,
     };
     // The local is on one side, which may combine it with something first.
-    let combined = |op: BinaryOp, own: Term<'a>, other: Term<'a>| {
+    let combined = |op: BinaryOp, own: PantTerm<'a>, other: PantTerm<'a>| {
         let (when, first) = update(terms, kind, before, own)?;
         always(when.choose(first.binary(op, other), other))
     };
     match (after.shape(), kind) {
         _ if after == before => Some((terms.truth(false), before)),
-        (Shape::Choice(test, yes, no), _)
+        (TermShape::Choice(test, yes, no), _)
             if after.mentions(&[before])
                 && (yes == before
                     || no == before
                     || operator.is_some()
-                    || kind == Kind::Append) =>
+                    || kind == RecurrenceKind::Append) =>
         {
             let ((if_yes, yes), (if_no, no)) =
                 (update(terms, kind, before, yes)?, update(terms, kind, before, no)?);
@@ -104,12 +104,12 @@ fn update<'a>(
                 },
             ))
         }
-        (_, Kind::Combine(Combiner::Max | Combiner::Min)) => always(after),
-        (Shape::Append(list, item), Kind::Append) if list == before => always(item),
-        (Shape::Binary(Subtract, own, other), Kind::Combine(Combiner::Add)) => {
+        (_, RecurrenceKind::Combine(Combiner::Max | Combiner::Min)) => always(after),
+        (TermShape::Append(list, item), RecurrenceKind::Append) if list == before => always(item),
+        (TermShape::Binary(Subtract, own, other), RecurrenceKind::Combine(Combiner::Add)) => {
             combined(Add, own, -other)
         }
-        (Shape::Binary(op, a, b), _) if Some(op) == operator => {
+        (TermShape::Binary(op, a, b), _) if Some(op) == operator => {
             if a.mentions(&[before]) {
                 combined(op, a, b)
             } else {
@@ -124,19 +124,19 @@ impl<'a> Translator<'a> {
     pub(super) fn closed_form(
         &mut self,
         recurrence: &Recurrence<'a>,
-        first: &Value<'a>,
-        ty: &Type<'a>,
-        each: &Element<'a>,
-    ) -> Outcome<Value<'a>> {
+        first: &JsValue<'a>,
+        ty: &JsType<'a>,
+        each: &ListElement<'a>,
+    ) -> Fallible<JsValue<'a>> {
         let &Recurrence { kind, when, operand } = recurrence;
-        let Kind::Combine(combiner) = kind else {
+        let RecurrenceKind::Combine(combiner) = kind else {
             // Over plain numbers, `each` would give a set and lose the repeats.
             let binders = match each.turns.zip(each.variable.as_name()) {
                 Some((turns, name)) => vec![self.terms.member(&name, self.positions_up_to(turns))],
                 None => each.binders.clone(),
             };
             let pushed = operand.over(Quantifier::Each, &binders, when);
-            return self.concatenated(first, &Value::Term(pushed, ty.clone()));
+            return self.concatenated(first, &JsValue::Term(pushed, ty.clone()));
         };
         let (first, all) = (
             self.encode(first, ty)?,
@@ -152,6 +152,6 @@ impl<'a> Translator<'a> {
             Combiner::Max => unless_beaten(Greater),
             Combiner::Min => unless_beaten(Less),
         };
-        Ok(Value::Term(last, ty.clone()))
+        Ok(JsValue::Term(last, ty.clone()))
     }
 }

@@ -9,18 +9,18 @@ use oxc_ast::ast::{
 };
 use oxc_span::Span;
 
-use super::{Absence, Frame, Outcome, Translator, Type, Value};
+use super::{Absence, CallFrame, Fallible, JsType, JsValue, Translator};
 use crate::callable::annotated;
-use crate::files::{Found, Item};
+use crate::files::{Declared, Located};
 
-pub type Arguments<'a> = Option<&'a TSTypeParameterInstantiation<'a>>;
+pub type TypeArguments<'a> = Option<&'a TSTypeParameterInstantiation<'a>>;
 
 /// Aliases inside one another. Only an object type can refer to itself.
 const MAX_DEPTH: usize = 200;
 
 impl<'a> Translator<'a> {
     /// `hint` names an object type that has no name.
-    pub(super) fn resolve(&mut self, written: &'a TSType<'a>, hint: &str) -> Outcome<Type<'a>> {
+    pub(super) fn resolve(&mut self, written: &'a TSType<'a>, hint: &str) -> Fallible<JsType<'a>> {
         self.within(written, |this| this.resolve_here(written, hint))
     }
 
@@ -28,7 +28,7 @@ impl<'a> Translator<'a> {
         &mut self,
         written: Option<&'a TSType<'a>>,
         hint: &str,
-    ) -> Outcome<Type<'a>> {
+    ) -> Fallible<JsType<'a>> {
         match written {
             Some(written) => self.resolve(written, hint),
             None => Ok(self.opaque("Unknown", true)),
@@ -40,7 +40,7 @@ impl<'a> Translator<'a> {
         &mut self,
         param: &'a FormalParameter<'a>,
         hint: &str,
-    ) -> Outcome<Type<'a>> {
+    ) -> Fallible<JsType<'a>> {
         let ty = match (annotated(&param.type_annotation), &param.initializer) {
             (None, Some(initial)) => self.type_from_initial(initial)?,
             (written, _) => self.resolve_or_unknown(written, hint)?,
@@ -48,17 +48,17 @@ impl<'a> Translator<'a> {
         Ok(if param.optional { ty.or_absent(Absence::Undefined) } else { ty })
     }
 
-    fn resolve_here(&mut self, written: &'a TSType<'a>, hint: &str) -> Outcome<Type<'a>> {
+    fn resolve_here(&mut self, written: &'a TSType<'a>, hint: &str) -> Fallible<JsType<'a>> {
         Ok(match written {
-            TSType::TSNumberKeyword(_) => Type::Number(self.numeric),
-            TSType::TSStringKeyword(_) => Type::String,
-            TSType::TSBooleanKeyword(_) => Type::Bool,
-            TSType::TSTypePredicate(predicate) if !predicate.asserts => Type::Bool,
-            TSType::TSNullKeyword(_) => Type::Absent(Absence::Null),
+            TSType::TSNumberKeyword(_) => JsType::Number(self.numeric),
+            TSType::TSStringKeyword(_) => JsType::String,
+            TSType::TSBooleanKeyword(_) => JsType::Bool,
+            TSType::TSTypePredicate(predicate) if !predicate.asserts => JsType::Bool,
+            TSType::TSNullKeyword(_) => JsType::Absent(Absence::Null),
             TSType::TSUndefinedKeyword(_)
             | TSType::TSVoidKeyword(_)
             | TSType::TSNeverKeyword(_)
-            | TSType::TSTypePredicate(_) => Type::Absent(Absence::Undefined),
+            | TSType::TSTypePredicate(_) => JsType::Absent(Absence::Undefined),
             TSType::TSAnyKeyword(_) | TSType::TSUnknownKeyword(_) => self.opaque("Unknown", true),
             TSType::TSObjectKeyword(_) => self.opaque("Object", false),
             TSType::TSFunctionType(_) => self.opaque("Function", false),
@@ -67,17 +67,17 @@ impl<'a> Translator<'a> {
                 self.resolve(&it.type_annotation, hint)?
             }
             TSType::TSArrayType(array) => {
-                Type::Array(self.resolve(&array.element_type, hint)?.into())
+                JsType::Array(self.resolve(&array.element_type, hint)?.into())
             }
             TSType::TSNamedTupleMember(member) if !member.optional => {
                 self.tuple_part(&member.element_type, hint)?
             }
-            TSType::TSTupleType(tuple) if tuple.element_types.len() > 1 => Type::Tuple(
+            TSType::TSTupleType(tuple) if tuple.element_types.len() > 1 => JsType::Tuple(
                 tuple.element_types.iter().map(|part| self.tuple_part(part, hint)).try_collect()?,
             ),
             TSType::TSLiteralType(it) => {
                 let value = match &it.literal {
-                    TSLiteral::BooleanLiteral(it) => Value::bool(self.terms.truth(it.value)),
+                    TSLiteral::BooleanLiteral(it) => JsValue::bool(self.terms.truth(it.value)),
                     TSLiteral::StringLiteral(it) => self.string(it)?,
                     TSLiteral::NumericLiteral(it) => self.number(it.value)?,
                     TSLiteral::UnaryExpression(it) => self.unary(it)?,
@@ -113,23 +113,23 @@ impl<'a> Translator<'a> {
         })
     }
 
-    fn key_here(&self) -> (Option<pant_ir::Span>, Vec<Type<'a>>) {
+    fn key_here(&self) -> (Option<pant_ir::Span>, Vec<JsType<'a>>) {
         (Some(self.at), self.frame.generics.iter().map(|(_, ty)| ty.clone()).collect())
     }
 
-    fn tuple_part(&mut self, part: &'a TSTupleElement<'a>, hint: &str) -> Outcome<Type<'a>> {
+    fn tuple_part(&mut self, part: &'a TSTupleElement<'a>, hint: &str) -> Fallible<JsType<'a>> {
         self.resolve(
             part.as_ts_type().ok_or_else(|| self.refusal("a tuple of varying length"))?,
             hint,
         )
     }
 
-    fn literal_type(&self, value: Value<'a>) -> Outcome<Type<'a>> {
-        let Value::Term(term, base) = value else { return self.refuse("this literal type") };
-        Ok(Type::OneOf(base.into(), vec![term]))
+    fn literal_type(&self, value: JsValue<'a>) -> Fallible<JsType<'a>> {
+        let JsValue::Term(term, base) = value else { return self.refuse("this literal type") };
+        Ok(JsType::OneOf(base.into(), vec![term]))
     }
 
-    fn union_type(&mut self, parts: &'a [TSType<'a>], hint: &str) -> Outcome<Type<'a>> {
+    fn union_type(&mut self, parts: &'a [TSType<'a>], hint: &str) -> Fallible<JsType<'a>> {
         let is_absence = |part: &&TSType<'_>| {
             matches!(part, TSType::TSNullKeyword(_) | TSType::TSUndefinedKeyword(_))
         };
@@ -138,7 +138,7 @@ impl<'a> Translator<'a> {
             absences.into_iter().map(|part| self.resolve(part, hint)).try_collect()?;
         // Only literal types are needed to find the tag, and a variant may refer to the union.
         let variants =
-            others.iter().map(|part| self.tags(part)).collect::<Outcome<Option<Vec<_>>>>()?;
+            others.iter().map(|part| self.tags(part)).collect::<Fallible<Option<Vec<_>>>>()?;
         if others.len() > 1
             && let Some(tag) = variants.and_then(|all| Self::tag_of(&all.concat()))
         {
@@ -159,27 +159,27 @@ impl<'a> Translator<'a> {
         Ok(self.union_of(types))
     }
 
-    pub(super) fn union_of(&self, types: Vec<Type<'a>>) -> Type<'a> {
-        let (mut sides, mut absence): (Vec<Type<'a>>, Option<Absence>) = (Vec::new(), None);
+    pub(super) fn union_of(&self, types: Vec<JsType<'a>>) -> JsType<'a> {
+        let (mut sides, mut absence): (Vec<JsType<'a>>, Option<Absence>) = (Vec::new(), None);
         for ty in types {
-            if let Type::Absent(own) | Type::Optional(_, own) = ty {
+            if let JsType::Absent(own) | JsType::Optional(_, own) = ty {
                 absence = Some(absence.map_or(own, |other| other.join(own)));
             }
             let own = match ty.present() {
-                Type::Absent(_) => Vec::new(),
-                Type::Union(parts) => parts.clone(),
+                JsType::Absent(_) => Vec::new(),
+                JsType::Union(parts) => parts.clone(),
                 only => vec![only.clone()],
             };
             for new in own {
-                let base = |ty: &Type<'a>| {
-                    if let Type::OneOf(base, _) = ty { (**base).clone() } else { ty.clone() }
+                let base = |ty: &JsType<'a>| {
+                    if let JsType::OneOf(base, _) = ty { (**base).clone() } else { ty.clone() }
                 };
-                let is_alike = |side: &Type<'a>| {
-                    matches!((base(side), base(&new)), (Type::Number(_), Type::Number(_)))
+                let is_alike = |side: &JsType<'a>| {
+                    matches!((base(side), base(&new)), (JsType::Number(_), JsType::Number(_)))
                         || base(side) == base(&new)
                 };
                 match (sides.iter_mut().find(|side| is_alike(side)), &new) {
-                    (Some(Type::OneOf(own, literals)), Type::OneOf(other, more)) => {
+                    (Some(JsType::OneOf(own, literals)), JsType::OneOf(other, more)) => {
                         *own = own.join(other).map_or(own.clone(), Into::into);
                         literals
                             .extend(more.iter().filter(|it| !literals.contains(it)).collect_vec());
@@ -190,23 +190,23 @@ impl<'a> Translator<'a> {
             }
         }
         match (sides.len(), absence) {
-            (0, _) => Type::Absent(absence.unwrap_or(Absence::Undefined)),
-            (1, _) => absence.into_iter().fold(sides.remove(0), Type::or_absent),
-            _ => absence.into_iter().fold(Type::Union(sides), Type::or_absent),
+            (0, _) => JsType::Absent(absence.unwrap_or(Absence::Undefined)),
+            (1, _) => absence.into_iter().fold(sides.remove(0), JsType::or_absent),
+            _ => absence.into_iter().fold(JsType::Union(sides), JsType::or_absent),
         }
     }
 
     pub(super) fn type_name(
         &mut self,
         name: &'a TSTypeName<'a>,
-    ) -> Outcome<(&'a str, Vec<Found<'a>>)> {
+    ) -> Fallible<(&'a str, Vec<Located<'a>>)> {
         let file = self.frame.file;
         match name {
             TSTypeName::IdentifierReference(own) => {
                 let found = self.files.find(file, &own.name)?;
                 // The name that an enum is imported under may be that of a member.
                 let name = match found.first().map(|it| it.item) {
-                    Some(Item::Enum(declaration)) => declaration.id.name,
+                    Some(Declared::Enum(declaration)) => declaration.id.name,
                     _ => own.name,
                 };
                 Ok((name.as_str(), found))
@@ -219,7 +219,7 @@ impl<'a> Translator<'a> {
                     .files
                     .find(file, &left.name)?
                     .into_iter()
-                    .filter(|it| matches!(it.item, Item::Enum(_)));
+                    .filter(|it| matches!(it.item, Declared::Enum(_)));
                 Ok((name, is_enum.chain(self.files.find_in(file, &left.name, name)?).collect()))
             }
             _ => self.refuse("this type"),
@@ -228,37 +228,37 @@ impl<'a> Translator<'a> {
 
     pub(super) fn arguments(
         &mut self,
-        written: Arguments<'a>,
+        written: TypeArguments<'a>,
         hint: &str,
-    ) -> Outcome<Vec<Type<'a>>> {
+    ) -> Fallible<Vec<JsType<'a>>> {
         written.iter().flat_map(|it| &it.params).map(|arg| self.resolve(arg, hint)).collect()
     }
 
     pub(super) fn named(
         &mut self,
         name: &'a str,
-        found: Vec<Found<'a>>,
-        args: Arguments<'a>,
-    ) -> Outcome<Type<'a>> {
+        found: Vec<Located<'a>>,
+        args: TypeArguments<'a>,
+    ) -> Fallible<JsType<'a>> {
         if let Some((_, ty)) = self.frame.generics.iter().rfind(|(own, _)| *own == name) {
             return Ok(ty.clone());
         }
         let mut args = self.arguments(args, "Item")?;
         let Some(first) = declarations(&found).next() else {
             return Ok(match (name, args.len(), found.is_empty()) {
-                ("Array" | "ReadonlyArray", 1, true) => Type::Array(args.remove(0).into()),
+                ("Array" | "ReadonlyArray", 1, true) => JsType::Array(args.remove(0).into()),
                 ("Set" | "ReadonlySet", 1, true) => self.set_type(args.remove(0))?,
                 ("Map" | "ReadonlyMap", 2, true) => {
                     self.map_type(args.remove(0), args.remove(0))?
                 }
                 ("Readonly", 1, true) => args.remove(0),
-                _ => self.opaque(&(args.iter().map(Type::word).join("") + name), name != "Date"),
+                _ => self.opaque(&(args.iter().map(JsType::word).join("") + name), name != "Date"),
             });
         };
         match first.item {
-            Item::Alias(alias) => self
+            Declared::Alias(alias) => self
                 .inside(first, &args, |this| this.resolve(&alias.type_annotation, &alias.id.name)),
-            Item::Enum(own) => {
+            Declared::Enum(own) => {
                 let members = self.enum_members(&found)?.unwrap_or_default();
                 let wanted = members.iter().filter(|(member, _)| {
                     **member == name || !members.contains_key(name) || own.id.name == name
@@ -274,13 +274,13 @@ impl<'a> Translator<'a> {
     /// The type of a class or an interface.
     pub(super) fn object_type(
         &mut self,
-        found: &[Found<'a>],
-        args: Vec<Type<'a>>,
-    ) -> Outcome<Type<'a>> {
+        found: &[Located<'a>],
+        args: Vec<JsType<'a>>,
+    ) -> Fallible<JsType<'a>> {
         let first = declarations(found).next().ok_or_else(|| self.refusal("this type"))?;
         let name = match first.item {
-            Item::Class(class) => class.id.as_ref().map_or("Default", |id| id.name.as_str()),
-            Item::Interface(interface) => interface.id.name.as_str(),
+            Declared::Class(class) => class.id.as_ref().map_or("Default", |id| id.name.as_str()),
+            Declared::Interface(interface) => interface.id.name.as_str(),
             _ => return self.refuse("this type"),
         };
         self.instance(
@@ -300,15 +300,15 @@ impl<'a> Translator<'a> {
     /// opaque.
     pub(super) fn inside<T>(
         &mut self,
-        found: Found<'a>,
-        args: &[Type<'a>],
-        work: impl FnOnce(&mut Self) -> Outcome<T>,
-    ) -> Outcome<T> {
+        found: Located<'a>,
+        args: &[JsType<'a>],
+        work: impl FnOnce(&mut Self) -> Fallible<T>,
+    ) -> Fallible<T> {
         if self.active.len() > MAX_DEPTH {
             return self.refuse("a type that refers to itself other than through an object");
         }
         let outer =
-            mem::replace(&mut self.frame, Frame::new(found.file, self.run.state.slots.len()));
+            mem::replace(&mut self.frame, CallFrame::new(found.file, self.run.state.slots.len()));
         self.active.push(self.at);
         self.bind_generics(generics(found), args);
         let result = work(self);
@@ -320,7 +320,7 @@ impl<'a> Translator<'a> {
     pub(super) fn bind_generics(
         &mut self,
         params: Option<&'a TSTypeParameterDeclaration<'a>>,
-        args: &[Type<'a>],
+        args: &[JsType<'a>],
     ) {
         for (index, param) in params.iter().flat_map(|it| &it.params).enumerate() {
             let name = param.name.name.as_str();
@@ -332,17 +332,20 @@ impl<'a> Translator<'a> {
     }
 }
 
-pub fn declarations<'a>(found: &[Found<'a>]) -> impl Iterator<Item = Found<'a>> {
+pub fn declarations<'a>(found: &[Located<'a>]) -> impl Iterator<Item = Located<'a>> {
     found.iter().copied().filter(|it| {
-        matches!(it.item, Item::Class(_) | Item::Interface(_) | Item::Alias(_) | Item::Enum(_))
+        matches!(
+            it.item,
+            Declared::Class(_) | Declared::Interface(_) | Declared::Alias(_) | Declared::Enum(_)
+        )
     })
 }
 
-pub fn generics(found: Found<'_>) -> Option<&TSTypeParameterDeclaration<'_>> {
+pub fn generics(found: Located<'_>) -> Option<&TSTypeParameterDeclaration<'_>> {
     match found.item {
-        Item::Class(it) => it.type_parameters.as_deref(),
-        Item::Interface(it) => it.type_parameters.as_deref(),
-        Item::Alias(it) => it.type_parameters.as_deref(),
+        Declared::Class(it) => it.type_parameters.as_deref(),
+        Declared::Interface(it) => it.type_parameters.as_deref(),
+        Declared::Alias(it) => it.type_parameters.as_deref(),
         _ => None,
     }
 }

@@ -4,16 +4,16 @@ use std::mem;
 
 use oxc_ast::ast::{Expression, Statement, SwitchStatement, VariableDeclaration};
 
-use super::aliasing::{Origin, Use};
-use super::{Numeric, Outcome, Translator, Type, Value};
+use super::aliasing::{Access, Origin};
+use super::{Fallible, JsType, JsValue, Numeric, Translator};
 use crate::callable::annotated;
 
 impl<'a> Translator<'a> {
-    pub(super) fn block(&mut self, statements: &'a [Statement<'a>]) -> Outcome<()> {
+    pub(super) fn block(&mut self, statements: &'a [Statement<'a>]) -> Fallible<()> {
         self.scoped(|this| statements.iter().try_for_each(|statement| this.statement(statement)))
     }
 
-    pub(super) fn statement(&mut self, statement: &'a Statement<'a>) -> Outcome<()> {
+    pub(super) fn statement(&mut self, statement: &'a Statement<'a>) -> Fallible<()> {
         if self.run.state.is_dead {
             Ok(())
         } else {
@@ -21,16 +21,16 @@ impl<'a> Translator<'a> {
         }
     }
 
-    fn execute(&mut self, statement: &'a Statement<'a>) -> Outcome<()> {
+    fn execute(&mut self, statement: &'a Statement<'a>) -> Fallible<()> {
         match statement {
             Statement::EmptyStatement(_) | Statement::DebuggerStatement(_) => {}
             Statement::BlockStatement(it) => self.block(&it.body)?,
-            Statement::ExpressionStatement(it) => _ = self.used(&it.expression, Use::Look)?,
+            Statement::ExpressionStatement(it) => _ = self.used(&it.expression, Access::Look)?,
             Statement::VariableDeclaration(it) => self.declaration(it)?,
             Statement::IfStatement(it) => {
                 let test = self.condition(&it.test)?;
                 let run = |this: &mut Self, arm: Option<&'a Statement<'a>>| {
-                    arm.map_or(Ok(()), |arm| this.statement(arm)).map(|()| Value::UNDEFINED)
+                    arm.map_or(Ok(()), |arm| this.statement(arm)).map(|()| JsValue::UNDEFINED)
                 };
                 self.branch(
                     test,
@@ -41,7 +41,7 @@ impl<'a> Translator<'a> {
             Statement::SwitchStatement(it) => self.scoped(|this| this.switch(it))?,
             Statement::ReturnStatement(it) => {
                 let value =
-                    it.argument.as_ref().map_or(Ok(Value::UNDEFINED), |it| self.value(it))?;
+                    it.argument.as_ref().map_or(Ok(JsValue::UNDEFINED), |it| self.value(it))?;
                 let state = self.leave();
                 self.frame.returns.push((state, value));
             }
@@ -67,16 +67,16 @@ impl<'a> Translator<'a> {
         Ok(())
     }
 
-    pub(super) fn declaration(&mut self, declaration: &'a VariableDeclaration<'a>) -> Outcome<()> {
+    pub(super) fn declaration(&mut self, declaration: &'a VariableDeclaration<'a>) -> Fallible<()> {
         for declarator in &declaration.declarations {
             let declared = annotated(&declarator.type_annotation)
                 .and_then(|it| self.resolve(it, "Local").ok());
             let value = match (&declarator.init, declared.map(|ty| ty.widened(Numeric::Int))) {
-                (None, _) => Value::UNDEFINED,
-                (Some(Expression::NewExpression(new)), Some(Type::Set(element)))
+                (None, _) => JsValue::UNDEFINED,
+                (Some(Expression::NewExpression(new)), Some(JsType::Set(element)))
                     if self.is_empty_set(new)? =>
                 {
-                    Value::Term(self.empty_set(&element), Type::Set(element))
+                    JsValue::Term(self.empty_set(&element), JsType::Set(element))
                 }
                 (Some(initial), _) => self.value(initial)?,
             };
@@ -97,7 +97,7 @@ impl<'a> Translator<'a> {
         Ok(())
     }
 
-    fn switch(&mut self, switch: &'a SwitchStatement<'a>) -> Outcome<()> {
+    fn switch(&mut self, switch: &'a SwitchStatement<'a>) -> Fallible<()> {
         let subject = self.value(&switch.discriminant)?;
         // All cases share one scope, and a jump may skip a declaration in it.
         for statement in switch.cases.iter().flat_map(|case| &case.consequent) {

@@ -8,17 +8,18 @@ use pant_ir::Binder;
 use super::aliasing::{Origin, Touch};
 use super::resolve::generics;
 use super::{
-    Absence, Chapter, Frame, Numeric, Outcome, Term, Translator, Type, Value, termination,
+    Absence, CallFrame, DraftChapter, Fallible, JsType, JsValue, Numeric, PantTerm, Translator,
+    termination,
 };
 use crate::callable::Callable;
 use crate::module::Declaration;
 use crate::syntax;
 
 #[derive(Clone)]
-pub struct Rule<'a> {
+pub struct SummaryRule<'a> {
     pub name: String,
-    pub params: Vec<Type<'a>>,
-    pub result: Type<'a>,
+    pub params: Vec<JsType<'a>>,
+    pub result: JsType<'a>,
     /// Whether it has guards, which stand for throwing.
     pub may_throw: bool,
 }
@@ -26,8 +27,8 @@ pub struct Rule<'a> {
 #[derive(Clone)]
 pub enum Summary<'a> {
     /// Its body is being translated, inside so many calls.
-    Open(Rule<'a>, usize),
-    Rule(Rule<'a>),
+    Open(SummaryRule<'a>, usize),
+    Rule(SummaryRule<'a>),
     Inlined,
 }
 
@@ -35,9 +36,9 @@ pub struct Parameter<'a> {
     /// As TypeScript writes it.
     pub written: &'a str,
     pub name: String,
-    pub term: Term<'a>,
+    pub term: PantTerm<'a>,
     pub binder: Binder,
-    pub ty: Type<'a>,
+    pub ty: JsType<'a>,
 }
 
 impl<'a> Translator<'a> {
@@ -46,9 +47,11 @@ impl<'a> Translator<'a> {
     pub(super) fn signature(
         &mut self,
         callable: Callable<'a>,
-    ) -> Outcome<(Vec<(&'a str, Type<'a>)>, Option<Type<'a>>)> {
-        let outer =
-            mem::replace(&mut self.frame, Frame::new(callable.file, self.run.state.slots.len()));
+    ) -> Fallible<(Vec<(&'a str, JsType<'a>)>, Option<JsType<'a>>)> {
+        let outer = mem::replace(
+            &mut self.frame,
+            CallFrame::new(callable.file, self.run.state.slots.len()),
+        );
         self.bind_generics(callable.owner.and_then(generics), &[]);
         let this = callable.owner.map(|class| {
             let args = self.frame.generics.iter().map(|(_, ty)| ty.clone()).collect();
@@ -63,7 +66,7 @@ impl<'a> Translator<'a> {
                 if param.initializer.is_some() { ty.or_absent(Absence::Undefined) } else { ty },
             ))
         });
-        let params = this.into_iter().chain(others).collect::<Outcome<_>>();
+        let params = this.into_iter().chain(others).collect::<Fallible<_>>();
         let result = callable
             .result
             .map(|written| self.resolve(written, &format!("{}Result", callable.name)))
@@ -72,7 +75,7 @@ impl<'a> Translator<'a> {
         Ok((params?, result?))
     }
 
-    pub(super) fn parameters(&mut self, signature: &[(&'a str, Type<'a>)]) -> Vec<Parameter<'a>> {
+    pub(super) fn parameters(&mut self, signature: &[(&'a str, JsType<'a>)]) -> Vec<Parameter<'a>> {
         let each = signature.iter().map(|(written, ty)| {
             let (name, term) = self.variable(written, ty);
             Parameter { written, binder: self.terms.param(&name, ty), name, term, ty: ty.clone() }
@@ -80,7 +83,7 @@ impl<'a> Translator<'a> {
         each.collect()
     }
 
-    pub(super) fn arguments_for(&self, params: &[Parameter<'a>]) -> Vec<Value<'a>> {
+    pub(super) fn arguments_for(&self, params: &[Parameter<'a>]) -> Vec<JsValue<'a>> {
         params.iter().map(|param| self.decode(param.term, &param.ty)).collect()
     }
 
@@ -88,8 +91,8 @@ impl<'a> Translator<'a> {
     pub(super) fn apply_rule(
         &mut self,
         callable: Callable<'a>,
-        args: &[Value<'a>],
-    ) -> Outcome<Option<Value<'a>>> {
+        args: &[JsValue<'a>],
+    ) -> Fallible<Option<JsValue<'a>>> {
         if !self.summaries.contains_key(&callable.key()) {
             self.summarise(callable)?;
         }
@@ -108,12 +111,12 @@ impl<'a> Translator<'a> {
         if !self.run.writes.is_empty() && rule.params.iter().any(reaches_objects) {
             return Ok(None);
         }
-        let given = args.iter().chain(std::iter::repeat(&Value::UNDEFINED));
+        let given = args.iter().chain(std::iter::repeat(&JsValue::UNDEFINED));
         let mut terms = Vec::new();
         for (arg, ty) in given.zip(&rule.params) {
             let is_absence_kept = arg
                 .absence()
-                .is_none_or(|own| matches!(ty, Type::Optional(_, other) if other.covers(own)));
+                .is_none_or(|own| matches!(ty, JsType::Optional(_, other) if other.covers(own)));
             match self.encode(arg, ty) {
                 Ok(term) if is_absence_kept || callable.body.is_none() => terms.push(term),
                 Err(error) if callable.body.is_none() => return Err(error),
@@ -128,14 +131,14 @@ impl<'a> Translator<'a> {
         ))
     }
 
-    fn is_recursive(&self, rule: &Rule<'a>) -> bool {
+    fn is_recursive(&self, rule: &SummaryRule<'a>) -> bool {
         let own = self.helpers.iter().filter(|chapter| chapter.declares(&rule.name));
         own.flat_map(|chapter| &chapter.body)
             .flat_map(|equation| equation.children().pop())
             .any(|it| it.mentions(&[self.terms.name(&rule.name)]))
     }
 
-    fn summarise(&mut self, callable: Callable<'a>) -> Outcome<()> {
+    fn summarise(&mut self, callable: Callable<'a>) -> Fallible<()> {
         self.summaries.insert(callable.key(), Summary::Inlined);
         let outer = mem::take(&mut self.run);
         // It may be reached from its own body, run with narrower parameters.
@@ -151,10 +154,10 @@ impl<'a> Translator<'a> {
         Ok(())
     }
 
-    fn define(&mut self, callable: Callable<'a>) -> Outcome<Option<Rule<'a>>> {
+    fn define(&mut self, callable: Callable<'a>) -> Fallible<Option<SummaryRule<'a>>> {
         let (mut signature, declared) = self.signature(callable)?;
         signature.iter_mut().for_each(|(_, ty)| *ty = ty.widened(Numeric::Int));
-        if matches!(declared, Some(Type::Absent(_))) || syntax::check(callable).is_err() {
+        if matches!(declared, Some(JsType::Absent(_))) || syntax::check(callable).is_err() {
             return Ok(None);
         }
         let name = self.rule_name(callable);
@@ -166,12 +169,12 @@ impl<'a> Translator<'a> {
                 self.terms.name(&name).apply(&params.iter().map(|param| param.term).collect_vec());
             let body = self.well_formed(applied, &result).conjuncts();
             let binders = params.iter().map(|param| param.binder).collect();
-            self.helpers.push(Chapter {
+            self.helpers.push(DraftChapter {
                 head: vec![Declaration::Rule(name.clone(), binders, result.clone())],
                 body,
                 is_uninterpreted: true,
             });
-            return Ok(Some(Rule { name, params: types, result, may_throw: false }));
+            return Ok(Some(SummaryRule { name, params: types, result, may_throw: false }));
         }
         let value =
             self.run_as_rule(callable, &name, &params, declared.as_ref(), Origin::Borrowed)?;
@@ -183,13 +186,13 @@ impl<'a> Translator<'a> {
         self.check_aliasing()?;
         let (term, result) = self.settle(&value, declared.as_ref())?;
         // A declared type must not hide that an element may be missing.
-        if value.absence().is_some() && !matches!(result, Type::Optional(..)) {
+        if value.absence().is_some() && !matches!(result, JsType::Optional(..)) {
             return Ok(None);
         }
         let guards = self.guards();
         let chapter = self.definition(&name, &params, &guards, term, &result)?;
         self.helpers.push(chapter);
-        Ok(Some(Rule { name, params: types, result, may_throw: !guards.is_empty() }))
+        Ok(Some(SummaryRule { name, params: types, result, may_throw: !guards.is_empty() }))
     }
 
     pub(super) fn rule_name(&mut self, callable: Callable<'a>) -> String {
@@ -205,9 +208,9 @@ impl<'a> Translator<'a> {
         callable: Callable<'a>,
         name: &str,
         params: &[Parameter<'a>],
-        declared: Option<&Type<'a>>,
+        declared: Option<&JsType<'a>>,
         origin: Origin,
-    ) -> Outcome<Value<'a>> {
+    ) -> Fallible<JsValue<'a>> {
         // A narrower parameter would not take every argument, so such a function gets a second
         // rule.
         let is_wide = params
@@ -215,7 +218,7 @@ impl<'a> Translator<'a> {
             .all(|param| param.ty.widened(Numeric::Nat) == param.ty.widened(Numeric::Int));
         if let Some(declared) = declared.filter(|_| is_wide) {
             let params = params.iter().map(|param| param.ty.clone()).collect();
-            let rule = Rule {
+            let rule = SummaryRule {
                 name: name.into(),
                 params,
                 result: declared.widened(Numeric::Int),
@@ -224,14 +227,14 @@ impl<'a> Translator<'a> {
             self.summaries.insert(callable.key(), Summary::Open(rule, self.active.len() + 1));
         }
         let args = self.arguments_for(params);
-        self.entered(callable.key(), Frame::new(callable.file, 0), |this| {
+        self.entered(callable.key(), CallFrame::new(callable.file, 0), |this| {
             this.bind_generics(callable.generics, &[]);
             this.run_body(callable, args, origin)
         })
     }
 
     /// That nothing is thrown.
-    pub(super) fn guards(&self) -> Vec<Term<'a>> {
+    pub(super) fn guards(&self) -> Vec<PantTerm<'a>> {
         let mut guards = Vec::new();
         for path in &self.run.throws {
             guards.extend((!self.beyond(&guards, path)).conjuncts());
@@ -242,8 +245,8 @@ impl<'a> Translator<'a> {
     pub(super) fn guarded_signature(
         &mut self,
         params: &[&Parameter<'a>],
-        guards: &[Term<'a>],
-    ) -> Outcome<Vec<Binder>> {
+        guards: &[PantTerm<'a>],
+    ) -> Fallible<Vec<Binder>> {
         let forms = params
             .iter()
             .flat_map(|param| self.well_formed(param.term, &param.ty).conjuncts())
@@ -261,10 +264,10 @@ impl<'a> Translator<'a> {
         &mut self,
         name: &str,
         params: &[Parameter<'a>],
-        guards: &[Term<'a>],
-        value: Term<'a>,
-        ty: &Type<'a>,
-    ) -> Outcome<Chapter<'a>> {
+        guards: &[PantTerm<'a>],
+        value: PantTerm<'a>,
+        ty: &JsType<'a>,
+    ) -> Fallible<DraftChapter<'a>> {
         let (rule, args) =
             (self.terms.name(name), params.iter().map(|param| param.term).collect_vec());
         if guards.iter().any(|guard| guard.mentions(&[rule]))
@@ -290,7 +293,7 @@ impl<'a> Translator<'a> {
         }
         let params = params.iter().collect_vec();
         let signature = self.guarded_signature(&params, guards)?;
-        let mut chapter = Chapter {
+        let mut chapter = DraftChapter {
             head: vec![Declaration::Rule(name.into(), signature, ty.clone())],
             body: vec![rule.apply(&args).binary(pant_ir::BinaryOp::Equal, value)],
             is_uninterpreted: false,
@@ -306,29 +309,29 @@ impl<'a> Translator<'a> {
     pub(super) fn uninterpreted(
         &mut self,
         name: &'static str,
-        args: &[Term<'a>],
-        result: Type<'a>,
-    ) -> Value<'a> {
+        args: &[PantTerm<'a>],
+        result: JsType<'a>,
+    ) -> JsValue<'a> {
         if !self.builtins.contains_key(name) {
             let (owner, hint, ty) = if name == "digits" {
-                ("number", "number", Type::Number(Numeric::Real))
+                ("number", "number", JsType::Number(Numeric::Real))
             } else {
-                ("string", "text", Type::String)
+                ("string", "text", JsType::String)
             };
             let rule = self.names.rule(&[owner, name]);
             let binders = self
                 .in_own_chapter(|this| args.iter().map(|_| this.parameter(hint, &ty).0).collect());
             self.builtins.insert(name, self.terms.name(&rule));
-            self.helpers.push(Chapter {
+            self.helpers.push(DraftChapter {
                 head: vec![Declaration::Rule(rule, binders, result.clone())],
                 body: Vec::new(),
                 is_uninterpreted: true,
             });
         }
-        Value::Term(self.builtins[name].apply(args), result)
+        JsValue::Term(self.builtins[name].apply(args), result)
     }
 }
 
-fn reaches_objects(ty: &Type<'_>) -> bool {
-    matches!(ty, Type::Object(_) | Type::Opaque(_)) || ty.parts().iter().any(reaches_objects)
+fn reaches_objects(ty: &JsType<'_>) -> bool {
+    matches!(ty, JsType::Object(_) | JsType::Opaque(_)) || ty.parts().iter().any(reaches_objects)
 }

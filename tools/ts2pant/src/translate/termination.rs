@@ -2,24 +2,24 @@
 
 use pant_ir::BinaryOp::{And, Greater, GreaterEqual, Less, LessEqual, Or};
 
-use crate::term::{Shape, Term};
+use crate::term::{PantTerm, TermShape};
 
-struct Call<'a> {
-    args: Vec<Term<'a>>,
-    known: Vec<Term<'a>>,
+struct RecursiveCall<'a> {
+    args: Vec<PantTerm<'a>>,
+    known: Vec<PantTerm<'a>>,
     is_last: bool,
 }
 
 /// It has one if each call comes last, or if each lowers one parameter that is bounded from below.
 pub fn is_consistent<'a>(
-    rule: Term<'a>,
-    params: &[Term<'a>],
-    guards: &[Term<'a>],
-    body: Term<'a>,
+    rule: PantTerm<'a>,
+    params: &[PantTerm<'a>],
+    guards: &[PantTerm<'a>],
+    body: PantTerm<'a>,
 ) -> bool {
     let mut calls = Vec::new();
     gather(rule, body, guards, true, &mut calls);
-    let descends = |(index, &param): (usize, &Term<'a>)| {
+    let descends = |(index, &param): (usize, &PantTerm<'a>)| {
         calls.iter().all(|call| {
             let is_lowered = call
                 .args
@@ -27,8 +27,8 @@ pub fn is_consistent<'a>(
                 .is_some_and(|arg| arg.offset().0 == param && arg.offset().1 < 0);
             is_lowered
                 && call.known.iter().any(|fact| match fact.shape() {
-                    Shape::Binary(Greater | GreaterEqual, high, low)
-                    | Shape::Binary(Less | LessEqual, low, high) => {
+                    TermShape::Binary(Greater | GreaterEqual, high, low)
+                    | TermShape::Binary(Less | LessEqual, low, high) => {
                         high == param && low.is_literal()
                     }
                     _ => false,
@@ -39,34 +39,34 @@ pub fn is_consistent<'a>(
 }
 
 fn gather<'a>(
-    rule: Term<'a>,
-    term: Term<'a>,
-    known: &[Term<'a>],
+    rule: PantTerm<'a>,
+    term: PantTerm<'a>,
+    known: &[PantTerm<'a>],
     is_last: bool,
-    calls: &mut Vec<Call<'a>>,
+    calls: &mut Vec<RecursiveCall<'a>>,
 ) {
     if !term.mentions(&[rule]) {
         return;
     }
-    let mut under = |test: Term<'a>, part| {
+    let mut under = |test: PantTerm<'a>, part| {
         gather(rule, part, &[known, &test.conjuncts()].concat(), is_last, calls)
     };
     let rest = match (term.shape(), term.as_application()) {
-        (Shape::Choice(test, yes, no), _) => {
+        (TermShape::Choice(test, yes, no), _) => {
             under(test, yes);
             under(!test, no);
             vec![test]
         }
-        (Shape::Binary(op @ (And | Or), left, right), _) => {
+        (TermShape::Binary(op @ (And | Or), left, right), _) => {
             under(if op == And { left } else { !left }, right);
             vec![left]
         }
         (_, Some((head, args))) if head == rule => {
-            calls.push(Call { args: args.clone(), known: known.into(), is_last });
+            calls.push(RecursiveCall { args: args.clone(), known: known.into(), is_last });
             args
         }
         _ if term == rule => {
-            return calls.push(Call { args: Vec::new(), known: known.into(), is_last });
+            return calls.push(RecursiveCall { args: Vec::new(), known: known.into(), is_last });
         }
         _ => term.children(),
     };

@@ -7,41 +7,44 @@ use itertools::Itertools;
 use pant_ir::BinaryOp::Equal;
 use pant_ir::{Binder, Quantifier};
 
-use super::aliasing::Use;
-use super::arrays::Element;
-use super::places::Place;
-use super::{Chapter, IndexMap, Outcome, Path, State, Term, Translator, Type, Value, recurrence};
+use super::aliasing::Access;
+use super::arrays::ListElement;
+use super::places::Lvalue;
+use super::{
+    DraftChapter, Fallible, IndexMap, JsType, JsValue, PantTerm, PathCondition, SymbolicState,
+    Translator, recurrence,
+};
 use crate::module::Declaration;
 
-type Step<'s, 'a> = &'s dyn Fn(&mut Translator<'a>) -> Outcome<()>;
-pub type Body<'s, 'a> = &'s dyn Fn(&mut Translator<'a>, Vec<Value<'a>>) -> Outcome<()>;
+type LoopStep<'s, 'a> = &'s dyn Fn(&mut Translator<'a>) -> Fallible<()>;
+pub type LoopBody<'s, 'a> = &'s dyn Fn(&mut Translator<'a>, Vec<JsValue<'a>>) -> Fallible<()>;
 
 /// A local that a loop changes.
 pub struct Carried<'a> {
     pub slot: usize,
-    pub ty: Type<'a>,
+    pub ty: JsType<'a>,
     binder: Binder,
     /// Its value at the start of a turn, and at the end of one that goes on.
-    pub before: Term<'a>,
-    pub after: Term<'a>,
+    pub before: PantTerm<'a>,
+    pub after: PantTerm<'a>,
 }
 
 /// One turn of a loop, from any state. Its paths start at the loop.
 pub struct Turn<'a> {
     pub carried: Vec<Carried<'a>>,
-    goes_on: Term<'a>,
-    throws: Vec<Path<'a>>,
-    returns: Vec<(State<'a>, Value<'a>)>,
-    breaks: Vec<State<'a>>,
+    goes_on: PantTerm<'a>,
+    throws: Vec<PathCondition<'a>>,
+    returns: Vec<(SymbolicState<'a>, JsValue<'a>)>,
+    breaks: Vec<SymbolicState<'a>>,
 }
 
 impl<'a> Translator<'a> {
     /// Runs a turn until the locals that it changes, and their types, are all known. It leaves no
     /// trace.
-    pub(super) fn turn(&mut self, step: Step<'_, 'a>) -> Outcome<Turn<'a>> {
+    pub(super) fn turn(&mut self, step: LoopStep<'_, 'a>) -> Fallible<Turn<'a>> {
         const MAX_ROUNDS: usize = 64;
         let (entry, names) = (self.run.state.clone(), self.names.variables.clone());
-        let mut types: IndexMap<usize, Type<'a>> = IndexMap::new();
+        let mut types: IndexMap<usize, JsType<'a>> = IndexMap::new();
         // The locals that may hold poison at the start of a turn.
         let mut suspects = Vec::new();
         for _ in 0..MAX_ROUNDS {
@@ -82,22 +85,23 @@ impl<'a> Translator<'a> {
                         entry.slots[slot].name
                     ))
                 })?;
-                let ty = if let Type::Tuple(parts) = &ty
+                let ty = if let JsType::Tuple(parts) = &ty
                     && parts.len() == 1
                 {
-                    Type::Array(parts[0].clone().into())
+                    JsType::Array(parts[0].clone().into())
                 } else {
                     ty
                 };
                 widened.insert(slot, ty);
             }
-            widened
-                .retain(|_, ty| !matches!(ty, Type::Absent(_)) && *ty != Type::Tuple(Vec::new()));
+            widened.retain(|_, ty| {
+                !matches!(ty, JsType::Absent(_)) && *ty != JsType::Tuple(Vec::new())
+            });
             let known_suspects = suspects.len();
             for &slot in widened.keys() {
                 let mut held =
                     [&entry, &end].into_iter().flat_map(|it| it.slots[slot].value.terms());
-                if !suspects.contains(&slot) && held.any(Term::may_be_poison) {
+                if !suspects.contains(&slot) && held.any(PantTerm::may_be_poison) {
                     suspects.push(slot);
                 }
             }
@@ -128,17 +132,17 @@ impl<'a> Translator<'a> {
     /// Translates a loop without recursion, if it can.
     pub(super) fn aggregate(
         &mut self,
-        each: &Element<'a>,
+        each: &ListElement<'a>,
         is_ordered: bool,
-        body: Body<'_, 'a>,
-    ) -> Outcome<bool> {
+        body: LoopBody<'_, 'a>,
+    ) -> Fallible<bool> {
         let (entry, names) = (self.run.state.clone(), self.names.variables.clone());
         self.assume(each.known);
         let turn = self.turn(&|this| body(this, each.args.clone()));
         self.run.state = entry;
         let Turn { carried, throws, returns, breaks, .. } = turn?;
         let (befores, union) =
-            (carried.iter().map(|it| it.before).collect_vec(), |paths: Vec<&Path<'a>>| {
+            (carried.iter().map(|it| it.before).collect_vec(), |paths: Vec<&PathCondition<'a>>| {
                 self.union(&paths.into_iter().map(Vec::as_slice).collect_vec())
             });
         let (throwing, returning) = (
@@ -175,7 +179,7 @@ impl<'a> Translator<'a> {
         for (it, recurrence) in carried.iter().zip(recurrences) {
             let first = self.run.state.slots[it.slot].value.clone();
             let last = self.closed_form(&recurrence, &first, &it.ty, each)?;
-            self.store(&Place::Local(it.slot), &last, Use::Look)?;
+            self.store(&Lvalue::Local(it.slot), &last, Access::Look)?;
         }
         if let Some((_, value)) = returns.into_iter().next() {
             let value = if varies {
@@ -187,23 +191,23 @@ impl<'a> Translator<'a> {
             let returned = |this: &mut Self| {
                 let state = this.leave();
                 this.frame.returns.push((state, value));
-                Ok(Value::UNDEFINED)
+                Ok(JsValue::UNDEFINED)
             };
-            self.branch(returning.for_some(&each.binders), returned, |_| Ok(Value::UNDEFINED))?;
+            self.branch(returning.for_some(&each.binders), returned, |_| Ok(JsValue::UNDEFINED))?;
         }
         Ok(true)
     }
 
     /// Defines the state at the start of the last turn, and runs that turn. Such a rule calls
     /// itself last, so it is consistent even where the loop never ends.
-    pub(super) fn recur(&mut self, step: Step<'_, 'a>) -> Outcome<()> {
+    pub(super) fn recur(&mut self, step: LoopStep<'_, 'a>) -> Fallible<()> {
         let names = self.names.variables.clone();
         let mut turn = self.turn(step)?;
         let counters = turn.carried.iter().filter_map(|it| self.monotone(it)).collect_vec();
-        let step: Step<'_, 'a> = &|this| this.with_invariants(&counters, step);
+        let step: LoopStep<'_, 'a> = &|this| this.with_invariants(&counters, step);
         // Knowing where the counters stay may show that no element is missing.
         let mut effects = turn.carried.iter().map(|it| it.after).chain([turn.goes_on]);
-        if !counters.is_empty() && effects.any(Term::may_be_poison) {
+        if !counters.is_empty() && effects.any(PantTerm::may_be_poison) {
             self.names.variables = names;
             turn = self.turn(step)?;
         }
@@ -217,12 +221,12 @@ impl<'a> Translator<'a> {
                 .unzip();
             let name = self.names.rule(&["loop"]);
             let rule = self.terms.name(&name);
-            let apply = |state: &[Term<'a>]| rule.apply(&[state, &constants].concat());
+            let apply = |state: &[PantTerm<'a>]| rule.apply(&[state, &constants].concat());
             let (last, ty) = match &carried[..] {
                 [only] => (only.before, only.ty.clone()),
                 _ => (
                     self.terms.tuple(&befores),
-                    Type::Tuple(carried.iter().map(|it| it.ty.clone()).collect()),
+                    JsType::Tuple(carried.iter().map(|it| it.ty.clone()).collect()),
                 ),
             };
             let value = goes_on.choose(apply(&afters), last);
@@ -231,7 +235,7 @@ impl<'a> Translator<'a> {
                 .map(|it| self.encode(&self.run.state.slots[it.slot].value.clone(), &it.ty))
                 .try_collect()?;
             let binders = carried.iter().map(|it| it.binder).chain(constant_binders).collect_vec();
-            let mut chapter = Chapter {
+            let mut chapter = DraftChapter {
                 head: vec![Declaration::Rule(name.clone(), binders.clone(), ty)],
                 body: vec![apply(&befores).binary(Equal, value)],
                 is_uninterpreted: false,
@@ -245,7 +249,7 @@ impl<'a> Translator<'a> {
                     if carried.len() == 1 { reached } else { reached.project(index) },
                     &it.ty,
                 );
-                self.store(&Place::Local(it.slot), &value, Use::Look)?;
+                self.store(&Lvalue::Local(it.slot), &value, Access::Look)?;
             }
         }
         let (entry, outer) = (self.run.state.clone(), mem::take(&mut self.frame.breaks));
@@ -262,7 +266,11 @@ impl<'a> Translator<'a> {
     }
 
     /// The variables in some terms that no quantifier there binds, as parameters.
-    fn free_variables(&self, terms: &[Term<'a>], except: &[Term<'a>]) -> Vec<(Term<'a>, Binder)> {
+    fn free_variables(
+        &self,
+        terms: &[PantTerm<'a>],
+        except: &[PantTerm<'a>],
+    ) -> Vec<(PantTerm<'a>, Binder)> {
         let parts =
             terms.iter().flat_map(|term| term.parts()).unique_by(|part| part.id).collect_vec();
         let bound = parts.iter().flat_map(|part| part.bound_names()).collect_vec();

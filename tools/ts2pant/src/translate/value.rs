@@ -3,18 +3,18 @@
 use itertools::Itertools;
 use pant_ir::{BinaryOp, Quantifier};
 
-use super::{Absence, IndexMap, Numeric, Outcome, Rc, Term, Translator, Type};
+use super::{Absence, Fallible, IndexMap, JsType, Numeric, PantTerm, Rc, Translator};
 
 #[derive(Clone, PartialEq)]
-pub enum Value<'a> {
+pub enum JsValue<'a> {
     /// Never of an optional, tuple or literal type.
-    Term(Term<'a>, Type<'a>),
+    Term(PantTerm<'a>, JsType<'a>),
     /// A tuple, or an array whose elements are known.
     Items(Vec<Self>),
     /// An object literal. It has no identity, since a finite domain may have no element for it.
-    Record(IndexMap<&'a str, Self>, Extent),
+    Record(IndexMap<&'a str, Self>, Exactness),
     Optional {
-        is_present: Term<'a>,
+        is_present: PantTerm<'a>,
         value: Rc<Self>,
         absence: Absence,
     },
@@ -23,24 +23,24 @@ pub enum Value<'a> {
 
 /// Whether an object literal has only the properties that are known.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Extent {
+pub enum Exactness {
     Exact,
     /// It was copied from an object, which may have more properties than its type declares.
     Open,
 }
 
-impl<'a> Value<'a> {
+impl<'a> JsValue<'a> {
     pub const UNDEFINED: Self = Self::Absent(Absence::Undefined);
 
-    pub fn bool(term: Term<'a>) -> Self {
-        Self::Term(term, Type::Bool)
+    pub fn bool(term: PantTerm<'a>) -> Self {
+        Self::Term(term, JsType::Bool)
     }
 
-    pub fn int(term: Term<'a>) -> Self {
-        Self::Term(term, Type::INT)
+    pub fn int(term: PantTerm<'a>) -> Self {
+        Self::Term(term, JsType::INT)
     }
 
-    pub fn optional(is_present: Term<'a>, value: Self, absence: Absence) -> Self {
+    pub fn optional(is_present: PantTerm<'a>, value: Self, absence: Absence) -> Self {
         match value {
             _ if is_present.is(true) => value,
             _ if is_present.is(false) => Self::Absent(absence),
@@ -67,18 +67,18 @@ impl<'a> Value<'a> {
         }
     }
 
-    pub fn ty(&self) -> Option<Type<'a>> {
+    pub fn ty(&self) -> Option<JsType<'a>> {
         Some(match self {
             Self::Term(_, ty) => ty.clone(),
-            Self::Items(items) => Type::Tuple(items.iter().map(Self::ty).collect::<Option<_>>()?),
+            Self::Items(items) => JsType::Tuple(items.iter().map(Self::ty).collect::<Option<_>>()?),
             Self::Record(..) => return None,
             Self::Optional { value, absence, .. } => value.ty()?.or_absent(*absence),
-            Self::Absent(absence) => Type::Absent(*absence),
+            Self::Absent(absence) => JsType::Absent(*absence),
         })
     }
 
     pub fn is_collection(&self) -> bool {
-        matches!(self.present(), Self::Items(_) | Self::Term(_, Type::Array(_) | Type::Set(_)))
+        matches!(self.present(), Self::Items(_) | Self::Term(_, JsType::Array(_) | JsType::Set(_)))
     }
 
     pub fn describe(&self) -> String {
@@ -91,7 +91,7 @@ impl<'a> Value<'a> {
         }
     }
 
-    pub fn terms(&self) -> Vec<Term<'a>> {
+    pub fn terms(&self) -> Vec<PantTerm<'a>> {
         match self {
             Self::Term(term, _) => vec![*term],
             Self::Items(items) => items.iter().flat_map(Self::terms).collect(),
@@ -103,50 +103,54 @@ impl<'a> Value<'a> {
 }
 
 impl<'a> Translator<'a> {
-    pub(super) fn is_present(&self, value: &Value<'a>) -> Outcome<Term<'a>> {
+    pub(super) fn is_present(&self, value: &JsValue<'a>) -> Fallible<PantTerm<'a>> {
         match value {
-            Value::Optional { is_present, .. } => Ok(*is_present),
-            Value::Term(_, Type::Opaque(name)) if self.classes.may_be_absent(name) => {
+            JsValue::Optional { is_present, .. } => Ok(*is_present),
+            JsValue::Term(_, JsType::Opaque(name)) if self.classes.may_be_absent(name) => {
                 self.refuse(format!("a test for the absence of {}", value.describe()))
             }
             _ => Ok(self.terms.truth(value.absence().is_none())),
         }
     }
 
-    pub(super) fn decode(&self, term: Term<'a>, ty: &Type<'a>) -> Value<'a> {
+    pub(super) fn decode(&self, term: PantTerm<'a>, ty: &JsType<'a>) -> JsValue<'a> {
         match ty {
-            Type::OneOf(base, _) => self.decode(term, base),
-            Type::Tuple(parts) => Value::Items(
+            JsType::OneOf(base, _) => self.decode(term, base),
+            JsType::Tuple(parts) => JsValue::Items(
                 parts
                     .iter()
                     .enumerate()
                     .map(|(at, part)| self.decode(term.project(at), part))
                     .collect(),
             ),
-            Type::Optional(inner, absence) => {
-                Value::optional(self.is_filled(term), self.decode(term.first(), inner), *absence)
+            JsType::Optional(inner, absence) => {
+                JsValue::optional(self.is_filled(term), self.decode(term.first(), inner), *absence)
             }
-            Type::Absent(absence) => Value::Absent(*absence),
-            _ => Value::Term(term, ty.clone()),
+            JsType::Absent(absence) => JsValue::Absent(*absence),
+            _ => JsValue::Term(term, ty.clone()),
         }
     }
 
-    fn is_filled(&self, list: Term<'a>) -> Term<'a> {
+    fn is_filled(&self, list: PantTerm<'a>) -> PantTerm<'a> {
         !list.count().equals(self.terms.integer(0))
     }
 
-    pub(super) fn encode(&mut self, value: &Value<'a>, ty: &Type<'a>) -> Outcome<Term<'a>> {
+    pub(super) fn encode(
+        &mut self,
+        value: &JsValue<'a>,
+        ty: &JsType<'a>,
+    ) -> Fallible<PantTerm<'a>> {
         match (value, ty) {
             // `undefined` must not pass for `null`.
-            (_, Type::Optional(inner, declared))
+            (_, JsType::Optional(inner, declared))
                 if let Some(own) = value.absence().filter(|&own| !declared.covers(own)) =>
             {
-                let list = self.encode(value, &Type::Optional(inner.clone(), own))?;
+                let list = self.encode(value, &JsType::Optional(inner.clone(), own))?;
                 Ok(self.valid_if(list, self.is_present(value)?))
             }
-            (Value::Absent(_), Type::Optional(inner, _)) => Ok(self.empty_list(inner)),
-            (_, Type::Optional(inner, _)) => {
-                let is_present = if let Value::Optional { is_present, .. } = value {
+            (JsValue::Absent(_), JsType::Optional(inner, _)) => Ok(self.empty_list(inner)),
+            (_, JsType::Optional(inner, _)) => {
+                let is_present = if let JsValue::Optional { is_present, .. } = value {
                     *is_present
                 } else {
                     self.terms.truth(true)
@@ -157,17 +161,17 @@ impl<'a> Translator<'a> {
                 {
                     return Ok(list);
                 }
-                let (binder, position) = self.parameter("i", &Type::Number(Numeric::Nat));
+                let (binder, position) = self.parameter("i", &JsType::Number(Numeric::Nat));
                 Ok(held.over(
                     Quantifier::Each,
                     &[binder],
                     position.equals(self.terms.integer(1)).and(is_present),
                 ))
             }
-            (Value::Optional { is_present, value, .. }, _) => {
+            (JsValue::Optional { is_present, value, .. }, _) => {
                 self.encode(value, ty).map(|held| self.valid_if(held, *is_present))
             }
-            (Value::Items(items), Type::Tuple(parts))
+            (JsValue::Items(items), JsType::Tuple(parts))
                 if items.len() == parts.len() && parts.len() > 1 =>
             {
                 let parts: Vec<_> = items
@@ -177,9 +181,9 @@ impl<'a> Translator<'a> {
                     .try_collect()?;
                 Ok(self.terms.tuple(&parts))
             }
-            (Value::Items(items), Type::Array(element)) => self.array_of(items, element),
-            (Value::Term(term, own), _) if own.fits(ty) => Ok(*term),
-            (Value::Term(_, own), _) if own.fits(&ty.widened(Numeric::Real)) => Err(self
+            (JsValue::Items(items), JsType::Array(element)) => self.array_of(items, element),
+            (JsValue::Term(term, own), _) if own.fits(ty) => Ok(*term),
+            (JsValue::Term(_, own), _) if own.fits(&ty.widened(Numeric::Real)) => Err(self
                 .refusal("a fraction where a whole number is kept")
                 .help("pass `--numeric-type Real`")),
             _ => self.refuse(format!("{} as a `{}`", value.describe(), ty.word())),
@@ -189,9 +193,9 @@ impl<'a> Translator<'a> {
     /// As one term, of the declared type if it has that, and otherwise of its own.
     pub(super) fn settle(
         &mut self,
-        value: &Value<'a>,
-        declared: Option<&Type<'a>>,
-    ) -> Outcome<(Term<'a>, Type<'a>)> {
+        value: &JsValue<'a>,
+        declared: Option<&JsType<'a>>,
+    ) -> Fallible<(PantTerm<'a>, JsType<'a>)> {
         let widths = [Numeric::Int, Numeric::Real].into_iter();
         for ty in widths.filter_map(|least| Some(declared?.widened(least))) {
             if let Ok(term) = self.encode(value, &ty) {
@@ -201,19 +205,19 @@ impl<'a> Translator<'a> {
         let ty =
             value.ty().ok_or_else(|| self.refusal("an object literal here"))?.widened(Numeric::Int);
         let ty = match ty {
-            Type::Tuple(parts) if parts.len() == 1 => Type::Array(parts[0].clone().into()),
+            JsType::Tuple(parts) if parts.len() == 1 => JsType::Array(parts[0].clone().into()),
             _ => ty,
         };
         Ok((self.encode(value, &ty)?, ty))
     }
 
     /// What TypeScript's type says of a term, and Pantagruel's does not.
-    pub(super) fn well_formed(&mut self, term: Term<'a>, ty: &Type<'a>) -> Term<'a> {
+    pub(super) fn well_formed(&mut self, term: PantTerm<'a>, ty: &JsType<'a>) -> PantTerm<'a> {
         let (own, element) = match ty {
-            Type::OneOf(_, literals) => {
+            JsType::OneOf(_, literals) => {
                 return self.terms.any(literals.iter().map(|&it| term.equals(it)));
             }
-            Type::Tuple(parts) => {
+            JsType::Tuple(parts) => {
                 let each = parts
                     .iter()
                     .enumerate()
@@ -222,19 +226,23 @@ impl<'a> Translator<'a> {
                 return self.terms.all(each);
             }
             // Only a list that is indexed somewhere is a sequence, and may repeat elements.
-            Type::Array(element) => (
+            JsType::Array(element) => (
                 (!self.is_filled(term)).or(term.first().binary(BinaryOp::Equal, term.first())),
                 element,
             ),
-            Type::Optional(element, _) => {
+            JsType::Optional(element, _) => {
                 (term.count().compare(BinaryOp::LessEqual, self.terms.integer(1)), element)
             }
-            Type::Set(element) => (self.terms.truth(true), element),
+            JsType::Set(element) => (self.terms.truth(true), element),
             _ => return self.terms.truth(true),
         };
         if !matches!(
             **element,
-            Type::OneOf(..) | Type::Tuple(_) | Type::Array(_) | Type::Optional(..) | Type::Set(_)
+            JsType::OneOf(..)
+                | JsType::Tuple(_)
+                | JsType::Array(_)
+                | JsType::Optional(..)
+                | JsType::Set(_)
         ) {
             return own;
         }
@@ -245,11 +253,11 @@ impl<'a> Translator<'a> {
     /// `yes` if the test holds, and otherwise `no`.
     pub(super) fn choose(
         &mut self,
-        test: Term<'a>,
-        yes: &Value<'a>,
-        no: &Value<'a>,
-    ) -> Outcome<Value<'a>> {
-        use Value::{Absent, Items, Record, Term};
+        test: PantTerm<'a>,
+        yes: &JsValue<'a>,
+        no: &JsValue<'a>,
+    ) -> Fallible<JsValue<'a>> {
+        use JsValue::{Absent, Items, Record, Term};
         Ok(match (yes, no) {
             _ if yes == no || test.is(true) => yes.clone(),
             _ if test.is(false) => no.clone(),
@@ -261,7 +269,7 @@ impl<'a> Translator<'a> {
                     (Absent(_), only) | (only, Absent(_)) => only.present().clone(),
                     _ => self.choose(test, yes.present(), no.present())?,
                 };
-                Value::optional(is_present, value, absence)
+                JsValue::optional(is_present, value, absence)
             }
             (Items(a), Items(b)) if a.len() == b.len() => {
                 Items(a.iter().zip(b).map(|(a, b)| self.choose(test, a, b)).try_collect()?)
@@ -278,8 +286,8 @@ impl<'a> Translator<'a> {
                 })?;
                 let (yes, no) = (self.encode(yes, &ty)?, self.encode(no, &ty)?);
                 let factored = match ty {
-                    Type::Number(_) => test.choose_sum(yes, no, self.terms.integer(0)),
-                    Type::String => test.choose_sum(yes, no, self.terms.text("")),
+                    JsType::Number(_) => test.choose_sum(yes, no, self.terms.integer(0)),
+                    JsType::String => test.choose_sum(yes, no, self.terms.text("")),
                     _ => None,
                 };
                 Term(factored.unwrap_or_else(|| test.choose(yes, no)), ty)

@@ -3,18 +3,21 @@
 use itertools::Itertools;
 use oxc_ast::ast::{TSSignature, TSType, TSTypeName};
 
-use super::classes::Members;
-use super::resolve::{Arguments, declarations};
-use super::{Outcome, Translator, Type};
+use super::classes::MemberTypes;
+use super::resolve::{TypeArguments, declarations};
+use super::{Fallible, JsType, Translator};
 use crate::callable::annotated;
-use crate::files::{Found, Item};
+use crate::files::{Declared, Located};
 
 impl<'a> Translator<'a> {
-    pub(super) fn members(&mut self, written: &'a TSType<'a>) -> Outcome<Option<Members<'a>>> {
+    pub(super) fn members(&mut self, written: &'a TSType<'a>) -> Fallible<Option<MemberTypes<'a>>> {
         Ok(self.variants(written, false)?.and_then(|all| all.into_iter().exactly_one().ok()))
     }
 
-    pub(super) fn tags(&mut self, written: &'a TSType<'a>) -> Outcome<Option<Vec<Members<'a>>>> {
+    pub(super) fn tags(
+        &mut self,
+        written: &'a TSType<'a>,
+    ) -> Fallible<Option<Vec<MemberTypes<'a>>>> {
         self.variants(written, true)
     }
 
@@ -23,12 +26,12 @@ impl<'a> Translator<'a> {
         &mut self,
         written: &'a TSType<'a>,
         only_tags: bool,
-    ) -> Outcome<Option<Vec<Members<'a>>>> {
+    ) -> Fallible<Option<Vec<MemberTypes<'a>>>> {
         let mut each = |parts: &'a [TSType<'a>]| {
             parts
                 .iter()
                 .map(|part| self.variants(part, only_tags))
-                .collect::<Outcome<Option<Vec<_>>>>()
+                .collect::<Fallible<Option<Vec<_>>>>()
         };
         Ok(match written {
             TSType::TSTypeLiteral(literal) => {
@@ -53,8 +56,8 @@ impl<'a> Translator<'a> {
         })
     }
 
-    fn some_signatures(&mut self, all: &'a [TSSignature<'a>], only_tags: bool) -> Members<'a> {
-        let mut members = Members::new();
+    fn some_signatures(&mut self, all: &'a [TSSignature<'a>], only_tags: bool) -> MemberTypes<'a> {
+        let mut members = MemberTypes::new();
         for signature in all {
             let TSSignature::TSPropertySignature(property) = signature else { continue };
             if !only_tags || annotated(&property.type_annotation).is_some_and(may_be_literal) {
@@ -67,29 +70,29 @@ impl<'a> Translator<'a> {
     fn named_variants(
         &mut self,
         name: &'a TSTypeName<'a>,
-        args: Arguments<'a>,
+        args: TypeArguments<'a>,
         only_tags: bool,
-    ) -> Outcome<Option<Vec<Members<'a>>>> {
+    ) -> Fallible<Option<Vec<MemberTypes<'a>>>> {
         let ((_, found), args) = (self.type_name(name)?, self.arguments(args, "Item")?);
         self.declared_variants(&found, &args, only_tags)
     }
 
     pub(super) fn declared_variants(
         &mut self,
-        found: &[Found<'a>],
-        args: &[Type<'a>],
+        found: &[Located<'a>],
+        args: &[JsType<'a>],
         only_tags: bool,
-    ) -> Outcome<Option<Vec<Members<'a>>>> {
-        let mut all: Option<Members<'a>> = None;
+    ) -> Fallible<Option<Vec<MemberTypes<'a>>>> {
+        let mut all: Option<MemberTypes<'a>> = None;
         for own in declarations(found) {
             let members = match own.item {
-                Item::Alias(alias) => {
+                Declared::Alias(alias) => {
                     return self.inside(own, args, |this| {
                         this.variants(&alias.type_annotation, only_tags)
                     });
                 }
-                Item::Interface(interface) => self.inside(own, args, |this| {
-                    let mut members = Members::new();
+                Declared::Interface(interface) => self.inside(own, args, |this| {
+                    let mut members = MemberTypes::new();
                     for parent in &interface.extends {
                         let inherited = this.named_variants(
                             &parent.type_name,
@@ -101,10 +104,10 @@ impl<'a> Translator<'a> {
                     members.extend(this.some_signatures(&interface.body.body, only_tags));
                     Ok(members)
                 })?,
-                Item::Class(_) if !only_tags => {
-                    let mut members = Members::new();
+                Declared::Class(_) if !only_tags => {
+                    let mut members = MemberTypes::new();
                     for (level, class) in self.lineage(own)?.into_iter().enumerate().rev() {
-                        let Item::Class(declaration) = class.item else { continue };
+                        let Declared::Class(declaration) = class.item else { continue };
                         let args = if level == 0 { args } else { &[] };
                         let own =
                             self.inside(class, args, |this| Ok(this.class_members(declaration)))?;

@@ -150,7 +150,7 @@ fn arguments(rng: &mut Rng) -> [(String, String); 8] {
     ]
 }
 
-struct Case {
+struct GeneratedFunction {
     function: String,
     /// The function applied to its parameters, in a claim.
     application: String,
@@ -158,7 +158,7 @@ struct Case {
     calls: Vec<(String, String)>,
 }
 
-impl Case {
+impl GeneratedFunction {
     fn new(seed: u64) -> Self {
         let rng = &mut Rng::with_seed(seed);
         let body = expand(rng, "let r = a; const ys: number[] = []; S S return N + r;", 3);
@@ -211,10 +211,12 @@ fn verdicts(function: &str, claims: &[String]) -> Option<Vec<String>> {
 #[test]
 fn no_claim_that_a_run_in_node_refutes_is_proved() {
     let seeds: u64 = std::env::var("TS2PANT_SEEDS").map_or(60, |count| count.parse().unwrap());
-    let cases = (0..seeds).map(Case::new).collect_vec();
-    let programs = cases.iter().map(Case::program).collect_vec();
+    let cases = (0..seeds).map(GeneratedFunction::new).collect_vec();
+    let programs = cases.iter().map(GeneratedFunction::program).collect_vec();
     let (mut refuted, mut poisoned, mut proved) = (0, 0, 0);
-    for (Case { function, application, calls }, results) in cases.iter().zip(witnesses(&programs)) {
+    for (GeneratedFunction { function, application, calls }, results) in
+        cases.iter().zip(witnesses(&programs))
+    {
         let (_, module, _) = on_text(format!("{PRELUDE}{function}"), "f");
         let result = if module.contains("~>") { "f'" } else { application };
         let (mut claims, mut are_true) = (Vec::new(), Vec::new());
