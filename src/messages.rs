@@ -11,6 +11,7 @@ use serde::Serialize;
 #[derive(Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(tag = "type", rename_all = "lowercase")]
+#[expect(clippy::large_enum_variant, reason = "a message is written at once and never stored")]
 enum Message<'a> {
     Diagnostic {
         severity: Severity,

@@ -13,8 +13,10 @@ use crate::cli::Cli;
 use crate::render::printable;
 use crate::terminal::Terminal;
 
+type OpenLog = fn(&str) -> Box<dyn Log>;
+
 pub const CHECK: Check = Check;
-pub const RAC: Rac<fn(&str) -> Box<dyn Log>> = Rac(crate::logs::named);
+pub const RAC: Rac<OpenLog> = Rac(crate::logs::named);
 
 /// A backend, and whether it has results to give as data.
 pub enum Registered {

@@ -17,17 +17,25 @@ mod spelling;
 mod types;
 pub mod verify;
 
-pub use backend::*;
-pub use decl::*;
-pub use diagnostic::*;
-pub use expr::*;
-pub use facts::*;
-pub use module::*;
-pub use names::*;
-pub use program::*;
-pub use source::*;
+pub use backend::{
+    Backend, Console, Info, OptionInfo, Options, OutputFile, Request, Response, Stage, Status,
+    Template, Transcript,
+};
+pub use decl::{Decl, DeclId, DeclKind, TypeExpr, TypeExprId, TypeExprKind};
+pub use diagnostic::{Diagnostic, Severity, counted};
+pub use expr::{
+    Arm, BinaryOp, Binder, Combiner, Expr, ExprId, Mapping, Quantifier, UnaryOp, Var, VarId,
+};
+pub use facts::{Application, Facts, Referent};
+pub use module::{
+    Chapter, Comment, CommentKind, Context, ContextId, Doc, DocId, Header, Import, Markers, Module,
+    ModuleId, Prop, PropId,
+};
+pub use names::{Ident, Names, Path, Symbol};
+pub use program::Program;
+pub use source::{Location, Position, Source, Span};
 pub use spelling::{Speller, did_you_mean};
-pub use types::*;
+pub use types::{Type, TypeId, Types};
 pub use verify::{Malformation, verify};
 
 /// The stack that a thread needs to recurse over the deepest tree that the frontend accepts.

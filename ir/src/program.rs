@@ -5,7 +5,11 @@ use std::ops::Index;
 use la_arena::{Arena, ArenaMap};
 use rustc_hash::FxHashSet;
 
-use crate::*;
+use crate::{
+    Chapter, Context, ContextId, Decl, DeclId, Doc, DocId, Expr, ExprId, Facts, Location, Module,
+    ModuleId, Names, Position, Prop, PropId, Referent, Span, Symbol, Type, TypeExpr, TypeExprId,
+    TypeId, Types, Var, VarId,
+};
 
 /// Some modules and everything that they import. Ids are unique across the program.
 #[derive(Clone, Debug, Default)]

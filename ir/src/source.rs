@@ -107,7 +107,7 @@ fn count_characters(bytes: &[u8]) -> usize {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
+    use super::{Position, Source};
 
     #[test]
     fn columns_count_characters_however_long_the_line() {

@@ -2,7 +2,11 @@
 
 use std::cell::{RefCell, RefMut};
 
-use pant_ir::*;
+use pant_ir::{
+    BinaryOp, Binder, Decl, DeclId, DeclKind, Expr, ExprId, Ident, Module, Path, Program, Prop,
+    PropId, Quantifier, Source, Span, Symbol, Type, TypeExpr, TypeExprId, TypeExprKind, TypeId,
+    UnaryOp, Var, VarId,
+};
 
 /// Makes a program of one module, in which every node spans the whole text.
 pub struct ProgramBuilder {

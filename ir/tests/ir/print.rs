@@ -1,7 +1,10 @@
 use pant_ir::BinaryOp::*;
 use pant_ir::UnaryOp::*;
 use pant_ir::print::{self, Conventions, Group, Literal, Name, Printer, SourceStyle, Style, Token};
-use pant_ir::*;
+use pant_ir::{
+    Arm, Binder, Combiner, DeclKind, Expr, ExprId, Mapping, Quantifier, Span, Type, TypeExprKind,
+    TypeId,
+};
 
 use crate::builder::ProgramBuilder;
 

@@ -1,6 +1,10 @@
 use la_arena::Idx;
 use pant_ir::verify::Problem::{self, *};
-use pant_ir::*;
+use pant_ir::{
+    Application, Binder, Chapter, Context, ContextId, DeclId, DeclKind, Expr, ExprId, Facts,
+    Import, ModuleId, Names, Program, PropId, Referent, Span, Stage, Type, TypeExprId,
+    TypeExprKind, TypeId, Types, UnaryOp, VarId, verify,
+};
 
 use crate::builder::ProgramBuilder;
 

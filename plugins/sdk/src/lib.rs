@@ -6,6 +6,8 @@
 
 mod serve;
 
+// A plugin depends on this crate alone, so it needs all of the IR from here.
+#[allow(clippy::wildcard_imports)]
 pub use pant_ir::*;
 
 /// Makes a [`Backend`] value the plugin that this library provides.

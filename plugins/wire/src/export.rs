@@ -7,7 +7,10 @@ use la_arena::{Arena, Idx};
 use pant_ir as ir;
 use rustc_hash::FxHashMap;
 
-use crate::program::*;
+use crate::program::{
+    Binder, Chapter, Context, Decl, DeclKind, Doc, Expr, Id, Ident, Import, Module, Node, Path,
+    Program, Prop, Referent, Span, Type, TypeExpr, Var, Written,
+};
 use crate::{IR_VERSION, message};
 
 /// The part of an arena that belongs to the exported modules, numbered from 0 in the same order.

@@ -4,7 +4,10 @@ use la_arena::Idx;
 use pant_ir as ir;
 
 use crate::IR_VERSION;
-use crate::program::*;
+use crate::program::{
+    Binder, Chapter, Context, Decl, DeclKind, Doc, Expr, Id, Ident, Import, Module, Node, Path,
+    Program, Prop, Referent, Span, Type, TypeExpr, Var, Written,
+};
 
 #[derive(Debug, thiserror::Error)]
 pub enum Invalid {

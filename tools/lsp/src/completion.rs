@@ -1,7 +1,10 @@
 //! Offers the names that are in scope at the cursor.
 
 use itertools::Itertools;
-use lsp_types::*;
+use lsp_types::{
+    CompletionItem, CompletionItemKind, CompletionParams, CompletionResponse, Documentation,
+    TextEdit,
+};
 use pant_frontend::{Analysis, BUILTIN_TYPES, KEYWORDS, Lexeme, lexemes};
 use pant_ir::{DeclKind, Module, Program};
 

@@ -1,7 +1,11 @@
 //! The frontend's errors and warnings, the fixes for them, and formatting.
 
 use itertools::Itertools;
-use lsp_types::*;
+use lsp_types::{
+    CodeAction, CodeActionKind, CodeActionOrCommand, CodeActionParams, CodeActionResponse,
+    Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, DocumentFormattingParams,
+    NumberOrString, TextEdit, WorkspaceEdit,
+};
 use pant_frontend::{Analysis, Fix, Sources, fixes};
 use pant_ir::{Severity, Stage};
 

@@ -1,6 +1,9 @@
 //! Semantic tokens: the lexer's view of the text, with each name told apart by what it stands for.
 
-use lsp_types::*;
+use lsp_types::{
+    Position, SemanticToken, SemanticTokenModifier, SemanticTokenType, SemanticTokens,
+    SemanticTokensLegend, SemanticTokensParams, SemanticTokensResult,
+};
 use pant_frontend::{Analysis, Lexeme, lexemes};
 use pant_ir::Program;
 
@@ -8,20 +11,18 @@ use crate::document::Lines;
 use crate::names::{Named, chapter_of_parameter, occurrences};
 use crate::workspace::Workspace;
 
-use SemanticTokenType as Type;
-
-const TYPES: [Type; 11] = [
-    Type::KEYWORD,
-    Type::TYPE,
-    Type::FUNCTION,
-    Type::VARIABLE,
-    Type::PARAMETER,
-    Type::NAMESPACE,
-    Type::EVENT,
-    Type::NUMBER,
-    Type::STRING,
-    Type::COMMENT,
-    Type::OPERATOR,
+const TYPES: [SemanticTokenType; 11] = [
+    SemanticTokenType::KEYWORD,
+    SemanticTokenType::TYPE,
+    SemanticTokenType::FUNCTION,
+    SemanticTokenType::VARIABLE,
+    SemanticTokenType::PARAMETER,
+    SemanticTokenType::NAMESPACE,
+    SemanticTokenType::EVENT,
+    SemanticTokenType::NUMBER,
+    SemanticTokenType::STRING,
+    SemanticTokenType::COMMENT,
+    SemanticTokenType::OPERATOR,
 ];
 const DECLARATION: u32 = 1;
 const DOCUMENTATION: u32 = 2;
@@ -72,26 +73,28 @@ pub fn tokens(
     Some(SemanticTokens { result_id: None, data }.into())
 }
 
-fn type_of(lexeme: Lexeme) -> Option<Type> {
+fn type_of(lexeme: Lexeme) -> Option<SemanticTokenType> {
     Some(match lexeme {
-        Lexeme::Keyword => Type::KEYWORD,
-        Lexeme::UpperName => Type::TYPE,
-        Lexeme::Number => Type::NUMBER,
-        Lexeme::String => Type::STRING,
-        Lexeme::Label => Type::EVENT,
-        Lexeme::Comment | Lexeme::Doc => Type::COMMENT,
-        Lexeme::Operator => Type::OPERATOR,
+        Lexeme::Keyword => SemanticTokenType::KEYWORD,
+        Lexeme::UpperName => SemanticTokenType::TYPE,
+        Lexeme::Number => SemanticTokenType::NUMBER,
+        Lexeme::String => SemanticTokenType::STRING,
+        Lexeme::Label => SemanticTokenType::EVENT,
+        Lexeme::Comment | Lexeme::Doc => SemanticTokenType::COMMENT,
+        Lexeme::Operator => SemanticTokenType::OPERATOR,
         Lexeme::LowerName | Lexeme::Punctuation => return None,
     })
 }
 
-fn type_of_name(program: &Program, target: Named) -> Type {
+fn type_of_name(program: &Program, target: Named) -> SemanticTokenType {
     match target {
-        Named::Module(_) | Named::Context(_) => Type::NAMESPACE,
-        Named::Decl(decl) if program[decl].is_action() => Type::EVENT,
-        Named::Decl(decl) if program[decl].result().is_some() => Type::FUNCTION,
-        Named::Decl(_) => Type::TYPE,
-        Named::Var(var) if chapter_of_parameter(program, var).is_some() => Type::PARAMETER,
-        Named::Var(_) => Type::VARIABLE,
+        Named::Module(_) | Named::Context(_) => SemanticTokenType::NAMESPACE,
+        Named::Decl(decl) if program[decl].is_action() => SemanticTokenType::EVENT,
+        Named::Decl(decl) if program[decl].result().is_some() => SemanticTokenType::FUNCTION,
+        Named::Decl(_) => SemanticTokenType::TYPE,
+        Named::Var(var) if chapter_of_parameter(program, var).is_some() => {
+            SemanticTokenType::PARAMETER
+        }
+        Named::Var(_) => SemanticTokenType::VARIABLE,
     }
 }

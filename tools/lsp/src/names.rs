@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use pant_ir::print::{Literal, Name, Printer, Role, Style, Token};
-use pant_ir::*;
+use pant_ir::{ContextId, DeclId, Ident, Module, ModuleId, Program, Referent, Span, VarId};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Named {

@@ -1,7 +1,11 @@
 //! Hover, go to definition, references and the outline.
 
 use itertools::Itertools;
-use lsp_types::*;
+use lsp_types::{
+    DocumentSymbol, DocumentSymbolParams, DocumentSymbolResponse, GotoDefinitionParams,
+    GotoDefinitionResponse, Hover, HoverContents, HoverParams, Location, MarkupContent, MarkupKind,
+    ReferenceParams, SymbolKind, TextDocumentPositionParams,
+};
 use pant_frontend::Analysis;
 use pant_ir::{DeclKind, DocId, Program, Span, print};
 

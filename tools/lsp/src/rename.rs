@@ -2,7 +2,9 @@
 
 use std::collections::HashMap;
 
-use lsp_types::*;
+use lsp_types::{
+    PrepareRenameResponse, RenameParams, TextDocumentPositionParams, TextEdit, WorkspaceEdit,
+};
 use pant_frontend::{Analysis, lexemes};
 use pant_ir::{Severity, Source};
 

@@ -7,7 +7,11 @@ use crossbeam_channel::{Sender, select};
 use lsp_server::{Connection, ErrorCode, Message, Notification, Request, Response};
 use lsp_types::notification::{self, Notification as _};
 use lsp_types::request::{self, Request as _};
-use lsp_types::*;
+use lsp_types::{
+    CodeActionKind, Diagnostic, DidChangeTextDocumentParams, DidChangeWatchedFilesParams,
+    DidCloseTextDocumentParams, DidOpenTextDocumentParams, DidSaveTextDocumentParams, MessageType,
+    PublishDiagnosticsParams, ShowMessageParams, TextDocumentSyncKind, Uri,
+};
 use serde_json::{Value, json};
 
 use crate::checking::{self, BackgroundCheck, Event};
@@ -107,7 +111,11 @@ impl Server<'_> {
     }
 
     fn answer(&mut self, Request { id, method, params }: Request) {
-        use request::*;
+        use request::{
+            CodeActionRequest, Completion, DocumentSymbolRequest, Formatting, GotoDefinition,
+            HoverRequest, PrepareRenameRequest, References, Rename, Request,
+            SemanticTokensFullRequest, Shutdown,
+        };
         let workspace = &self.workspace;
         macro_rules! with {
             ($handler:expr) => {
@@ -150,7 +158,11 @@ impl Server<'_> {
 
     /// A notification has no answer, so one that is malformed is dropped.
     fn take_in(&mut self, Notification { method, params }: Notification) -> Option<()> {
-        use notification::*;
+        use notification::{
+            DidChangeTextDocument, DidChangeWatchedFiles, DidCloseTextDocument,
+            DidOpenTextDocument, DidSaveTextDocument, Notification, PublishDiagnostics,
+            WorkDoneProgressCancel,
+        };
         match &*method {
             DidOpenTextDocument::METHOD => {
                 let DidOpenTextDocumentParams { text_document: opened } =

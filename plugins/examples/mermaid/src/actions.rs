@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::fmt::Write;
 
-use pant_plugin::*;
+use pant_plugin::{BinaryOp, DeclId, Expr, ExprId, ModuleId, Program, Referent, print};
 
 use crate::label;
 

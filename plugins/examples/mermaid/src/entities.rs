@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
-use pant_plugin::*;
+use pant_plugin::{DeclKind, ModuleId, Program, Type, TypeId};
 
 use crate::label;
 

@@ -3,7 +3,9 @@
 mod actions;
 mod entities;
 
-use pant_plugin::*;
+use pant_plugin::{
+    Backend, Console, Diagnostic, Info, OptionInfo, Request, Response, Stage, Status, export,
+};
 
 struct Mermaid;
 

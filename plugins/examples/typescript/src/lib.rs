@@ -4,7 +4,10 @@ use std::collections::BTreeSet;
 use std::fmt::Write;
 
 use itertools::Itertools;
-use pant_plugin::*;
+use pant_plugin::{
+    Backend, Console, DeclId, DeclKind, Diagnostic, Info, ModuleId, OptionInfo, Program, Request,
+    Response, Stage, Status, Type, TypeId, export,
+};
 
 struct TypeScript;
 
