@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::fs;
+use std::path::Path;
 
 use insta::assert_snapshot;
 use pant_frontend::{Analysis, Sources, analyse};
@@ -57,7 +58,11 @@ fn every_root_of_every_sample_and_case_keeps_each_role() {
         .collect();
     let mut refusals = Vec::new();
     for source in &sources {
-        let before = read(source.text(), &sources);
+        // A sample and a case may each have a module of the same name.
+        let is_sample = |it: &Source| Path::new(&it.path).starts_with(repository().join("samples"));
+        let mut imports = sources.clone();
+        imports.retain(|other| is_sample(other) == is_sample(source));
+        let before = read(source.text(), &imports);
         let (program, module, expected) = (&before.program, before.module, roles(&before));
         for &root in program[module].chapters.iter().flat_map(|chapter| &chapter.head) {
             let options = Options(vec![("term".into(), program.decl_name(root).into())]);
@@ -68,7 +73,7 @@ fn every_root_of_every_sample_and_case_keeps_each_role() {
                 continue;
             };
             let text = str::from_utf8(&file.contents).unwrap();
-            assert_eq!(roles(&read(text, &sources)), expected, "{text}");
+            assert_eq!(roles(&read(text, &imports)), expected, "{text}");
         }
     }
     assert_eq!(refusals, [""; 0]);

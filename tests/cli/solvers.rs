@@ -36,10 +36,11 @@ fn answering(answer: &str, model: &str) -> String {
     )
 }
 
+/// The results of a check that must fail.
 #[track_caller]
 fn failure(outcome: Finished) -> String {
     assert_eq!((outcome.status, &*outcome.stderr), (1, ""), "{}", outcome.stdout);
-    outcome.stdout
+    outcome.stdout.split_once("Summary: ").unwrap().0.into()
 }
 
 fn without_solvers(project: &Project) -> Finished {
