@@ -2,16 +2,20 @@
 
 use std::cell::{RefCell, RefMut};
 
-use pant_ir::*;
+use pant_ir::{
+    BinaryOp, Binder, Decl, DeclId, DeclKind, Expr, ExprId, Ident, Module, Path, Program, Prop,
+    PropId, Quantifier, Source, Span, Symbol, Type, TypeExpr, TypeExprId, TypeExprKind, TypeId,
+    UnaryOp, Var, VarId,
+};
 
 /// Makes a program of one module, in which every node spans the whole text.
-pub struct Builder {
+pub struct ProgramBuilder {
     /// Shared, so that calls can nest as the tree does.
     program: RefCell<Program>,
     pub span: Span,
 }
 
-impl Builder {
+impl ProgramBuilder {
     pub fn new() -> Self {
         let mut program = Program::default();
         let source = Source::new("test.pant", "é text");

@@ -4,7 +4,10 @@ use std::collections::BTreeSet;
 use std::fmt::Write;
 
 use itertools::Itertools;
-use pant_plugin::*;
+use pant_plugin::{
+    Backend, Console, DeclId, DeclKind, Diagnostic, Info, ModuleId, OptionInfo, Program, Request,
+    Response, Stage, Status, Type, TypeId, export,
+};
 
 struct TypeScript;
 
@@ -27,17 +30,17 @@ impl Backend for TypeScript {
         }
         request.document(
             "ts",
-            Writer { program: request.program, integer }.module(request.module).into(),
+            TypeScriptWriter { program: request.program, integer }.module(request.module).into(),
         )
     }
 }
 
-struct Writer<'a> {
+struct TypeScriptWriter<'a> {
     program: &'a Program,
     integer: &'a str,
 }
 
-impl Writer<'_> {
+impl TypeScriptWriter<'_> {
     fn module(&self, module: ModuleId) -> String {
         let program = self.program;
         let heads = |module: ModuleId| program[module].declarations();
