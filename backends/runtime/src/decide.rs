@@ -2,41 +2,42 @@
 
 use std::fmt;
 
-use pant_check::{Prover, UnknownReason};
+use pant_check::Prover;
 use pant_eval::Evaluator;
+use pant_explicit::{NEXT, Store};
 use pant_model::relation;
 use pant_model::*;
 use pant_model::{Fact, Start, Steps, Unrolling};
 use pant_solvers::Fault;
 
-use crate::store::{NEXT, Store};
+use crate::prover::{self, reason};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Answer {
-    Valid(Step),
-    Invalid(Step),
+pub enum Validity {
+    Valid(DecidedBy),
+    Invalid(DecidedBy),
     /// With the reason.
     Incomplete(String),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Step {
+pub enum DecidedBy {
     Compute,
     Prove,
     ProveNegation,
 }
 
-impl fmt::Display for Answer {
+impl fmt::Display for Validity {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (answer, step) = match self {
-            Answer::Valid(step) => ("valid", step),
-            Answer::Invalid(step) => ("invalid", step),
-            Answer::Incomplete(reason) => return write!(f, "incomplete (reason: {reason})"),
+            Validity::Valid(step) => ("valid", step),
+            Validity::Invalid(step) => ("invalid", step),
+            Validity::Incomplete(reason) => return write!(f, "incomplete (reason: {reason})"),
         };
         let step = match step {
-            Step::Compute => "1: compute",
-            Step::Prove => "2: prove",
-            Step::ProveNegation => "3: prove the negation",
+            DecidedBy::Compute => "1: compute",
+            DecidedBy::Prove => "2: prove",
+            DecidedBy::ProveNegation => "3: prove the negation",
         };
         write!(f, "{answer} (step {step})")
     }
@@ -49,21 +50,19 @@ pub struct Means<'a, 'p> {
 }
 
 impl Means<'_, '_> {
+    /// How many questions the prover has been asked.
+    pub fn questions(&self) -> usize {
+        self.prover.as_ref().map_or(0, |prover| prover.asked)
+    }
+
+    pub fn is_always_in_range(&mut self, rule: RuleId) -> bool {
+        self.prover.as_mut().is_some_and(|prover| prover.is_always_in_range(rule))
+    }
+
     /// Why nothing can be said once computing has failed and there is no prover.
     pub fn excuse(&self, stuck: Option<pant_eval::Stuck>) -> String {
         let cause = stuck.filter(|_| self.computes).map(|stuck| stuck.to_string());
         format!("{}, and there is no prover", cause.as_deref().unwrap_or("nothing was computed"))
-    }
-}
-
-/// Why a question is open, unless the solver is missing or broken.
-pub fn reason(doubt: UnknownReason) -> Result<String, Fault> {
-    match doubt {
-        UnknownReason::Unknown(reason) => Ok(reason),
-        UnknownReason::Refuted => {
-            Ok("the solver's model does not satisfy the specification".into())
-        }
-        UnknownReason::Fault(fault) => Err(fault),
     }
 }
 
@@ -72,14 +71,14 @@ pub fn decide(
     evaluator: &mut Evaluator<'_, Store<'_>>,
     node: NodeId,
     means: &mut Means<'_, '_>,
-) -> Result<Answer, Fault> {
-    let answer = |truth, step| if truth { Answer::Valid(step) } else { Answer::Invalid(step) };
+) -> Result<Validity, Fault> {
+    let answer = |truth, step| if truth { Validity::Valid(step) } else { Validity::Invalid(step) };
     let stuck = match means.computes.then(|| evaluator.at(NEXT).holds(node)) {
-        Some(Ok(truth)) => return Ok(answer(truth, Step::Compute)),
+        Some(Ok(truth)) => return Ok(answer(truth, DecidedBy::Compute)),
         computed => computed.and_then(Result::err),
     };
     let Some(prover) = &mut means.prover else {
-        return Ok(Answer::Incomplete(means.excuse(stuck)));
+        return Ok(Validity::Incomplete(means.excuse(stuck)));
     };
 
     let (model, store) = (evaluator.model, &evaluator.world);
@@ -87,19 +86,23 @@ pub fn decide(
     premises.extend(model.assumptions().map(|each| relation::holds(each.statement.node, 0)));
     let unrolling = Unrolling { start: Start::Any, steps: Steps::Any };
     let mut is_possible = |fact: Option<Fact>| {
-        let found = prover.find(unrolling, premises.iter().cloned().chain(fact).collect(), |_| ());
-        found.map(|found| found.is_some())
+        prover::is_possible(
+            prover,
+            model,
+            unrolling,
+            premises.iter().cloned().chain(fact).collect(),
+        )
     };
     let (is_determined, mut why) = (is_determined(model, store, node), None);
     let claim = relation::holds(node, 0);
     for (step, denial, truth) in
-        [(Step::Prove, !claim.clone(), true), (Step::ProveNegation, claim, false)]
+        [(DecidedBy::Prove, !claim.clone(), true), (DecidedBy::ProveNegation, claim, false)]
     {
         match is_possible(Some(denial)) {
             // From premises that contradict each other, anything would follow.
             Ok(false) if matches!(is_possible(None), Ok(false)) => {
                 let clash = "the known cells contradict the ranges, definitions or assumptions";
-                return Ok(Answer::Incomplete(clash.into()));
+                return Ok(Validity::Incomplete(clash.into()));
             }
             Ok(false) => return Ok(answer(truth, step)),
             Ok(true) if is_determined => return Ok(answer(!truth, step)),
@@ -107,7 +110,7 @@ pub fn decide(
             Err(doubt) => why = why.or(Some(reason(doubt)?)),
         }
     }
-    Ok(Answer::Incomplete(why.unwrap_or_else(|| pant_eval::Stuck::Unknown.to_string())))
+    Ok(Validity::Incomplete(why.unwrap_or_else(|| pant_eval::Stuck::Unknown.to_string())))
 }
 
 /// Whether the node plainly depends on no unknown cell and no unspecified value.

@@ -6,7 +6,7 @@ use pant_trace::{Elements, Entry};
 
 use crate::fitting::{Lets, fit, instance_line};
 use crate::log::{Log, last_state};
-use crate::{Answer, Checked, Computed, Invocation, Setting, check_term, compute_term};
+use crate::{Checked, Computed, Invocation, Setting, Validity, check_term, compute_term};
 
 pub fn evaluate(
     job: &Invocation<'_>,
@@ -29,9 +29,9 @@ pub fn evaluate(
             check_term(setting, term, oracle, &job.settings.procedure)
                 .map_err(pant_interface::solver_failure)?;
         let status = match answer {
-            Answer::Valid(_) => Status::Success,
-            Answer::Invalid(_) => Status::Failure,
-            Answer::Incomplete(_) => Status::Incomplete,
+            Validity::Valid(_) => Status::Success,
+            Validity::Invalid(_) => Status::Failure,
+            Validity::Incomplete(_) => Status::Incomplete,
         };
         (status, answer.to_string(), [instance_line(&namer, &instance), detail])
     } else {

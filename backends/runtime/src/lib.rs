@@ -8,7 +8,7 @@
 //! use pant_frontend::{Frontend, Sources};
 //! use pant_ir::{Source, Stage};
 //! use pant_model::{Bounds, Model, Value};
-//! use pant_rac::{Answer, Procedure, Setting, Step, check_term};
+//! use pant_rac::{DecidedBy, Procedure, Setting, Validity, check_term};
 //!
 //! let mut frontend = Frontend::new(Stage::Typed);
 //! let source = Source::new("maths.pant", "square n: Int => Int.\n---\nsquare n = n * n.\n");
@@ -21,22 +21,19 @@
 //! let procedure = Procedure { computes: true, prover: None };
 //! let mut oracle = |_: &_| Some(Value::Number(1i64.into()));
 //! let checked = check_term(setting, model.term.as_ref().unwrap(), &mut oracle, &procedure).unwrap();
-//! assert_eq!(checked.answer, Answer::Invalid(Step::Compute));
+//! assert_eq!(checked.answer, Validity::Invalid(DecidedBy::Compute));
 //! ```
 
 mod decide;
 mod evaluate;
 mod fitting;
-mod generator;
 mod log;
-mod machine;
 mod monitor;
 mod oracle;
+mod prover;
 mod settings;
 mod simulate;
-mod store;
 mod term;
-mod violation;
 
 use std::time::Instant;
 
@@ -45,10 +42,11 @@ use pant_ir::{
     Backend, Console, Diagnostic, Info, Request, Response, Span, Stage, Status, counted,
 };
 use pant_model::Model;
+use pant_trace::Snapshot;
 
-pub use decide::{Answer, Step};
+pub use decide::{DecidedBy, Validity};
 pub use log::Log;
-pub use oracle::{Instance, Oracle};
+pub use oracle::{Instance, InstanceOracle};
 use settings::{Command, RuntimeSettings};
 pub use term::{Checked, Computed, Procedure, Setting, check_term, compute_term};
 
@@ -157,7 +155,7 @@ impl Invocation<'_> {
             bounds: finding.bounds.into(),
             solvers: Vec::new(),
             time,
-            counterexample: Vec::new(),
+            counterexample: finding.states,
         });
         self.console.summary("");
         self.console.report(&outcomes.collect::<Vec<_>>());
@@ -172,11 +170,12 @@ struct RunResult {
     details: Vec<String>,
     span: Option<Span>,
     bounds: Vec<(String, u32)>,
+    states: Vec<Snapshot>,
 }
 
 impl RunResult {
     fn new(verdict: Verdict, text: String, details: Vec<String>) -> Self {
-        Self { verdict, text, details, span: None, bounds: Vec::new() }
+        Self { verdict, text, details, span: None, bounds: Vec::new(), states: Vec::new() }
     }
 
     fn about(mut self, model: &Model, note: Option<String>) -> Self {

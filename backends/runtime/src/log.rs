@@ -4,13 +4,13 @@ use std::io::{self, Read};
 
 use cranelift_entity::SecondaryMap;
 use itertools::Itertools;
+use pant_explicit::{Machine, StepPlan};
 use pant_interface::Verdict;
 use pant_ir::Diagnostic;
 use pant_model::{Model, RuleId};
 use pant_trace::{Elements, Entry, Malformed, Reader, rule_names};
 
 use crate::fitting::{Lets, fit, instance_line};
-use crate::machine::{Machine, StepPlan};
 use crate::monitor::{Fit, Monitor};
 use crate::{Invocation, RunResult, counted};
 
@@ -109,7 +109,7 @@ fn follow(
         (reading.reader.elements().namer(&model), reading.reader.elements().total());
 
     let (findings, reads_on) = job.settings.procedure.with(program, &model, |mut means| {
-        let plan = StepPlan::new(&model, &mut means);
+        let plan = StepPlan::new(&model, |rule| means.is_always_in_range(rule));
         let mut monitor = Monitor::new(program, &namer, Machine::new(&plan, None), means);
         let (mut findings, mut undecided) = (Vec::new(), 0);
         let mut shown = SecondaryMap::<RuleId, bool>::new();

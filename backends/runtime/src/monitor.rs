@@ -4,16 +4,16 @@
 //! that follow, or else a guess. Only where that fails does [`fallback`] turn to the prover.
 
 use itertools::Itertools;
-use pant_ir::Program;
+use pant_explicit::{Judgement, Machine, NEXT, NOW};
+use pant_ir::{Program, Span};
 use pant_model::*;
 use pant_solvers::Fault;
 use pant_trace::Namer;
 use pant_trace::{Call, Entry};
+use pant_trace::{Explainer, Trace, Violation};
 use smallvec::SmallVec;
 
 use crate::decide::Means;
-use crate::machine::{Judgement, Machine};
-use crate::violation::{Explainer, Explanation, Violation};
 
 mod fallback;
 mod history;
@@ -24,12 +24,21 @@ pub use history::is_call;
 /// The most ways to fill in a step's action and arguments that are tried by computing.
 const MAX_COMPLETIONS: usize = 4096;
 
-type Arguments = SmallVec<[Value; 4]>;
+type CallArguments = SmallVec<[Value; 4]>;
 
 pub enum Fit {
     Valid,
-    Invalid(Explanation),
+    Invalid(Rejection),
     Incomplete(String),
+}
+
+/// Why an entry does not fit.
+pub struct Rejection {
+    pub headline: String,
+    pub span: Option<Span>,
+    pub details: Vec<String>,
+    /// Whether it needs no hidden cell.
+    rests_on_log: bool,
 }
 
 pub struct Monitor<'a, 'm, 'p> {
@@ -55,7 +64,7 @@ impl<'a, 'm, 'p> Monitor<'a, 'm, 'p> {
 
     /// How many questions the prover has been asked.
     pub fn questions(&self) -> usize {
-        self.means.prover.as_ref().map_or(0, |prover| prover.asked)
+        self.means.questions()
     }
 
     /// Whether the last state left nothing to be worked out.
@@ -93,13 +102,13 @@ impl<'a, 'm, 'p> Monitor<'a, 'm, 'p> {
         self.fall_back(entry, &judgement, example)
     }
 
-    fn explicit(&self, entry: &Entry) -> Option<(ActionId, Arguments)> {
+    fn explicit(&self, entry: &Entry) -> Option<(ActionId, CallArguments)> {
         let call = entry.calls.first()?;
         Some((call.action, call.args.iter().flatten().cloned().collect()))
     }
 
     /// Tries the entry as a step or, without one, as the first state.
-    fn attempt(&mut self, entry: &Entry, step: Option<(ActionId, Arguments)>) -> Judgement {
+    fn attempt(&mut self, entry: &Entry, step: Option<(ActionId, CallArguments)>) -> Judgement {
         self.machine.store_mut().roll_back();
         let mut judgement = Judgement::default();
         if let Some((action, args)) = &step {
@@ -142,7 +151,7 @@ impl<'a, 'm, 'p> Monitor<'a, 'm, 'p> {
         all
     }
 
-    fn completions(&mut self, call: &Call) -> Option<Vec<Arguments>> {
+    fn completions(&mut self, call: &Call) -> Option<Vec<CallArguments>> {
         let model = self.namer.model;
         let options = model.actions[call.action].params.iter().zip(&call.args).map(
             |(&param, arg)| match arg {
@@ -152,8 +161,9 @@ impl<'a, 'm, 'p> Monitor<'a, 'm, 'p> {
         );
         let options: Vec<_> = options.collect::<Option<_>>()?;
         let count = options.iter().map(Vec::len).fold(1, usize::saturating_mul);
-        (count <= MAX_COMPLETIONS)
-            .then(|| options.into_iter().multi_cartesian_product().map(Arguments::from).collect())
+        (count <= MAX_COMPLETIONS).then(|| {
+            options.into_iter().multi_cartesian_product().map(CallArguments::from).collect()
+        })
     }
 
     /// Leaves the next state with nothing but what is logged, and finds what that alone breaks.
@@ -166,16 +176,27 @@ impl<'a, 'm, 'p> Monitor<'a, 'm, 'p> {
         judgement.violation
     }
 
-    fn explain(&mut self, entry: &Entry, violation: &Violation) -> Explanation {
-        let call = entry.calls.iter().exactly_one().ok();
-        let Self { program, namer, .. } = *self;
-        let (evaluator, action) = (&mut self.machine.evaluator, call.map(|call| call.action));
-        let mut explanation = Explainer { program, namer, evaluator, action }.explain(violation);
-        if let Some(call) = call {
-            let position = usize::from(explanation.span.is_some());
-            explanation.details.insert(position, format!("Action: {}", call.describe(namer)));
+    fn explain(&self, entry: &Entry, violation: &Violation) -> Rejection {
+        let (program, namer, store) = (self.program, self.namer, self.machine.store());
+        let (model, call) = (namer.model, entry.calls.iter().exactly_one().ok());
+        let trace = Trace {
+            states: vec![store.state(NOW), store.state(NEXT)],
+            steps: Vec::from_iter(call.cloned()),
+            candidates: store.all_candidates(),
+        };
+        let explanation =
+            Explainer::new(program, model, &trace).with_names(namer).violation(violation);
+        let is_certain = |cell: &pant_eval::Cell| match &model.rules[cell.rule].kind {
+            RuleKind::Closure { .. } => true,
+            RuleKind::Defined { case, .. } if model.nodes.is_true(case.when) => true,
+            _ => store.is_logged(cell.rule, cell.state, &cell.args),
+        };
+        Rejection {
+            headline: violation.headline(program, namer, &trace),
+            span: violation.span(program, model, call.map(|call| call.action)),
+            details: explanation.lines,
+            rests_on_log: explanation.grounds.is_some_and(|cells| cells.iter().all(is_certain)),
         }
-        explanation
     }
 
     fn move_on(&mut self, entry: &Entry) {

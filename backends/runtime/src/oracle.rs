@@ -3,7 +3,7 @@
 use pant_model::*;
 
 /// Gives a value for a variable, or leaves it quantified.
-pub type Oracle<'a> = &'a mut dyn FnMut(&Var) -> Option<Value>;
+pub type InstanceOracle<'a> = &'a mut dyn FnMut(&Var) -> Option<Value>;
 
 pub type Instance = Vec<(VarId, Value)>;
 
@@ -12,7 +12,7 @@ pub fn instantiate(
     nodes: &mut Nodes,
     node: NodeId,
     free: &[VarId],
-    oracle: Oracle<'_>,
+    oracle: InstanceOracle<'_>,
     instance: &mut Instance,
 ) -> NodeId {
     let first = instance.len();
@@ -32,7 +32,7 @@ pub fn instantiate(
 fn without_chosen(
     nodes: &mut Nodes,
     node: NodeId,
-    oracle: Oracle<'_>,
+    oracle: InstanceOracle<'_>,
     instance: &mut Instance,
 ) -> NodeId {
     let Node::Fold { kind: Fold::All, binders, body } = nodes[node].clone() else { return node };

@@ -2,28 +2,27 @@
 
 use std::ops::Range;
 
-use itertools::Itertools;
+use pant_explicit::ValueGenerator;
+use pant_explicit::{Judgement, Machine, StepPlan, Store, Transition};
 use pant_interface::Verdict;
 use pant_ir::Diagnostic;
 use pant_solvers::Fault;
-use pant_trace::{Call, Elements, Entry};
-use pant_trace::{Namer, section};
+use pant_trace::Namer;
+use pant_trace::{Elements, Entry};
+use pant_trace::{StatementRole, Violation};
 
-use crate::decide::{Answer, decide};
+use crate::decide::{Validity, decide};
 use crate::fitting::{Lets, instance_line};
-use crate::generator::ValueGenerator;
-use crate::machine::{Judgement, Machine, StepPlan};
-use crate::violation::{Explainer, StatementRole, Violation};
-use crate::{Invocation, RunResult, counted};
+use crate::{Invocation, RunResult};
 
+mod failure;
 mod shards;
+mod shrink;
 mod stepper;
 
+use failure::Ending;
 use shards::{ShardResults, in_shards};
 use stepper::{Move, Stepper};
-
-/// A failing run is shown from this many steps before its end.
-const SHOWN_STEPS: usize = 30;
 
 pub fn simulate(job: &Invocation<'_>, runs: usize) -> Result<Vec<RunResult>, Diagnostic> {
     let (mut model, program) = (job.model.clone(), job.request.program);
@@ -36,14 +35,14 @@ pub fn simulate(job: &Invocation<'_>, runs: usize) -> Result<Vec<RunResult>, Dia
     let namer = Namer::new(&model);
     let shard = |numbers, is_wanted: &dyn Fn() -> bool| {
         job.settings.procedure.with(program, &model, |mut means| {
-            let plan = StepPlan::new(&model, &mut means);
+            let plan = StepPlan::new(&model, |rule| means.is_always_in_range(rule));
             let stepper =
                 Stepper::new(Machine::new(&plan, Some(ValueGenerator::new(&model))), means);
             let simulation = Simulation {
                 job,
                 namer: &namer,
                 stepper,
-                run: Vec::new(),
+                is_certain: true,
                 findings: ShardResults::default(),
             };
             simulation.all(numbers, runs, is_wanted)
@@ -57,16 +56,30 @@ pub fn simulate(job: &Invocation<'_>, runs: usize) -> Result<Vec<RunResult>, Dia
     Ok(findings.map(|finding| finding.about(&model, note.clone())).collect())
 }
 
+struct RandomRun<'m> {
+    /// Its next state is the first of the run.
+    first: Store<'m>,
+    /// That state as an entry, if the run is to be written.
+    start: Option<Entry>,
+    steps: Vec<Transition>,
+}
+
+impl RandomRun<'_> {
+    fn into_entries(self) -> Option<Vec<Entry>> {
+        Some([self.start?].into_iter().chain(self.steps.into_iter().map(|it| it.entry)).collect())
+    }
+}
+
 struct Simulation<'a, 'm, 'p> {
     job: &'a Invocation<'a>,
     namer: &'a Namer<'m>,
     stepper: Stepper<'a, 'm, 'p>,
-    /// The current run, as the cells that each step changed.
-    run: Vec<Entry>,
+    /// Whether every state of the current run is known to satisfy the invariants.
+    is_certain: bool,
     findings: ShardResults,
 }
 
-impl Simulation<'_, '_, '_> {
+impl<'m> Simulation<'_, 'm, '_> {
     fn all(
         mut self,
         numbers: Range<usize>,
@@ -82,11 +95,12 @@ impl Simulation<'_, '_, '_> {
                 .generator
                 .iter_mut()
                 .for_each(|generator| generator.reseed(self.job.settings.seed, number));
-            self.findings.failure = self.one(number)?;
-            let is_kept = !self.job.settings.keeps_traces || self.run.is_empty() || {
+            let run;
+            (run, self.findings.failure) = self.one(number)?;
+            let is_kept = run.and_then(RandomRun::into_entries).is_none_or(|entries| {
                 let name = format!("{number:0width$}-run", width = runs.to_string().len().max(3));
-                self.job.console.keep_trace(&name, &pant_trace::to_itf(self.namer, &self.run))
-            };
+                self.job.console.keep_trace(&name, &pant_trace::to_itf(self.namer, &entries))
+            });
             self.findings.is_cut_short = self.findings.failure.is_some() || !is_kept;
             if self.findings.is_cut_short {
                 break;
@@ -95,56 +109,86 @@ impl Simulation<'_, '_, '_> {
         Ok(self.findings)
     }
 
-    /// Makes one run, and says how it fails if it does.
-    fn one(&mut self, number: usize) -> Result<Option<RunResult>, Fault> {
-        self.run.clear();
-        for step in 0..=self.job.settings.steps {
-            let (verdict, remark) =
-                match if step == 0 { self.stepper.start()? } else { self.stepper.step()? } {
-                    Move::Made(call) => match self.inspect(step == 0)? {
-                        Some(
-                            Violation::OutOfRange(rule, _)
-                            | Violation::False(StatementRole::Range(rule), _),
-                        ) if let Some(call) = &call => {
-                            let (model, rule) = (self.namer.model, &self.namer.model.rules[rule]);
-                            let (label, sort) =
-                                (&model.actions[call.action].label, model.sorts.text(rule.result));
-                            (
-                                Verdict::Warn,
-                                format!(
-                                    "Action '{label}' took '{}' out of {sort}, which ended a run",
-                                    rule.name
-                                ),
-                            )
-                        }
-                        violation => {
-                            self.record(call);
-                            if let Some(violation) = violation {
-                                return Ok(Some(self.failure(number, &violation)));
-                            }
-                            self.stepper.machine.store_mut().commit();
-                            continue;
-                        }
-                    },
-                    Move::Impossible if step == 0 => {
-                        return Ok(Some(RunResult::new(
-                            Verdict::Fail,
-                            "Initial state is impossible".into(),
-                            vec![],
-                        )));
-                    }
-                    Move::Impossible if self.namer.model.actions.is_empty() => break,
-                    Move::Impossible => {
-                        (Verdict::Warn, "A run ended in a state where no action is enabled".into())
-                    }
-                    Move::Unknown(reason) => {
-                        (Verdict::Unknown, format!("A run could not go on (reason: {reason})"))
-                    }
-                };
-            self.findings.remarks.insert((verdict, remark));
-            break;
+    /// Makes one run, and says how it fails if it does. There is no run without a first state.
+    fn one(&mut self, number: usize) -> Result<(Option<RandomRun<'m>>, Option<RunResult>), Fault> {
+        match self.stepper.start()? {
+            Move::Made(_) => {}
+            Move::Impossible => {
+                let text = "Initial state is impossible".into();
+                return Ok((None, Some(RunResult::new(Verdict::Fail, text, Vec::new()))));
+            }
+            Move::Unknown(reason) => {
+                self.give_up(&reason);
+                return Ok((None, None));
+            }
+        }
+        let machine = &self.stepper.machine;
+        let start = self.job.settings.keeps_traces.then(|| machine.transition(None).entry);
+        let mut run = RandomRun { first: machine.store().clone(), start, steps: Vec::new() };
+        self.is_certain = true;
+        let failure = match self.inspect(true)? {
+            Some(violation) => Some(self.failure(number, &mut run, Some(&violation))?),
+            None => self.extend(number, &mut run)?,
+        };
+        Ok((Some(run), failure))
+    }
+
+    /// Without Init no state is known to be reachable, so ranges and deadlock only end a run.
+    fn extend(
+        &mut self,
+        number: usize,
+        run: &mut RandomRun<'m>,
+    ) -> Result<Option<RunResult>, Fault> {
+        let (model, settings) = (self.namer.model, &self.job.settings);
+        for _ in 0..settings.steps {
+            self.stepper.machine.store_mut().commit();
+            let call = match self.stepper.step()? {
+                Move::Made(call) => call,
+                Move::Impossible if model.actions.is_empty() || !settings.deadlock => break,
+                // A state that may break an invariant is not known to be a deadlock.
+                Move::Impossible
+                    if model.init.is_empty() || !self.is_certain || !settings.lets.is_empty() =>
+                {
+                    self.remark(
+                        Verdict::Warn,
+                        "A run ended in a state where no action is enabled".into(),
+                    );
+                    break;
+                }
+                Move::Impossible => return self.failure(number, run, None).map(Some),
+                Move::Unknown(reason) => {
+                    self.give_up(&reason);
+                    break;
+                }
+            };
+            let violation = self.inspect(false)?;
+            if let Some(
+                Violation::OutOfRange(rule, _) | Violation::False(StatementRole::Range(rule), _),
+            ) = violation
+                && let Some(call) = call.as_ref().filter(|_| model.init.is_empty())
+            {
+                let (label, rule) = (&model.actions[call.action].label, &model.rules[rule]);
+                let (name, sort) = (&rule.name, model.sorts.text(rule.result));
+                let remark =
+                    format!("Action '{label}' took '{name}' out of {sort}, which ended a run");
+                self.remark(Verdict::Warn, remark);
+                break;
+            }
+            call.iter().for_each(|call| self.findings.fired[call.action] += 1);
+            run.steps.push(self.stepper.machine.transition(call));
+            if let Some(violation) = violation {
+                return self.failure(number, run, Some(&violation)).map(Some);
+            }
         }
         Ok(None)
+    }
+
+    fn remark(&mut self, verdict: Verdict, text: String) {
+        self.findings.remarks.insert((verdict, text));
+    }
+
+    fn give_up(&mut self, reason: &str) {
+        self.remark(Verdict::Unknown, format!("A run could not go on (reason: {reason})"));
     }
 
     /// What computing leaves open is put to the prover, statement by statement.
@@ -158,18 +202,18 @@ impl Simulation<'_, '_, '_> {
         let mut is_proved = true;
         for watched in &machine.plan.watched {
             match decide(&mut machine.evaluator, watched.statement.node, means)? {
-                Answer::Valid(_) => {}
-                Answer::Invalid(_) => {
+                Validity::Valid(_) => {}
+                Validity::Invalid(_) => {
                     return Ok(Some(Violation::False(watched.role, watched.statement)));
                 }
-                Answer::Incomplete(reason) => {
+                Validity::Incomplete(reason) => {
                     let text =
                         pant_ir::print::source(self.job.request.program, watched.statement.expr);
                     let remark = format!(
                         "Invariant '{text}' is incomplete in some state (reason: {reason})"
                     );
                     self.findings.remarks.insert((Verdict::Unknown, remark));
-                    is_proved = false;
+                    (is_proved, self.is_certain) = (false, false);
                 }
             }
         }
@@ -177,54 +221,5 @@ impl Simulation<'_, '_, '_> {
             machine.take_as_passing();
         }
         Ok(judgement.violation.filter(|violation| matches!(violation, Violation::OutOfRange(..))))
-    }
-
-    fn record(&mut self, call: Option<Call>) {
-        let (model, store) = (self.namer.model, self.stepper.machine.store());
-        let rules = store.touched_rules().iter().filter(|&&rule| model.is_free(rule));
-        let cells = rules.flat_map(|&rule| {
-            store
-                .changed(rule)
-                .map(move |(args, [_, next])| (rule, args.clone(), next.value.clone()))
-        });
-        call.iter().for_each(|call| self.findings.fired[call.action] += 1);
-        self.run.push(Entry {
-            calls: call.into_iter().collect(),
-            cells: cells.collect(),
-            ..Entry::default()
-        });
-    }
-
-    fn failure(&mut self, number: usize, violation: &Violation) -> RunResult {
-        let (namer, steps) = (self.namer, self.run.len() - 1);
-        let evaluator = &mut self.stepper.machine.evaluator;
-        let mut explanation =
-            Explainer { program: self.job.request.program, namer, evaluator, action: None }
-                .explain(violation);
-        let skipped = self.run.len().saturating_sub(SHOWN_STEPS + 1);
-        let mut lines = Vec::from_iter(
-            (skipped > 0).then(|| format!("... {} before these", counted(skipped, "state"))),
-        );
-        for (step, entry) in self.run.iter().enumerate().skip(skipped) {
-            let heading = match entry.calls.first() {
-                Some(call) => format!("Step {step}: {}", call.describe(namer)),
-                None => "Initial state:".into(),
-            };
-            let cells = entry.cells.iter().sorted().filter_map(|(rule, args, value)| {
-                Some(namer.equation(*rule, false, args, value.as_ref()?))
-            });
-            let cells = cells.pad_using(1, |_| "(nothing changes)".into());
-            lines.extend(section(&heading, cells.collect()));
-        }
-        let after_place = usize::from(explanation.span.is_some());
-        explanation.details.splice(after_place..after_place, lines);
-        let text = format!(
-            "Run {number} (seed {}) is invalid at step {steps}: {}",
-            self.job.settings.seed, explanation.headline
-        );
-        RunResult {
-            span: explanation.span,
-            ..RunResult::new(Verdict::Fail, text, explanation.details)
-        }
     }
 }

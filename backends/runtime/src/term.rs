@@ -2,14 +2,14 @@
 
 use pant_check::ProverSetup;
 use pant_eval::Evaluator;
+use pant_explicit::{NEXT, Store};
 use pant_ir::{Program, print};
 use pant_model::*;
 use pant_solvers::Fault;
 use pant_trace::{Blame, Entry, Namer, NodePrinter};
 
-use crate::decide::{Answer, Means, decide};
-use crate::oracle::{Instance, Oracle, instantiate};
-use crate::store::{NEXT, Store};
+use crate::decide::{Means, Validity, decide};
+use crate::oracle::{Instance, InstanceOracle, instantiate};
 
 /// What a term is read in.
 #[derive(Clone, Copy)]
@@ -37,7 +37,7 @@ pub struct Computed {
 }
 
 pub struct Checked {
-    pub answer: Answer,
+    pub answer: Validity,
     /// What the oracle chose. The answer is for that instance alone.
     pub instance: Instance,
     /// The part that is false or, if the answer is incomplete, the residual term.
@@ -62,7 +62,7 @@ impl Procedure {
 }
 
 /// Reduces a term as far as the known cells, the definitions and exact arithmetic allow.
-pub fn compute_term(setting: Setting<'_>, term: &OpenTerm, oracle: Oracle<'_>) -> Computed {
+pub fn compute_term(setting: Setting<'_>, term: &OpenTerm, oracle: InstanceOracle<'_>) -> Computed {
     let (value, instance) = setting.on_instance(term, oracle, |evaluator, node| {
         evaluator.value(node).map_err(|_| setting.residual(evaluator, term, node))
     });
@@ -73,7 +73,7 @@ pub fn compute_term(setting: Setting<'_>, term: &OpenTerm, oracle: Oracle<'_>) -
 pub fn check_term(
     setting: Setting<'_>,
     term: &OpenTerm,
-    oracle: Oracle<'_>,
+    oracle: InstanceOracle<'_>,
     procedure: &Procedure,
 ) -> Result<Checked, Fault> {
     let Setting { program, namer, .. } = setting;
@@ -83,10 +83,10 @@ pub fn check_term(
         let answer = procedure
             .with(program, evaluator.model, |mut means| decide(evaluator, node, &mut means))?;
         let detail = match (&answer, evaluator.at(NEXT).holds(node)) {
-            (Answer::Invalid(_), Ok(false)) => {
+            (Validity::Invalid(_), Ok(false)) => {
                 Some(Blame::of(node, evaluator, NodePrinter { program, namer }).conclusion())
             }
-            (Answer::Incomplete(_), Err(_)) if procedure.computes => {
+            (Validity::Incomplete(_), Err(_)) if procedure.computes => {
                 Some(format!("Residual: {}", setting.residual(evaluator, term, node)))
             }
             _ => None,
@@ -100,7 +100,7 @@ impl Setting<'_> {
     fn on_instance<T>(
         self,
         term: &OpenTerm,
-        oracle: Oracle<'_>,
+        oracle: InstanceOracle<'_>,
         work: impl for<'m> FnOnce(&mut Evaluator<'m, Store<'m>>, NodeId) -> T,
     ) -> (T, Instance) {
         let (mut model, mut instance) = (self.namer.model.clone(), Instance::new());

@@ -12,7 +12,7 @@ pub fn solver_failure(fault: Fault) -> Diagnostic {
             error.help("run `pant --install-solver` to install z3")
         }
         Fault::NotBuiltIn => error,
-        Fault::Broken { .. } | Fault::Unrecorded(_) => {
+        Fault::Broken { .. } | Fault::Unrecorded(_) | Fault::Refuted => {
             Diagnostic { code: "solver-fault".into(), ..error }
         }
     }

@@ -38,6 +38,8 @@ pub enum Fault {
     NotBuiltIn,
     #[error("cannot write a task into {0}")]
     Unrecorded(String),
+    #[error("the solver's model does not satisfy the specification")]
+    Refuted,
     #[error("the solver `{solver}` {problem}")]
     Broken { solver: String, problem: String },
 }

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use pant_model::{DomainId, Model, Number, Rule, RuleId, Sort, SortId, Value, Var};
 use smallvec::SmallVec;
 
-use crate::json::{Json, Problem, Read, distinct_keys};
+use crate::json::{JsonProblem, JsonText, Read, distinct_keys};
 use crate::names::{tag, unknown};
 use crate::repeats::first_repeat;
 use crate::{Args, Elements, Entry};
@@ -30,7 +30,7 @@ pub fn parse_value(
     let quoted = serde_json::Value::from(text).to_string();
     let is_json = serde_json::from_str::<serde::de::IgnoredAny>(text).is_ok();
     let is_bare_text = model.sorts[sort] == Sort::String && !text.starts_with('"');
-    let json = Json(if is_json && !is_bare_text { text.trim() } else { &quoted });
+    let json = JsonText(if is_json && !is_bare_text { text.trim() } else { &quoted });
     let mut decoder = Decoder { model, elements: std::mem::take(elements) };
     let value = decoder.value(json, sort);
     *elements = decoder.elements;
@@ -39,7 +39,7 @@ pub fn parse_value(
 
 impl Decoder<'_> {
     /// A value outside the range of its sort is read as it is: that is for a check to find.
-    pub fn value<'t>(&mut self, json: Json<'t>, sort: SortId) -> Read<'t, Value> {
+    pub fn value<'t>(&mut self, json: JsonText<'t>, sort: SortId) -> Read<'t, Value> {
         let sorts = &self.model.sorts;
         let mismatch = || json.is_not(&format!("a value of type `{}`", sorts.text(sort)));
         let value = match &sorts[sort] {
@@ -72,19 +72,19 @@ impl Decoder<'_> {
             let is_number = matches!(sorts[sort], Sort::Int { .. } | Sort::Real);
             let is_quoted = is_number && json.text().is_some_and(|text| numeral(&text).is_some());
             let help = is_quoted.then(|| "write a number without quotes, however large".into());
-            Box::new(Problem { help, ..*mismatch() })
+            Box::new(JsonProblem { help, ..*mismatch() })
         })
     }
 
     /// `null` stands for a value that is left out, unless the sort has an absent side.
-    pub fn nullable<'t>(&mut self, json: Json<'t>, sort: SortId) -> Read<'t, Option<Value>> {
+    pub fn nullable<'t>(&mut self, json: JsonText<'t>, sort: SortId) -> Read<'t, Option<Value>> {
         let sorts = &self.model.sorts;
         let can_be_absent = || sorts[sort].parts().iter().any(|&side| sorts[side] == Sort::Absent);
         (!json.is_null() || can_be_absent()).then(|| self.value(json, sort)).transpose()
     }
 
     /// `None` for what is no name at all.
-    pub fn element<'t>(&mut self, json: Json<'t>, domain: DomainId) -> Read<'t, Option<Value>> {
+    pub fn element<'t>(&mut self, json: JsonText<'t>, domain: DomainId) -> Read<'t, Option<Value>> {
         let Some(name) = element_name(json) else { return Ok(None) };
         let index = self.elements.admit(domain, &name).map_err(|known| {
             let (domain, known) = (&self.model.sorts.domains[domain].name, known.join("`, `"));
@@ -96,11 +96,11 @@ impl Decoder<'_> {
         Ok(Some(Value::Element(index)))
     }
 
-    fn each<'t>(&mut self, items: &[Json<'t>], sort: SortId) -> Read<'t, Vec<Value>> {
+    fn each<'t>(&mut self, items: &[JsonText<'t>], sort: SortId) -> Read<'t, Vec<Value>> {
         items.iter().map(|&item| self.value(item, sort)).collect()
     }
 
-    fn set<'t>(&mut self, items: &[Json<'t>], element: SortId) -> Read<'t, Value> {
+    fn set<'t>(&mut self, items: &[JsonText<'t>], element: SortId) -> Read<'t, Value> {
         let members = self.each(items, element)?;
         match first_repeat(&members, |member| member).map(|at| items[at]) {
             None => Ok(Value::set(members)),
@@ -115,7 +115,7 @@ impl Decoder<'_> {
 
     /// The side of a sum that a value is on, and what it holds. The tag may be left out if only
     /// one side can take the value.
-    fn side<'t>(&self, json: Json<'t>, sum: SortId) -> Read<'t, (usize, Json<'t>)> {
+    fn side<'t>(&self, json: JsonText<'t>, sum: SortId) -> Read<'t, (usize, JsonText<'t>)> {
         let (model, sides) = (self.model, self.model.sorts[sum].parts());
         let tags = || (0..sides.len()).map(|side| tag(&model.sorts, sum, side)).collect_vec();
         let held = match json.fields(["tag", "value"]) {
@@ -123,7 +123,7 @@ impl Decoder<'_> {
             Some([name, held]) => match tags().iter().position(|tag| *tag == name.name()) {
                 Some(side) => return Ok((side, held)),
                 None if name.name() == "Some" => held,
-                None if name.name() == "None" => Json("null"),
+                None if name.name() == "None" => JsonText("null"),
                 None => return Err(unknown("side", name, tags().iter().map(String::as_str))),
             },
         };
@@ -152,7 +152,7 @@ impl Decoder<'_> {
     /// Adds the cells of a rule whose arguments start with `args`.
     pub fn cells<'t>(
         &mut self,
-        json: Json<'t>,
+        json: JsonText<'t>,
         rule: RuleId,
         args: &mut Args,
         entry: &mut Entry,
@@ -196,7 +196,7 @@ impl Decoder<'_> {
     /// A rule has no cell at an argument outside the type of its parameter.
     fn within_parameter<'t>(
         &self,
-        key: Json<'t>,
+        key: JsonText<'t>,
         arg: Value,
         sort: SortId,
         rule: RuleId,
@@ -210,7 +210,7 @@ impl Decoder<'_> {
     }
 
     /// A tuple of all the arguments that are left, or else the next one alone.
-    fn map_key<'t>(&mut self, key: Json<'t>, rule: RuleId, args: &mut Args) -> Read<'t, ()> {
+    fn map_key<'t>(&mut self, key: JsonText<'t>, rule: RuleId, args: &mut Args) -> Read<'t, ()> {
         let sorts = self.model.param_sorts(rule).skip(args.len());
         let left = sorts.clone().count();
         let parts = key.items_under("#tup").filter(|parts| left > 1 && parts.len() == left);
@@ -222,7 +222,7 @@ impl Decoder<'_> {
     }
 
     /// A key is always a string, so any other value is written inside one.
-    fn object_key<'t>(&mut self, key: Json<'t>, sort: SortId) -> Read<'t, Value> {
+    fn object_key<'t>(&mut self, key: JsonText<'t>, sort: SortId) -> Read<'t, Value> {
         if let Sort::Domain(_) | Sort::String = self.model.sorts[sort] {
             return self.value(key, sort);
         }
@@ -231,29 +231,29 @@ impl Decoder<'_> {
     }
 }
 
-fn given_twice<'t>(key: Json<'t>, rule: &str) -> Box<Problem<'t>> {
+fn given_twice<'t>(key: JsonText<'t>, rule: &str) -> Box<JsonProblem<'t>> {
     key.problem(format!("`{rule}` is given twice for the key {}", key.quoted()), None)
 }
 
-fn is_unit(json: Json<'_>) -> bool {
+fn is_unit(json: JsonText<'_>) -> bool {
     json.is_null() || json.items_under("#tup").is_some_and(|items| items.is_empty())
 }
 
 /// A string, a whole number, or a Quint constructor that holds nothing.
-pub fn element_name(json: Json<'_>) -> Option<std::borrow::Cow<'_, str>> {
+pub fn element_name(json: JsonText<'_>) -> Option<std::borrow::Cow<'_, str>> {
     json.text()
         .or_else(|| Some(number(json).filter(Number::is_integer)?.to_string().into()))
         .or_else(|| json.fields(["tag", "value"]).filter(|&[_, held]| is_unit(held))?[0].text())
 }
 
-fn number(json: Json<'_>) -> Option<Number> {
+fn number(json: JsonText<'_>) -> Option<Number> {
     if let Some([numerator, denominator]) = json.fields(["num", "den"]) {
         return plain_number(numerator)?.divide(&plain_number(denominator)?);
     }
     plain_number(json)
 }
 
-fn plain_number(json: Json<'_>) -> Option<Number> {
+fn plain_number(json: JsonText<'_>) -> Option<Number> {
     match json.fields(["#bigint"]) {
         Some([digits]) => numeral(&digits.text()?),
         None => numeral(json.0),

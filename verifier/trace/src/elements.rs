@@ -11,7 +11,7 @@ use crate::Namer;
 use crate::names::letters;
 
 #[derive(Clone, Default)]
-struct Names {
+struct ElementNames {
     /// Each name, and whether the trace itself has used it.
     used: IndexMap<Box<str>, bool, FxBuildHasher>,
     /// How many names the trace declares, if it declares the domain. They come first.
@@ -22,7 +22,7 @@ struct Names {
 
 #[derive(Clone, Default)]
 pub struct Elements {
-    domains: SecondaryMap<DomainId, Names>,
+    domains: SecondaryMap<DomainId, ElementNames>,
     /// How many names there are in all.
     total: usize,
     /// Whether a name in an enumeration may be written as another language would.

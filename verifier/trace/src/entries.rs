@@ -5,7 +5,7 @@ use pant_model::{ActionId, DomainId, Model, RuleId};
 use smallvec::{SmallVec, smallvec};
 
 use crate::decode::{Decoder, element_name};
-use crate::json::{Json, Members, Problem, Read, distinct_keys, member};
+use crate::json::{JsonMembers, JsonProblem, JsonText, Read, distinct_keys, member};
 use crate::names::{Index, rule_names, unknown};
 use crate::repeats::first_repeat;
 use crate::{ACTION_TAKEN, Args, Call, Elements, Entry, NONDET_PICKS};
@@ -13,7 +13,7 @@ use crate::{ACTION_TAKEN, Args, Call, Elements, Entry, NONDET_PICKS};
 const FIRST_KEYS: &[&str] = &["domains", "state"];
 const LATER_KEYS: &[&str] = &["action", "args", "changes", "state"];
 
-pub struct Entries<'m> {
+pub struct EntryDecoder<'m> {
     pub decoder: Decoder<'m>,
     rules: Index<RuleId>,
     actions: Index<ActionId>,
@@ -24,13 +24,13 @@ pub struct Entries<'m> {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Format {
+enum LogFormat {
     Lines,
     /// Another tool wrote it, so its names are matched loosely.
     Itf,
 }
 
-impl<'m> Entries<'m> {
+impl<'m> EntryDecoder<'m> {
     pub fn new(model: &'m Model, elements: Elements) -> Self {
         let actions = model.actions.iter().map(|(id, action)| (id, action.label.clone()));
         let domains = model.sorts.domains.iter().map(|(id, domain)| (id, domain.name.clone()));
@@ -50,13 +50,13 @@ impl<'m> Entries<'m> {
 
     pub fn line<'t>(
         &mut self,
-        members: &Members<'t>,
+        members: &JsonMembers<'t>,
         is_first: bool,
         entry: &mut Entry,
     ) -> Read<'t, ()> {
         distinct_keys(members)?;
         if is_first {
-            self.enumerate_domains(member(members, "state"), Format::Lines);
+            self.enumerate_domains(member(members, "state"), LogFormat::Lines);
         }
         let (mut action, mut args, mut given) = (None, None, None);
         let keys = if is_first { FIRST_KEYS } else { LATER_KEYS };
@@ -79,7 +79,7 @@ impl<'m> Entries<'m> {
         entry.is_whole = given.is_none_or(|(_, is_whole)| is_whole);
         if let Some((cells, _)) = given {
             for (name, value) in cells.object()? {
-                self.rule(name, value, Format::Lines, entry)?;
+                self.rule(name, value, LogFormat::Lines, entry)?;
             }
         }
         if is_first {
@@ -87,55 +87,57 @@ impl<'m> Entries<'m> {
         }
         self.calls(
             action,
-            &args.map(Json::object).transpose()?.unwrap_or_default(),
-            Format::Lines,
+            &args.map(JsonText::object).transpose()?.unwrap_or_default(),
+            LogFormat::Lines,
             entry,
         )
     }
 
     pub fn itf_state<'t>(
         &mut self,
-        state: Json<'t>,
+        state: JsonText<'t>,
         is_first: bool,
         entry: &mut Entry,
     ) -> Read<'t, ()> {
-        let (mut action, mut args) = (None, Members::new());
+        let (mut action, mut args) = (None, JsonMembers::new());
         entry.is_whole = true;
         for (key, value) in state.object()? {
             match &*key.name() {
                 "#meta" => {}
                 ACTION_TAKEN => action = Some(value),
                 NONDET_PICKS => args.extend(value.object()?.into_iter().filter_map(picked)),
-                _ => self.rule(key, value, Format::Itf, entry)?,
+                _ => self.rule(key, value, LogFormat::Itf, entry)?,
             }
         }
-        if is_first { Ok(()) } else { self.calls(action, &args, Format::Itf, entry) }
+        if is_first { Ok(()) } else { self.calls(action, &args, LogFormat::Itf, entry) }
     }
 
     /// Reads the declaration that we add to the `#meta` of an ITF trace.
     pub fn itf_header<'t>(
         &mut self,
-        document: &Members<'t>,
-        first_state: Option<Json<'t>>,
+        document: &JsonMembers<'t>,
+        first_state: Option<JsonText<'t>>,
     ) -> Read<'t, ()> {
         distinct_keys(document)?;
-        self.enumerate_domains(first_state, Format::Itf);
-        let meta = member(document, "#meta").and_then(Json::members).unwrap_or_default();
+        self.enumerate_domains(first_state, LogFormat::Itf);
+        let meta = member(document, "#meta").and_then(JsonText::members).unwrap_or_default();
         distinct_keys(&meta)?;
         let Some(quoted) = member(&meta, "domains") else { return Ok(()) };
         let text = quoted.name();
-        self.declare(Json(&text)).map_err(|problem| quoted.problem(problem.message, problem.help))
+        self.declare(JsonText(&text))
+            .map_err(|problem| quoted.problem(problem.message, problem.help))
     }
 
     /// Limits each domain that constants cover to their names, or to the values that the first
     /// state gives them.
-    fn enumerate_domains(&mut self, first_state: Option<Json<'_>>, format: Format) {
-        let (model, loosely) = (self.decoder.model, format == Format::Itf);
+    fn enumerate_domains(&mut self, first_state: Option<JsonText<'_>>, format: LogFormat) {
+        let (model, loosely) = (self.decoder.model, format == LogFormat::Itf);
         self.decoder.elements.is_loose = loosely;
         for (domain, constants) in model.enumerations() {
-            let cells = first_state.and_then(Json::members).unwrap_or_default();
+            let cells = first_state.and_then(JsonText::members).unwrap_or_default();
             let name = |rule: RuleId| {
-                let is_rule = |key: Json<'_>| self.rules.get(&key.name(), loosely) == Some(&[rule]);
+                let is_rule =
+                    |key: JsonText<'_>| self.rules.get(&key.name(), loosely) == Some(&[rule]);
                 let given = cells.iter().find(|&&(key, _)| is_rule(key));
                 let given = given.and_then(|&(_, value)| element_name(value));
                 given.map_or_else(|| model.rules[rule].name.clone(), String::from)
@@ -144,7 +146,7 @@ impl<'m> Entries<'m> {
         }
     }
 
-    fn declare<'t>(&mut self, domains: Json<'t>) -> Read<'t, ()> {
+    fn declare<'t>(&mut self, domains: JsonText<'t>) -> Read<'t, ()> {
         for (name, elements) in domains.object()? {
             let domain = self.domains.find(name, false)?[0];
             let items = elements.items().ok_or_else(|| elements.is_not("a list of names"))?;
@@ -164,15 +166,15 @@ impl<'m> Entries<'m> {
 
     fn rule<'t>(
         &mut self,
-        name: Json<'t>,
-        value: Json<'t>,
-        format: Format,
+        name: JsonText<'t>,
+        value: JsonText<'t>,
+        format: LogFormat,
         entry: &mut Entry,
     ) -> Read<'t, ()> {
-        let &[rule] = self.rules.find(name, format == Format::Itf)? else {
+        let &[rule] = self.rules.find(name, format == LogFormat::Itf)? else {
             return Err(name.problem(format!("`{}` could be several rules", name.name()), None));
         };
-        if format == Format::Itf {
+        if format == LogFormat::Itf {
             let earlier = self.variables[rule].get_or_insert_with(|| name.name().into());
             if *earlier != name.name() {
                 return Err(collision(earlier, name, "rule", &self.decoder.model.rules[rule].name));
@@ -184,15 +186,15 @@ impl<'m> Entries<'m> {
     /// Without a name, the step may be any action that takes the arguments.
     fn calls<'t>(
         &mut self,
-        name: Option<Json<'t>>,
-        args: &Members<'t>,
-        format: Format,
+        name: Option<JsonText<'t>>,
+        args: &JsonMembers<'t>,
+        format: LogFormat,
         entry: &mut Entry,
     ) -> Read<'t, ()> {
         let all: Vec<_>;
         let actions = match name {
             Some(name) if name.text().is_none() => return Err(name.is_not("the name of an action")),
-            Some(name) => self.actions.find(name, format == Format::Itf)?,
+            Some(name) => self.actions.find(name, format == LogFormat::Itf)?,
             None => {
                 all = self.params.keys().collect();
                 &all
@@ -219,16 +221,16 @@ fn call<'t>(
     decoder: &mut Decoder<'_>,
     action: ActionId,
     index: &Index<usize>,
-    args: &Members<'t>,
-    format: Format,
+    args: &JsonMembers<'t>,
+    format: LogFormat,
 ) -> Read<'t, Call> {
     let (model, params) = (decoder.model, &decoder.model.actions[action].params);
     let mut call = Call { action, args: smallvec![None; params.len()] };
-    let mut keys: SmallVec<[Option<Json<'t>>; 4]> = smallvec![None; params.len()];
+    let mut keys: SmallVec<[Option<JsonText<'t>>; 4]> = smallvec![None; params.len()];
     for &(name, value) in args {
         // Quint also lists what it picked for other actions.
-        if format == Format::Lines || index.get(&name.name(), true).is_some() {
-            let position = index.find(name, format == Format::Itf)?[0];
+        if format == LogFormat::Lines || index.get(&name.name(), true).is_some() {
+            let position = index.find(name, format == LogFormat::Itf)?[0];
             let param = &model.nodes.vars[params[position]];
             if let Some(earlier) = keys[position].replace(name) {
                 return Err(collision(&earlier.name(), name, "parameter", &param.name));
@@ -239,12 +241,14 @@ fn call<'t>(
     Ok(call)
 }
 
-fn collision<'t>(earlier: &str, key: Json<'t>, kind: &str, name: &str) -> Box<Problem<'t>> {
+fn collision<'t>(earlier: &str, key: JsonText<'t>, kind: &str, name: &str) -> Box<JsonProblem<'t>> {
     let message = format!("`{earlier}` and `{}` both stand for the {kind} `{name}`", key.name());
     key.problem(message, Some("keep only one of them in the trace".into()))
 }
 
-fn picked<'t>((name, option): (Json<'t>, Json<'t>)) -> Option<(Json<'t>, Json<'t>)> {
+fn picked<'t>(
+    (name, option): (JsonText<'t>, JsonText<'t>),
+) -> Option<(JsonText<'t>, JsonText<'t>)> {
     match option.fields(["tag", "value"]) {
         Some([tag, value]) if tag.name() == "Some" => Some((name, value)),
         Some([tag, _]) if tag.name() == "None" => None,
@@ -252,7 +256,7 @@ fn picked<'t>((name, option): (Json<'t>, Json<'t>)) -> Option<(Json<'t>, Json<'t
     }
 }
 
-fn misplaced(key: Json<'_>, is_first: bool) -> Box<Problem<'_>> {
+fn misplaced(key: JsonText<'_>, is_first: bool) -> Box<JsonProblem<'_>> {
     let (own, others, place) = match is_first {
         true => (FIRST_KEYS, LATER_KEYS, "the first line gives the initial state, and"),
         false => (LATER_KEYS, FIRST_KEYS, "a line after the first"),

@@ -11,6 +11,7 @@ mod deadlock;
 mod frame;
 mod run;
 mod step;
+mod violation;
 
 pub use run::MAX_SHOWN_CELLS;
 
@@ -21,6 +22,8 @@ pub struct Explanation {
     pub states: Vec<Snapshot>,
     /// The rules that it shows out of range, each with that range's name.
     pub out_of_range: Vec<(RuleId, &'static str)>,
+    /// The cells from which a violation plainly follows, if it does.
+    pub grounds: Option<Vec<Cell>>,
     /// The whole run as ITF, if that was asked for.
     pub itf: Option<Vec<u8>>,
 }
@@ -47,6 +50,8 @@ pub struct Explainer<'a> {
     replay: Evaluator<'a, &'a Trace>,
     namer: Namer<'a>,
     writes_itf: bool,
+    /// How many steps came before the trace.
+    skipped: usize,
     explanation: Explanation,
 }
 
@@ -63,12 +68,22 @@ impl<'a> Explainer<'a> {
             }
         }
         let explanation = Explanation::default();
-        Self { program, model, trace, replay, namer, writes_itf: false, explanation }
+        Self { program, model, trace, replay, namer, writes_itf: false, skipped: 0, explanation }
     }
 
     /// Whether the explanation is to hold the trace as ITF too.
     pub fn with_itf(self, writes_itf: bool) -> Self {
         Self { writes_itf, ..self }
+    }
+
+    /// Calls the elements as a log does.
+    pub fn with_names(self, namer: &Namer<'a>) -> Self {
+        Self { namer: namer.clone(), ..self }
+    }
+
+    /// Says that the trace is the end of a run, of which so many steps are left out.
+    pub fn after(self, skipped: usize) -> Self {
+        Self { skipped, ..self }
     }
 
     /// Shows why a statement is false in the first state.

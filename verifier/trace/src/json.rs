@@ -15,41 +15,41 @@ const QUOTED_CHARACTERS: usize = 40;
 
 /// The text of one value.
 #[derive(Clone, Copy)]
-pub struct Json<'t>(pub &'t str);
+pub struct JsonText<'t>(pub &'t str);
 
-pub type Members<'t> = SmallVec<[(Json<'t>, Json<'t>); 4]>;
+pub type JsonMembers<'t> = SmallVec<[(JsonText<'t>, JsonText<'t>); 4]>;
 
 /// Something wrong with a part of the text.
-pub struct Problem<'t> {
-    pub at: Json<'t>,
+pub struct JsonProblem<'t> {
+    pub at: JsonText<'t>,
     pub message: String,
     pub help: Option<String>,
 }
 
-pub type Read<'t, T> = Result<T, Box<Problem<'t>>>;
+pub type Read<'t, T> = Result<T, Box<JsonProblem<'t>>>;
 
-impl<'t> Json<'t> {
+impl<'t> JsonText<'t> {
     /// The members of the object that a text consists of. This checks the syntax of all of it.
-    pub fn document(text: &'t str) -> Result<Members<'t>, serde_json::Error> {
+    pub fn document(text: &'t str) -> Result<JsonMembers<'t>, serde_json::Error> {
         let mut deserializer = serde_json::Deserializer::from_str(text);
         let members = deserializer.deserialize_map(MembersVisitor)?;
         deserializer.end().map(|()| members)
     }
 
-    pub fn members(self) -> Option<Members<'t>> {
+    pub fn members(self) -> Option<JsonMembers<'t>> {
         self.0.starts_with('{').then(|| Self::document(self.0).ok())?
     }
 
     /// The members of what must be an object, with no key twice.
-    pub fn object(self) -> Read<'t, Members<'t>> {
+    pub fn object(self) -> Read<'t, JsonMembers<'t>> {
         let members = self.members().ok_or_else(|| self.is_not("an object"))?;
         distinct_keys(&members).map(|()| members)
     }
 
-    pub fn items(self) -> Option<Vec<Json<'t>>> {
+    pub fn items(self) -> Option<Vec<JsonText<'t>>> {
         let items: Vec<&RawValue> =
             self.0.starts_with('[').then(|| serde_json::from_str(self.0).ok())??;
-        Some(items.into_iter().map(|item| Json(item.get())).collect())
+        Some(items.into_iter().map(|item| JsonText(item.get())).collect())
     }
 
     pub fn text(self) -> Option<Cow<'t, str>> {
@@ -70,7 +70,7 @@ impl<'t> Json<'t> {
     }
 
     /// The values of an object that has exactly these keys.
-    pub fn fields<const N: usize>(self, keys: [&str; N]) -> Option<[Json<'t>; N]> {
+    pub fn fields<const N: usize>(self, keys: [&str; N]) -> Option<[JsonText<'t>; N]> {
         let members = self.members().filter(|members| members.len() == N)?;
         let mut found = [self; N];
         for (slot, key) in found.iter_mut().zip(keys) {
@@ -80,15 +80,15 @@ impl<'t> Json<'t> {
     }
 
     /// The items of an array, or of one that ITF has wrapped under `key`.
-    pub fn items_under(self, key: &str) -> Option<Vec<Json<'t>>> {
+    pub fn items_under(self, key: &str) -> Option<Vec<JsonText<'t>>> {
         self.items().or_else(|| self.fields([key])?[0].items())
     }
 
-    pub fn problem(self, message: String, help: Option<String>) -> Box<Problem<'t>> {
-        Box::new(Problem { at: self, message, help })
+    pub fn problem(self, message: String, help: Option<String>) -> Box<JsonProblem<'t>> {
+        Box::new(JsonProblem { at: self, message, help })
     }
 
-    pub fn is_not(self, wanted: &str) -> Box<Problem<'t>> {
+    pub fn is_not(self, wanted: &str) -> Box<JsonProblem<'t>> {
         let repeat = self.members().and_then(|members| distinct_keys(&members).err());
         repeat.unwrap_or_else(|| {
             self.problem(format!("expected {wanted}, found {}", self.quoted()), None)
@@ -109,7 +109,7 @@ impl<'t> Json<'t> {
 }
 
 /// JSON allows a key to be repeated, but does not say which value counts.
-pub fn distinct_keys<'t>(members: &Members<'t>) -> Read<'t, ()> {
+pub fn distinct_keys<'t>(members: &JsonMembers<'t>) -> Read<'t, ()> {
     // Only an escape lets two spellings mean one key.
     let repeat = match members.iter().any(|(key, _)| key.0.as_bytes().contains(&b'\\')) {
         true => first_repeat(members, |(key, _)| key.name()),
@@ -120,23 +120,23 @@ pub fn distinct_keys<'t>(members: &Members<'t>) -> Read<'t, ()> {
     })
 }
 
-pub fn member<'t>(members: &Members<'t>, key: &str) -> Option<Json<'t>> {
+pub fn member<'t>(members: &JsonMembers<'t>, key: &str) -> Option<JsonText<'t>> {
     members.iter().find(|(own, _)| own.name() == key).map(|&(_, value)| value)
 }
 
 struct MembersVisitor;
 
 impl<'t> Visitor<'t> for MembersVisitor {
-    type Value = Members<'t>;
+    type Value = JsonMembers<'t>;
 
     fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str("an object")
     }
 
     fn visit_map<A: MapAccess<'t>>(self, mut map: A) -> Result<Self::Value, A::Error> {
-        let mut members = Members::new();
+        let mut members = JsonMembers::new();
         while let Some((key, value)) = map.next_entry::<&RawValue, &RawValue>()? {
-            members.push((Json(key.get()), Json(value.get())));
+            members.push((JsonText(key.get()), JsonText(value.get())));
         }
         Ok(members)
     }

@@ -17,6 +17,7 @@ mod reader;
 mod repeats;
 mod residual;
 mod trace;
+mod violation;
 mod write;
 
 use pant_model::{RuleId, Value};
@@ -30,6 +31,7 @@ pub use names::rule_names;
 pub use printer::{NodePrinter, operator};
 pub use reader::{Malformed, Reader};
 pub use trace::{Args, Call, State, Trace};
+pub use violation::{StatementRole, Violation};
 pub use write::{MAX_WRITTEN_CELLS, to_itf};
 
 /// The variables in which Quint records the step that led to a state.

@@ -18,6 +18,7 @@ pub fn section(heading: &str, mut lines: Vec<String>) -> Vec<String> {
 }
 
 /// Knows what each domain element is called.
+#[derive(Clone)]
 pub struct Namer<'m> {
     pub model: &'m Model,
     /// Any other element is called `Domain_N`.

@@ -5,7 +5,7 @@ use pant_ir::Speller;
 use pant_model::*;
 use rustc_hash::FxHashMap;
 
-use crate::json::{Json, Problem, Read};
+use crate::json::{JsonProblem, JsonText, Read};
 
 /// Each declared rule's name. Overloads add `/arity`, and what is still alike adds `#position`.
 pub fn rule_names(model: &Model) -> Vec<(RuleId, String)> {
@@ -55,7 +55,7 @@ impl<T: Copy> Index<T> {
         found.map(Vec::as_slice)
     }
 
-    pub fn find<'t>(&self, name: Json<'t>, loosely: bool) -> Read<'t, &[T]> {
+    pub fn find<'t>(&self, name: JsonText<'t>, loosely: bool) -> Read<'t, &[T]> {
         let known = || self.exact.keys().map(String::as_str);
         self.get(&name.name(), loosely).ok_or_else(|| unknown(self.kind, name, known()))
     }
@@ -69,9 +69,9 @@ pub fn letters(name: &str) -> String {
 
 pub fn unknown<'t, 'k>(
     kind: &str,
-    name: Json<'t>,
+    name: JsonText<'t>,
     known: impl Iterator<Item = &'k str>,
-) -> Box<Problem<'t>> {
+) -> Box<JsonProblem<'t>> {
     const LISTED: usize = 12;
     let (text, known) = (name.name(), known.sorted().dedup().collect_vec());
     let help = Speller::default().suggest(&text, known.iter().copied().map(Some)).or_else(|| {

@@ -7,8 +7,8 @@ use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 use pant_ir::{Position, Source};
 use pant_model::Model;
 
-use crate::entries::Entries;
-use crate::json::{Json, Members, Problem, member};
+use crate::entries::EntryDecoder;
+use crate::json::{JsonMembers, JsonProblem, JsonText, member};
 use crate::{Elements, Entry};
 
 /// The longest line of JSON Lines, and the largest ITF document, in bytes.
@@ -25,7 +25,7 @@ pub struct Malformed {
 /// JSON Lines is read as a stream. ITF is one object, and is held whole.
 pub struct Reader<'m, R> {
     input: BufReader<DecodeReaderBytes<R, Vec<u8>>>,
-    entries: Entries<'m>,
+    entries: EntryDecoder<'m>,
     line: Vec<u8>,
     lines_read: usize,
     is_first: bool,
@@ -39,7 +39,7 @@ impl<'m, R: Read> Reader<'m, R> {
         let text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input);
         Self {
             input: BufReader::with_capacity(BUFFER_SIZE, text),
-            entries: Entries::new(model, elements),
+            entries: EntryDecoder::new(model, elements),
             line: Vec::new(),
             lines_read: 0,
             is_first: true,
@@ -70,7 +70,7 @@ impl<'m, R: Read> Reader<'m, R> {
             let Some(state) = states.next() else { return Ok(false) };
             let place = LogPosition { text: source.text(), line: 1 };
             entry.line = source.position(state.start as u32).line;
-            let read = self.entries.itf_state(Json(&place.text[state]), is_first, entry);
+            let read = self.entries.itf_state(JsonText(&place.text[state]), is_first, entry);
             return read.map(|()| true).map_err(|problem| place.problem(*problem));
         }
         if !self.next_line()? {
@@ -87,7 +87,7 @@ impl<'m, R: Read> Reader<'m, R> {
             return read.map(|()| true).map_err(|problem| place.problem(*problem));
         }
 
-        let states = member(&members, "states").and_then(Json::items);
+        let states = member(&members, "states").and_then(JsonText::items);
         let states = states.ok_or_else(|| place.error(0, "ITF needs a list of `states`".into()))?;
         let header = self.entries.itf_header(&members, states.first().copied());
         header.map_err(|problem| place.problem(*problem))?;
@@ -173,8 +173,8 @@ impl<'t> LogPosition<'t> {
         })
     }
 
-    fn members(self) -> Result<Members<'t>, Malformed> {
-        Json::document(self.text).map_err(|error| {
+    fn members(self) -> Result<JsonMembers<'t>, Malformed> {
+        JsonText::document(self.text).map_err(|error| {
             let before = self.text.split_inclusive('\n').take(error.line().saturating_sub(1));
             let offset = before.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
             let message = error.to_string();
@@ -194,7 +194,7 @@ impl<'t> LogPosition<'t> {
         }
     }
 
-    fn problem(self, Problem { at, message, help }: Problem<'_>) -> Malformed {
+    fn problem(self, JsonProblem { at, message, help }: JsonProblem<'_>) -> Malformed {
         Malformed { help, ..self.error(at.offset_in(self.text), message) }
     }
 }

@@ -22,15 +22,13 @@ pub struct Trace {
 }
 
 impl Trace {
-    /// The run that some entries of a log describe. A step is taken to be its first call.
-    pub fn from_entries(entries: &[Entry]) -> Self {
-        let mut state = State::default();
-        let states = entries.iter().map(|entry| {
-            state.enter(entry);
-            state.clone()
-        });
-        let steps = entries.iter().filter_map(|entry| entry.calls.first().cloned()).collect();
-        Self { states: states.collect(), steps, ..Self::default() }
+    /// The arguments of each listed cell of a rule, whenever a step changes it.
+    pub fn changed(&self, rule: RuleId) -> impl Iterator<Item = &[Value]> {
+        self.states.iter().tuple_windows().flat_map(move |(old, new)| {
+            let changed =
+                new.cells(rule).filter(move |&(args, it)| old.get(rule, args) != Some(it));
+            changed.map(|(args, _)| args)
+        })
     }
 
     /// How many steps lead to the last state.
@@ -81,29 +79,37 @@ impl Call {
 
 /// The cells whose values are known. What a definition or a closure computes need not be here.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct State(BTreeMap<RuleId, BTreeMap<Args, Value>>);
+pub struct State {
+    cells: BTreeMap<RuleId, BTreeMap<Args, Value>>,
+    /// The value of every cell of a rule that is not listed.
+    defaults: BTreeMap<RuleId, Value>,
+}
 
 impl State {
     pub fn get(&self, rule: RuleId, args: &[Value]) -> Option<&Value> {
-        self.0.get(&rule)?.get(args)
+        self.cells.get(&rule).and_then(|cells| cells.get(args)).or(self.defaults.get(&rule))
     }
 
     pub fn set(&mut self, rule: RuleId, args: &[Value], value: Value) {
-        self.0.entry(rule).or_default().insert(args.into(), value);
+        self.cells.entry(rule).or_default().insert(args.into(), value);
     }
 
-    /// The known cells of a rule, in ascending order.
+    pub fn set_default(&mut self, rule: RuleId, value: Value) {
+        self.defaults.insert(rule, value);
+    }
+
+    /// The listed cells of a rule, in ascending order.
     pub fn cells(&self, rule: RuleId) -> impl Iterator<Item = (&[Value], &Value)> {
-        self.0.get(&rule).into_iter().flatten().map(|(args, value)| (&args[..], value))
+        self.cells.get(&rule).into_iter().flatten().map(|(args, value)| (&args[..], value))
     }
 
     /// Takes in what a log says about the next state.
     pub fn enter(&mut self, entry: &Entry) {
         if entry.is_whole {
-            self.0.clear();
+            self.cells.clear();
         }
         for (rule, args, value) in &entry.cells {
-            let cells = self.0.entry(*rule).or_default();
+            let cells = self.cells.entry(*rule).or_default();
             match value {
                 Some(value) => cells.insert(args.clone(), value.clone()),
                 None => cells.remove(args),
@@ -112,7 +118,7 @@ impl State {
     }
 
     pub fn into_entry(self) -> Entry {
-        let cells = self.0.into_iter().flat_map(|(rule, cells)| {
+        let cells = self.cells.into_iter().flat_map(|(rule, cells)| {
             cells.into_iter().map(move |(args, value)| (rule, args, Some(value)))
         });
         Entry { cells: cells.collect(), is_whole: true, ..Entry::default() }

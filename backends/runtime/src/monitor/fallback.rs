@@ -4,7 +4,7 @@ use pant_model::Fact;
 
 use super::history::{MAX_STEPS, Past};
 use super::*;
-use crate::decide::reason;
+use crate::prover::{Adopted, adopt, is_possible, reason};
 
 impl Monitor<'_, '_, '_> {
     /// `example` is how the entry breaks the one run that has been kept, if it does.
@@ -12,7 +12,7 @@ impl Monitor<'_, '_, '_> {
         &mut self,
         entry: &Entry,
         judgement: &Judgement,
-        example: Option<Explanation>,
+        example: Option<Rejection>,
     ) -> Result<Fit, Fault> {
         if let Some(violation) = self.inspect_log_alone(entry).filter(|_| self.means.computes) {
             return Ok(Fit::Invalid(self.explain(entry, &violation)));
@@ -36,7 +36,7 @@ impl Monitor<'_, '_, '_> {
         &mut self,
         entry: &Entry,
         judgement: &Judgement,
-        example: Option<Explanation>,
+        example: Option<Rejection>,
     ) -> Result<Fit, Fault> {
         self.machine.store_mut().roll_back();
         // The kept run can be extended by one step, if all of its last state is known.
@@ -88,10 +88,9 @@ impl Monitor<'_, '_, '_> {
                     .iter()
                     .all(|call| !model.actions[call.action].changes.contains(&rule))
         };
-        let found = prover.find(past.unrolling(entry), facts, |run| {
-            machine.adopt(run, past.states, |rule| is_determined || is_left_alone(rule))
-        })?;
-        if let Some(is_new) = found {
+        let kept = |rule| is_determined || is_left_alone(rule);
+        let found = adopt(prover, machine, (past.unrolling(entry), facts), past.states, kept)?;
+        if let Some(Adopted { is_new, .. }) = found {
             self.has_guessed |= is_new || !is_determined;
             self.machine.take_as_passing();
         }
@@ -99,15 +98,18 @@ impl Monitor<'_, '_, '_> {
     }
 
     /// Finds the first demand of the entry that no run can meet along with those before it.
-    fn locate(&mut self, past: &Past, entry: &Entry, example: Option<Explanation>) -> Explanation {
+    fn locate(&mut self, past: &Past, entry: &Entry, example: Option<Rejection>) -> Rejection {
         let (mut violations, demands): (Vec<_>, Vec<Fact>) =
             past.demands(&self.machine, entry).into_iter().unzip();
         let counts = (0..demands.len()).collect_vec();
         let met = counts.partition_point(|&count| {
             let facts = [&past.facts[..], &demands[..count]].concat();
-            let found =
-                self.means.prover.as_mut().map(|it| it.find(past.unrolling(entry), facts, |_| ()));
-            !matches!(found, Some(Ok(None)))
+            let found = self
+                .means
+                .prover
+                .as_mut()
+                .map(|it| is_possible(it, self.namer.model, past.unrolling(entry), facts));
+            !matches!(found, Some(Ok(false)))
         });
         let violation =
             met.checked_sub(1).map_or(Violation::Impossible, |index| violations.swap_remove(index));
@@ -117,7 +119,7 @@ impl Monitor<'_, '_, '_> {
             Some(example) if !self.has_guessed || example.headline == explanation.headline => {
                 explanation = example
             }
-            Some(Explanation { headline, details, .. }) => {
+            Some(Rejection { headline, details, .. }) => {
                 explanation.details.push(format!("In one run that fits until here: {headline}"));
                 explanation.details.extend(details.iter().map(|line| format!("  {line}")));
             }

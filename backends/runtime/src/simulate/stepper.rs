@@ -3,6 +3,8 @@
 use cranelift_entity::{PrimaryMap, SecondaryMap};
 use pant_check::UnknownReason;
 use pant_eval::{Narrowing, Stuck};
+use pant_explicit::{Judgement, Machine};
+use pant_explicit::{NEXT, NOW, Store};
 use pant_model::relation;
 use pant_model::*;
 use pant_model::{Fact, Start, Steps, Unrolling};
@@ -10,9 +12,8 @@ use pant_solvers::Fault;
 use pant_trace::Call;
 use smallvec::SmallVec;
 
-use crate::decide::{Means, reason};
-use crate::machine::{Judgement, Machine};
-use crate::store::{NEXT, NOW, Store};
+use crate::decide::Means;
+use crate::prover::{Adopted, adopt, reason};
 
 /// How often values are generated for one action, and then for all of them again, before a solver
 /// is asked.
@@ -107,6 +108,11 @@ impl<'a, 'm, 'p> Stepper<'a, 'm, 'p> {
         self.solve(Steps::Any, Vec::new()).or_else(undecided)
     }
 
+    /// Whether it is proved that no action is enabled in the current state.
+    pub fn is_stuck(&mut self) -> Result<bool, Fault> {
+        Ok(matches!(self.step()?, Move::Impossible))
+    }
+
     fn attempt(&mut self, action: ActionId) -> Option<Call> {
         let mut promising = None;
         for _ in 0..DRAWS {
@@ -163,7 +169,9 @@ impl<'a, 'm, 'p> Stepper<'a, 'm, 'p> {
             return Ok(Move::Impossible);
         }
         if !self.machine.is_complete() {
-            return Ok(Move::Unknown("a rule with endless cells is known only in part".into()));
+            return Ok(Move::Unknown(
+                "a rule with endless cells, or an unspecified value, is known only in part".into(),
+            ));
         }
         let actions = model
             .actions
@@ -195,18 +203,12 @@ impl<'a, 'm, 'p> Stepper<'a, 'm, 'p> {
         };
         let (machine, mut made) = (&mut self.machine, Move::Impossible);
         for _ in 0..=MAX_REFUSALS {
-            let found = prover.find(unrolling, facts.clone(), |run| {
-                let step = (at > 0).then(|| run.world.step(0).ok().cloned());
-                machine.adopt(run, at, &is_kept);
-                match step {
-                    Some(None) => Move::Unknown("the solver's arguments could not be read".into()),
-                    step => Move::Made(
-                        step.flatten().map(|(action, args)| Call::complete(action, &args)),
-                    ),
-                }
-            });
+            let found = adopt(prover, machine, (unrolling, facts.clone()), at, &is_kept);
             made = match (found, made) {
-                (Ok(Some(new)), _) => new,
+                (Ok(Some(Adopted { call: None, .. })), _) if at > 0 => {
+                    Move::Unknown("the solver's arguments could not be read".into())
+                }
+                (Ok(Some(Adopted { call, .. })), _) => Move::Made(call),
                 (Err(doubt), Move::Impossible) => return Err(doubt),
                 (_, earlier) => return Ok(earlier),
             };

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use pant_eval::Cell;
-use pant_model::{Rule, RuleId, Statement, Target, Value};
+use pant_model::{Property, Rule, RuleId, Statement, Target, Value};
 
 use super::{Explainer, Explanation};
 
@@ -19,12 +19,27 @@ struct Timeline {
 
 impl Explainer<'_> {
     /// Shows the whole trace, which reaches a target. `conflict` is what blocks a blocked action.
-    pub fn run(mut self, target: Target, conflict: &[Statement]) -> Explanation {
+    pub fn run(self, target: Target, conflict: &[Statement]) -> Explanation {
+        self.whole(target.property(), Some(target), conflict)
+    }
+
+    /// Shows the whole trace, whose last state breaks a property. That may be its first state too.
+    pub fn breach(self, property: Property) -> Explanation {
+        self.whole(Some(property), None, &[])
+    }
+
+    fn whole(
+        mut self,
+        property: Option<Property>,
+        target: Option<Target>,
+        conflict: &[Statement],
+    ) -> Explanation {
         let (model, steps) = (self.model, self.trace.depth());
-        let broken = target.property().map(|property| model.property(property));
+        let broken = property.map(|property| model.property(property));
         let taken = (0..steps).filter_map(|at| self.action(at)).collect_vec();
         let blame = broken.map(|node| self.blame(node, steps, false));
-        let obstacles = if target == Target::Deadlock { self.obstacles() } else { Vec::new() };
+        let obstacles =
+            if target == Some(Target::Deadlock) { self.obstacles() } else { Vec::new() };
 
         let bodies = taken.iter().flat_map(|&action| {
             model.actions[action].pre.iter().chain(&model.actions[action].post)
@@ -58,15 +73,21 @@ impl Explainer<'_> {
                 }),
             );
         }
-        if let Some(property) = target.property() {
+        if let Some(property) = property {
             let invariant = property.invariant().map(|index| &model.invariants[index].statement);
             let definition = property.rule().and_then(|rule| model.definition(rule));
-            self.locate(invariant.or(definition.map(|it| &it.statement)), taken.last().copied());
+            let statement = invariant.or(definition.map(|it| &it.statement));
+            if statement.is_some() || !taken.is_empty() {
+                self.locate(statement, taken.last().copied());
+            }
         }
         let first = timelines.iter().flat_map(|timeline| self.first_state(timeline)).collect();
-        self.section("Initial state:", first);
+        match self.skipped {
+            0 => self.section("Initial state:", first),
+            skipped => self.section(&format!("State after step {skipped}:"), first),
+        }
         for (at, call) in self.trace.steps.iter().enumerate().take(steps) {
-            let heading = format!("Step {}: {}", at + 1, call.describe(&self.namer));
+            let heading = format!("Step {}: {}", self.skipped + at + 1, call.describe(&self.namer));
             let changes =
                 timelines.iter().flat_map(|timeline| self.changes(timeline, at)).collect_vec();
             self.section(
@@ -75,7 +96,7 @@ impl Explainer<'_> {
             );
         }
         self.section("No action is enabled:", obstacles);
-        if let Target::Blocked(_) = target {
+        if let Some(Target::Blocked(_)) = target {
             self.block(conflict);
         }
         self.export(steps);
@@ -95,6 +116,7 @@ impl Explainer<'_> {
                 .iter()
                 .filter(|(cell, _)| cell.rule == rule)
                 .map(|(cell, _)| cell.args.clone())
+                .chain(self.trace.changed(rule).map(<[_]>::to_vec))
                 .sorted()
                 .dedup()
                 .collect(),

@@ -15,14 +15,14 @@ use crate::store::{NEXT, NOW, Store};
 const MAX_SLICES: usize = 64;
 
 /// An application of a rule. Each argument that is a variable of the fold is given as that.
-type Use = (RuleId, Vec<Option<VarId>>);
+type RuleUse = (RuleId, Vec<Option<VarId>>);
 
 pub struct IncrementalAggregate<'m> {
     pub node: NodeId,
     pub kind: Fold,
     binders: &'m [Binder],
     body: NodeId,
-    uses: Vec<Use>,
+    uses: Vec<RuleUse>,
 }
 
 impl<'m> IncrementalAggregate<'m> {
@@ -155,11 +155,11 @@ fn is_closed(nodes: &Nodes, root: NodeId) -> bool {
 }
 
 /// `aliases` pairs each variable that stands for one of the fold's with that one.
-fn find_uses(model: &Model, root: NodeId, aliases: &[(VarId, VarId)], found: &mut Vec<Use>) {
+fn find_uses(model: &Model, root: NodeId, aliases: &[(VarId, VarId)], found: &mut Vec<RuleUse>) {
     model.nodes.walk(root, |node| {
         let Node::Apply { rule, ref args, .. } = *node else { return };
         let alias = |&arg: &NodeId| aliases.iter().find(|(own, _)| model.nodes.is_var(arg, *own));
-        let own: Use = (rule, args.iter().map(|arg| alias(arg).map(|&(_, var)| var)).collect());
+        let own: RuleUse = (rule, args.iter().map(|arg| alias(arg).map(|&(_, var)| var)).collect());
         if found.contains(&own) {
             return;
         }

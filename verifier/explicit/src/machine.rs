@@ -2,24 +2,24 @@
 //!
 //! A step is tried in the store's next state, and then committed or rolled back.
 
-use pant_check::Replay;
-use pant_eval::{Evaluator, Stuck};
+use pant_eval::{Evaluator, Stuck, World};
 use pant_model::*;
-use pant_trace::Args;
+use pant_trace::{Args, StatementRole, Violation};
 
 use crate::generator::ValueGenerator;
 use crate::store::{Content, NEXT, NOW, Store};
-use crate::violation::{StatementRole, Violation};
 
 mod aggregate;
 mod derive;
 mod plan;
 mod slice;
+mod transition;
 mod write_set;
 
 use aggregate::IncrementalAggregate;
-pub use plan::StepPlan;
-use plan::{Block, Watched};
+use plan::Block;
+pub use plan::{StepPlan, Watched};
+pub use transition::Transition;
 use write_set::WriteSet;
 
 /// The most cells of one rule that are ever listed.
@@ -73,7 +73,8 @@ impl<'m> Machine<'m> {
 
     /// Whether every cell that matters has a value in the next state.
     pub fn is_complete(&self) -> bool {
-        self.plan.stored.iter().all(|&rule| self.store().is_all_known(rule))
+        !self.store().has_unlisted_values
+            && self.plan.stored.iter().all(|&rule| self.store().is_all_known(rule))
     }
 
     /// Makes the next state a first one, and checks Init.
@@ -216,15 +217,32 @@ impl<'m> Machine<'m> {
         }
     }
 
+    /// Makes room for the unspecified values that a proposition rests on in a solver's run, so
+    /// that [`Self::adopt`] keeps them for later steps. Says whether they are too many to list.
+    pub fn note_unspecified<W: World>(&mut self, run: &mut Evaluator<'_, W>, node: NodeId) -> bool {
+        if !self.plan.may_be_unspecified(node) {
+            return false;
+        }
+        let (truth, reads) = run.recording(|run| run.holds(node));
+        let store = &mut self.evaluator.world;
+        for (cell, _) in reads {
+            if matches!(self.plan.model.rules[cell.rule].kind, RuleKind::Unspecified) {
+                store.touch(cell.rule, &cell.args);
+            }
+        }
+        store.has_unlisted_values |= truth.is_err();
+        truth.is_err()
+    }
+
     /// Gives the hidden cells of the next state their values in state `at` of a solver's run, and
     /// says whether any is new. The defaults that are `kept` must be true of that run.
-    pub fn adopt(
+    pub fn adopt<W: World>(
         &mut self,
-        run: &mut Replay<'_, '_>,
+        run: &mut Evaluator<'_, W>,
         at: usize,
         kept: impl Fn(RuleId) -> bool,
     ) -> bool {
-        let (model, mut read, mut is_new) = (self.plan.model, run.world.cells_read(), false);
+        let (model, mut is_new) = (self.plan.model, false);
         let (stored, store) = (&self.plan.stored, &mut self.evaluator.world);
         for rule in model.rules.keys() {
             let all = stored
@@ -232,7 +250,7 @@ impl<'m> Machine<'m> {
                 .ok()
                 .filter(|_| !kept(rule) || !store.is_all_known(rule));
             let all = all.and_then(|_| model.cells_of(rule, MAX_CELLS));
-            for args in all.into_iter().flatten().chain(read.remove(&rule).into_iter().flatten()) {
+            for args in all.into_iter().flatten() {
                 store.touch(rule, &args);
             }
             if !kept(rule) {

@@ -3,12 +3,14 @@
 //! Both states share one table. Whatever differs between them is *touched*, so moving on, or going
 //! back, costs only what changed.
 
+use std::collections::BTreeMap;
+
 use cranelift_entity::SecondaryMap;
 use indexmap::IndexMap;
 use pant_eval::{Stuck, World};
 use pant_model::Fact;
 use pant_model::*;
-use pant_trace::{Args, Entry};
+use pant_trace::{Args, Entry, State};
 use rustc_hash::FxBuildHasher;
 
 pub const NOW: usize = 0;
@@ -28,14 +30,14 @@ impl Content {
 }
 
 #[derive(Clone)]
-struct Slot {
+struct StoredCell {
     contents: [Content; 2],
     is_touched: bool,
 }
 
 #[derive(Clone, Default)]
-struct Table {
-    slots: IndexMap<Args, Slot, FxBuildHasher>,
+struct StoredRule {
+    slots: IndexMap<Args, StoredCell, FxBuildHasher>,
     /// The value of every cell without a slot, on arguments that are in range.
     defaults: [Option<Value>; 2],
     touched: Vec<usize>,
@@ -45,7 +47,7 @@ struct Table {
     logged: u64,
 }
 
-impl Table {
+impl StoredRule {
     fn put(&mut self, slot: usize, new: Content) {
         let old = &mut self.slots[slot].contents[NEXT];
         self.known = self.known + u64::from(new.value.is_some()) - u64::from(old.value.is_some());
@@ -61,31 +63,35 @@ struct Total {
     numbers: [Option<Number>; 2],
 }
 
+#[derive(Clone)]
 pub struct Store<'m> {
     model: &'m Model,
-    tables: Vec<Table>,
+    tables: Vec<StoredRule>,
     touched_rules: Vec<RuleId>,
     totals: SecondaryMap<NodeId, Option<Total>>,
     touched_totals: Vec<NodeId>,
+    /// Whether the run so far constrains more unspecified values than the tables can list.
+    pub(crate) has_unlisted_values: bool,
 }
 
 impl<'m> Store<'m> {
     pub fn new(model: &'m Model) -> Self {
-        let table = |rule| Table { size: model.cell_count(rule), ..Table::default() };
+        let table = |rule| StoredRule { size: model.cell_count(rule), ..StoredRule::default() };
         Self {
             model,
             tables: model.rules.keys().map(table).collect(),
             touched_rules: Vec::new(),
             totals: SecondaryMap::new(),
             touched_totals: Vec::new(),
+            has_unlisted_values: false,
         }
     }
 
-    fn table(&self, rule: RuleId) -> &Table {
+    fn table(&self, rule: RuleId) -> &StoredRule {
         &self.tables[rule.as_u32() as usize]
     }
 
-    fn touch_table(&mut self, rule: RuleId) -> &mut Table {
+    fn touch_table(&mut self, rule: RuleId) -> &mut StoredRule {
         if !self.touched_rules.contains(&rule) {
             self.touched_rules.push(rule);
         }
@@ -105,7 +111,7 @@ impl<'m> Store<'m> {
                 [NOW, NEXT].map(|state| Content::hidden(self.default(rule, state, args)));
             let table = self.touch_table(rule);
             table.known += u64::from(contents[NEXT].value.is_some());
-            table.slots.insert_full(args.into(), Slot { contents, is_touched: false }).0
+            table.slots.insert_full(args.into(), StoredCell { contents, is_touched: false }).0
         });
         self.touch_slot(rule, slot);
         slot
@@ -230,13 +236,17 @@ impl<'m> Store<'m> {
 
     /// Whether every cell of the rule has a value in the next state.
     pub fn is_all_known(&self, rule: RuleId) -> bool {
-        let Table { slots, defaults, size, known, .. } = self.table(rule);
+        let StoredRule { slots, defaults, size, known, .. } = self.table(rule);
         *size == Some(*known) || (defaults[NEXT].is_some() && *known == slots.len() as u64)
     }
 
     /// Whether some hidden cell has a value in the next state.
     pub fn has_hidden_values(&self) -> bool {
-        self.tables.iter().any(|table| table.known > table.logged || table.defaults[NEXT].is_some())
+        self.has_unlisted_values
+            || self
+                .tables
+                .iter()
+                .any(|table| table.known > table.logged || table.defaults[NEXT].is_some())
     }
 
     /// What is known of a state, or only what is logged, as facts about state `at` of a run.
@@ -254,6 +264,49 @@ impl<'m> Store<'m> {
             }
         }
         facts
+    }
+
+    pub fn default_of(&self, rule: RuleId, state: usize) -> Option<&Value> {
+        self.table(rule).defaults[state].as_ref()
+    }
+
+    /// How many cells are listed.
+    pub fn size(&self) -> usize {
+        self.tables.iter().map(|table| table.slots.len()).sum()
+    }
+
+    /// What is known of a state, as data.
+    pub fn state(&self, at: usize) -> State {
+        let mut state = State::default();
+        for (rule, table) in self.model.rules.keys().zip(&self.tables) {
+            let mut is_all_known = true;
+            for (args, slot) in &table.slots {
+                match &slot.contents[at].value {
+                    Some(value) => state.set(rule, args, value.clone()),
+                    None => is_all_known = false,
+                }
+            }
+            if let Some(value) = table.defaults[at].as_ref().filter(|_| is_all_known) {
+                state.set_default(rule, value.clone());
+            }
+        }
+        state
+    }
+
+    /// The values that are worth trying, for each variable that has infinitely many.
+    pub fn all_candidates(&self) -> BTreeMap<VarId, Vec<Value>> {
+        let (values, vars) = (self.touched_arguments(), self.model.nodes.vars.iter());
+        let endless = vars.filter(|(_, var)| self.model.sorts.count(var.sort).is_none());
+        endless.map(|(var, _)| (var, values.clone())).collect()
+    }
+
+    /// What a step breaks, it breaks at the cells that it touches.
+    fn touched_arguments(&self) -> Vec<Value> {
+        let rules = self.touched_rules.iter();
+        let cells =
+            rules.flat_map(|&rule| self.touched(rule).iter().map(move |&slot| (rule, slot)));
+        let args = cells.flat_map(|(rule, slot)| self.slot(rule, slot).0.iter());
+        args.filter(|arg| matches!(arg, Value::Number(_) | Value::Text(_))).cloned().collect()
     }
 
     pub fn total(&self, node: NodeId, state: usize) -> Option<&Number> {
@@ -276,14 +329,8 @@ impl World for Store<'_> {
         .ok_or(Stuck::Unknown)
     }
 
-    /// What a step breaks, it breaks at the cells that it touches.
     fn candidates(&mut self, _: VarId) -> Vec<Value> {
-        let cells = self
-            .touched_rules
-            .iter()
-            .flat_map(|&rule| self.touched(rule).iter().map(move |&slot| (rule, slot)));
-        let args = cells.flat_map(|(rule, slot)| self.slot(rule, slot).0.iter());
-        args.filter(|arg| matches!(arg, Value::Number(_) | Value::Text(_))).cloned().collect()
+        self.touched_arguments()
     }
 
     fn aggregated(&self, node: NodeId, state: usize) -> Option<Value> {

@@ -5,12 +5,11 @@ use itertools::Itertools;
 use pant_model::Fact;
 use pant_model::relation;
 use pant_model::*;
+use pant_trace::{StatementRole, Violation};
 
 use super::aggregate::IncrementalAggregate;
 use super::slice::Remainder;
 use super::write_set::{WriteSet, write_sets};
-use crate::decide::Means;
-use crate::violation::{StatementRole, Violation};
 
 /// A statement that every state must satisfy.
 pub struct Watched {
@@ -58,12 +57,10 @@ pub struct StepPlan<'m> {
 }
 
 impl<'m> StepPlan<'m> {
-    pub fn new(model: &'m Model, means: &mut Means<'_, '_>) -> Self {
+    /// `is_always_in_range` says whether that is proved of a defined rule.
+    pub fn new(model: &'m Model, mut is_always_in_range: impl FnMut(RuleId) -> bool) -> Self {
         // The range of a definition on endless arguments cannot be computed in any state.
-        let mut is_settled = |rule| {
-            model.cell_count(rule).is_none()
-                && means.prover.as_mut().is_some_and(|prover| prover.is_always_in_range(rule))
-        };
+        let mut is_settled = |rule| model.cell_count(rule).is_none() && is_always_in_range(rule);
         let invariants =
             model.invariants.iter().map(|each| (StatementRole::Invariant, each.statement));
         let definitions = model.defined_properties().filter_map(|property| {
@@ -106,6 +103,24 @@ impl<'m> StepPlan<'m> {
             stored,
             watched,
         }
+    }
+
+    /// Whether computing the node may need an unspecified value.
+    pub(super) fn may_be_unspecified(&self, node: NodeId) -> bool {
+        let model = self.model;
+        let is_unspecified = |rule: &Rule| matches!(rule.kind, RuleKind::Unspecified);
+        if !model.rules.values().any(is_unspecified) {
+            return false;
+        }
+        let read = model.reads([node]);
+        let cases = read.iter().filter_map(|&rule| model.case_of(rule));
+        let roots = cases.flat_map(|case| [case.when, case.value]).chain([node]);
+        read.iter().any(|&rule| is_unspecified(&model.rules[rule]))
+            || model
+                .nodes
+                .descendants(roots)
+                .into_iter()
+                .any(|it| model.nodes[it].unspecified().is_some())
     }
 
     /// Each demand on a state, as a fact about state `at` of a run.
