@@ -1,5 +1,7 @@
 //! Assembles a [`Model`] from a typed module.
 
+use std::sync::Arc;
+
 use pant_ir::{Chapter, DeclId, DeclKind, ExprId, ModuleId, Program, PropId, Span, TypeId};
 
 use crate::classes::Classes;
@@ -13,7 +15,7 @@ impl Model {
         program: &Program,
         module: ModuleId,
         bounds: &Bounds,
-    ) -> Result<Self, UnknownDomain> {
+    ) -> Result<Arc<Self>, UnknownDomain> {
         Self::with_term(program, module, bounds, None)
     }
 
@@ -23,7 +25,7 @@ impl Model {
         module: ModuleId,
         bounds: &Bounds,
         term: Option<ExprId>,
-    ) -> Result<Self, UnknownDomain> {
+    ) -> Result<Arc<Self>, UnknownDomain> {
         let imported = imports::imported(program, module, term);
         let exprs = select::expressions(program, module).chain(imported.expressions).chain(term);
         let mut lowerer = Lowerer::new(program, Classes::infer(program, exprs));
@@ -57,7 +59,7 @@ impl Model {
         model.state_ranges();
         model.pin_constants();
         model.solve();
-        Ok(model)
+        Ok(Arc::new(model))
     }
 
     fn state_ranges(&mut self) {

@@ -4,6 +4,7 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::equations::{EquationInput, Equations, Fixing, NextPlace, Part};
+use crate::positions::{Position, positions};
 use crate::*;
 
 /// How many chains of equations are followed for one action.
@@ -23,17 +24,18 @@ pub(crate) struct Assignments {
 
 impl Assignments {
     pub fn find(model: &mut Model, action: ActionId, writable: &RuleSet) -> Self {
-        let mut sites = Vec::new();
-        for statement in model.actions[action].post.clone() {
-            find_sites(
-                &mut Equations { model, writable },
-                statement.node,
-                &mut Vec::new(),
-                &mut sites,
-            );
-        }
         let mut by_rule: FxHashMap<_, Vec<_>> = FxHashMap::default();
-        sites.into_iter().for_each(|it| by_rule.entry(it.fixing.place.rule).or_default().push(it));
+        for statement in model.actions[action].post.clone() {
+            for Position { path, node, .. } in positions(&mut model.nodes, statement.node) {
+                let Node::Compare(Comparison::Equal, left, right) = model.nodes[node] else {
+                    continue;
+                };
+                for fixing in (Equations { model, writable }).fixings(left, right) {
+                    let (path, rule) = ([&path[..], &fixing.conditions].concat(), fixing.place.rule);
+                    by_rule.entry(rule).or_default().push(Site { path, equation: node, fixing });
+                }
+            }
+        }
         Self { sites: by_rule }
     }
 
@@ -70,47 +72,6 @@ impl Assignments {
     }
 }
 
-fn find_sites(
-    reader: &mut Equations<'_>,
-    node: NodeId,
-    path: &mut Vec<Binder>,
-    found: &mut Vec<Site>,
-) {
-    let depth = path.len();
-    let mut sides = None;
-    match reader.model.nodes[node].clone() {
-        Node::And(parts) | Node::Or(parts) => {
-            parts.iter().for_each(|&part| find_sites(reader, part, path, found));
-        }
-        Node::Fold { kind: Fold::All | Fold::Some, binders, body } => {
-            path.extend(binders);
-            find_sites(reader, body, path, found);
-        }
-        Node::Implies(antecedent, consequent) => {
-            path.push(Binder::Filter(antecedent));
-            find_sites(reader, consequent, path, found);
-        }
-        Node::Cond { arms, .. } => {
-            for (&(_, consequence), steps) in arms.iter().zip(reader.model.nodes.arm_paths(&arms)) {
-                path.extend(steps);
-                find_sites(reader, consequence, path, found);
-                path.truncate(depth);
-            }
-        }
-        Node::Compare(Comparison::Equal, left, right) => sides = Some((left, right)),
-        Node::Not(operand) => match reader.model.nodes[operand] {
-            Node::Not(inner) => find_sites(reader, inner, path, found),
-            Node::Compare(Comparison::NotEqual, left, right) => sides = Some((left, right)),
-            _ => {}
-        },
-        _ => {}
-    }
-    for fixing in sides.into_iter().flat_map(|(left, right)| reader.fixings(left, right)) {
-        found.push(Site { path: [&path[..], &fixing.conditions].concat(), equation: node, fixing });
-    }
-    path.truncate(depth);
-}
-
 struct RangeKeeper<'a> {
     model: &'a mut Model,
     assignments: &'a Assignments,
@@ -143,7 +104,7 @@ impl RangeKeeper<'_> {
             |part| NextPlace { parts: [&place.parts[..], &[part]].concat(), ..place.clone() };
         let deeper = self.assignments.of(place.rule).iter().find_map(|site| {
             let parts = &site.fixing.place.parts;
-            parts.get(place.parts.len()).filter(|_| positions(&place.parts, parts).is_some())
+            parts.get(place.parts.len()).filter(|_| indices_to_equate(&place.parts, parts).is_some())
         });
         match (deeper, self.model.sorts[sort].clone()) {
             (Some(_), Sort::Tuple(sorts)) => {
@@ -179,7 +140,7 @@ impl RangeKeeper<'_> {
         for site in self.assignments.of(place.rule) {
             let own = &site.fixing.place;
             let fits = own.parts.len() <= place.parts.len() && !self.chain.contains(&site.equation);
-            let Some(mut pairs) = positions(&place.parts, &own.parts).filter(|_| fits) else {
+            let Some(mut pairs) = indices_to_equate(&place.parts, &own.parts).filter(|_| fits) else {
                 continue;
             };
             let Some(inputs) = self.inputs_assigned(site) else { continue };
@@ -231,8 +192,8 @@ impl RangeKeeper<'_> {
     }
 }
 
-/// The positions that must be equal for two lists of parts to start alike, if they can.
-fn positions(a: &[Part], b: &[Part]) -> Option<Vec<(NodeId, NodeId)>> {
+/// The indices that must be equal for two lists of parts to start alike, if they can.
+fn indices_to_equate(a: &[Part], b: &[Part]) -> Option<Vec<(NodeId, NodeId)>> {
     let mut pairs = Vec::new();
     for pair in a.iter().zip(b) {
         match pair {

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use pant_ir::{BinaryOp, DeclId, DeclKind, Expr, Program};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use crate::assemble::Plain;
 use crate::*;
@@ -23,11 +23,12 @@ impl Model {
         // something that is assumed.
         let changes = self.actions.values().flat_map(|action| &action.changes);
         let writable: RuleSet = changes.copied().filter(|&rule| self.is_free(rule)).collect();
-        let following = self.dependents(writable);
+        let dependencies = self.dependencies();
+        let following = dependencies.dependents(writable);
         let bodies = self.actions.values().flat_map(|action| action.pre.iter().chain(&action.post));
         let used = self.reads(bodies.map(|statement| statement.node));
         let axioms = match self.actions.is_empty() {
-            true => self.axioms(&self.dependents(self.written(program))),
+            true => self.axioms(&dependencies.dependents(self.written(program))),
             false => self.axioms(&following),
         };
         self.actions.values_mut().for_each(|it| it.changes.retain(|rule| !axioms.contains(rule)));
@@ -126,40 +127,12 @@ impl Model {
         ranges.collect()
     }
 
-    fn users(&self) -> FxHashMap<RuleId, Vec<RuleId>> {
-        let mut users: FxHashMap<_, Vec<_>> = FxHashMap::default();
-        for rule in self.rules.keys() {
-            self.derived_from(rule)
-                .into_iter()
-                .for_each(|it| users.entry(it).or_default().push(rule));
-        }
-        users
-    }
-
-    /// The rules, and all that derive from them.
-    fn dependents(&self, rules: RuleSet) -> RuleSet {
-        closed_under(&self.users(), rules)
-    }
-
     /// Narrows each action's `changes` to what it can write, then adds what derives from that.
     fn derive_changes(&mut self) {
-        let users = self.users();
+        let dependencies = self.dependencies();
         for action in self.actions.values_mut() {
             let is_free = |rule: &RuleId| matches!(self.rules[*rule].kind, RuleKind::Free);
-            action.changes = closed_under(&users, action.changes.drain().filter(is_free));
+            action.changes = dependencies.dependents(action.changes.drain().filter(is_free));
         }
     }
-}
-
-fn closed_under(
-    edges: &FxHashMap<RuleId, Vec<RuleId>>,
-    rules: impl IntoIterator<Item = RuleId>,
-) -> RuleSet {
-    let (mut found, mut pending) = (RuleSet::default(), Vec::from_iter(rules));
-    while let Some(rule) = pending.pop() {
-        if found.insert(rule) {
-            pending.extend(edges.get(&rule).into_iter().flatten());
-        }
-    }
-    found
 }

@@ -54,6 +54,10 @@ pub(crate) fn imported(program: &Program, root: ModuleId, term: Option<ExprId>) 
         let result = program[decl].result().map(|ty| program.facts.written_types[ty]);
         params.chain(result).for_each(|ty| domains(program, ty, &mut own));
     }
+    // An action that names a context may write all its rules, whether or not it mentions them.
+    let actions = select::actions(program, root).map(|(decl, _)| decl);
+    let framed = actions.filter(|&decl| select::contexts(program, decl).is_some());
+    own.extend(framed.flat_map(|decl| select::writable(program, decl)).map(Topic::Rule));
     let reached = choose(&mut candidates, own, |_, topic| matches!(topic, Topic::Rule(_)));
     let state = state(program, root);
     let reached = choose(&mut candidates, reached, |candidate, _| {

@@ -19,7 +19,9 @@ entity_impl!(ActionId, "action");
 
 pub type RuleSet = FxHashSet<RuleId>;
 
-#[derive(Clone, Debug, Default)]
+/// It is handed out in an [`Arc`] and cannot be cloned, so it never changes once it is built. Other
+/// sizes or further nodes make a new one, as [`Model::resized`] and [`Model::extended`] do.
+#[derive(Debug, Default)]
 pub struct Model {
     pub sorts: Sorts,
     pub nodes: Nodes,
@@ -247,44 +249,6 @@ impl Model {
         counts.fold(1, u64::saturating_mul)
     }
 
-    /// Every rule that the nodes depend on, through closures and definitions too.
-    pub fn reads(&self, roots: impl IntoIterator<Item = NodeId>) -> RuleSet {
-        self.sources(roots.into_iter().flat_map(|root| self.applied(root)))
-    }
-
-    /// The rules, and all that their closures and definitions depend on.
-    pub fn sources(&self, rules: impl IntoIterator<Item = RuleId>) -> RuleSet {
-        let (mut found, mut pending) = (RuleSet::default(), Vec::from_iter(rules));
-        while let Some(rule) = pending.pop() {
-            if found.insert(rule) {
-                pending.extend(self.derived_from(rule));
-            }
-        }
-        found
-    }
-
-    /// The rules that a closure or definition is written in terms of.
-    pub fn derived_from(&self, rule: RuleId) -> Vec<RuleId> {
-        match &self.rules[rule].kind {
-            RuleKind::Free | RuleKind::Unspecified => Vec::new(),
-            RuleKind::Closure { target } => vec![*target],
-            RuleKind::Defined { case, .. } => {
-                [self.applied(case.when), self.applied(case.value)].concat()
-            }
-        }
-    }
-
-    /// The rules that are applied directly under `root`.
-    pub(crate) fn applied(&self, root: NodeId) -> Vec<RuleId> {
-        let mut rules = Vec::new();
-        self.nodes.walk(root, |node| {
-            if let crate::Node::Apply { rule, .. } = node {
-                rules.push(*rule);
-            }
-        });
-        rules
-    }
-
     /// An action's guards, and the conjuncts of its body that do not speak of the next state.
     pub fn conditions(&self, action: ActionId) -> Vec<Statement> {
         let Action { pre, post, .. } = &self.actions[action];
@@ -319,7 +283,7 @@ impl Model {
     }
 
     /// The cell of `rule` at some variables.
-    pub fn cell(&mut self, rule: RuleId, next: bool, vars: &[VarId]) -> NodeId {
+    pub(crate) fn cell(&mut self, rule: RuleId, next: bool, vars: &[VarId]) -> NodeId {
         let args = vars.iter().map(|&var| self.nodes.var(var)).collect();
         self.nodes.add(crate::Node::Apply { rule, next, args }, self.rules[rule].result)
     }

@@ -12,7 +12,7 @@ use crate::{
 
 impl Model {
     pub(crate) fn classify_recursion(&mut self) {
-        for group in self.cycles() {
+        for group in self.dependencies().cycles() {
             let is_closure = |&rule: &RuleId| self.case_of(rule).is_none();
             let recursion = match group[..] {
                 _ if group.iter().any(is_closure) => {
@@ -43,7 +43,7 @@ impl Model {
                 && (group.iter().all(|&rule| self.cell_count(rule).is_some())
                     || values.all(|value| self.always_calls(value, group)))
         };
-        self.cycles().into_iter().filter(is_axiom).flatten().collect()
+        self.dependencies().cycles().into_iter().filter(is_axiom).flatten().collect()
     }
 
     /// Whether a value has no base case.
@@ -59,17 +59,6 @@ impl Model {
             strict => strict.for_each_child(|child| calls |= self.always_calls(child, group)),
         }
         calls
-    }
-
-    /// The groups of rules that are derived from each other.
-    fn cycles(&self) -> Vec<Vec<RuleId>> {
-        let mut graph = petgraph::graphmap::DiGraphMap::<_, (), rustc_hash::FxBuildHasher>::new();
-        for rule in self.rules.keys() {
-            graph.extend(self.derived_from(rule).into_iter().map(|source| (rule, source)));
-        }
-        let groups = petgraph::algo::kosaraju_scc(&graph).into_iter();
-        let groups = groups.filter(|all| all.len() > 1 || graph.contains_edge(all[0], all[0]));
-        groups.map(|group| group.into_iter().sorted().collect()).collect()
     }
 
     fn refuse(&mut self, group: &[RuleId], reason: &'static str) {

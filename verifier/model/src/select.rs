@@ -1,6 +1,6 @@
 //! Chooses the statements that make up a module's transition system.
 
-use pant_ir::{Chapter, DeclId, DeclKind, Expr, ExprId, ModuleId, Program, PropId, Referent};
+use pant_ir::{Chapter, ContextId, DeclId, DeclKind, Expr, ExprId, ModuleId, Program, PropId, Referent};
 
 /// A proposition and the chapter that it stands in.
 #[derive(Clone, Copy)]
@@ -31,9 +31,14 @@ pub(crate) fn body<'p>(program: &'p Program, chapter: &'p Chapter) -> impl Itera
     chapter.body.iter().copied().filter(|&prop| !program[prop].initially)
 }
 
+/// The contexts that an action names, if there are any.
+pub(crate) fn contexts(program: &Program, action: DeclId) -> Option<&[ContextId]> {
+    program.facts.action_contexts.get(&action).map(|all| &all[..]).filter(|all| !all.is_empty())
+}
+
 /// The members of an action's contexts or, with none, every rule that its module can see.
 pub(crate) fn writable(program: &Program, action: DeclId) -> Vec<DeclId> {
-    match program.facts.action_contexts.get(&action).filter(|all| !all.is_empty()) {
+    match contexts(program, action) {
         Some(contexts) => {
             let members = contexts.iter().filter_map(|&it| program.facts.context_members.get(it));
             members.flatten().copied().collect()

@@ -3,19 +3,13 @@
 use rustc_hash::FxHashSet;
 
 use crate::assignments::Assignments;
+use crate::dependencies::closed_under;
 use crate::equations::Equations;
+use crate::positions::{Force, Position, positions};
 use crate::*;
 
 /// Past this, a rule's further equations stay constraints: each case must exclude those before it.
 const MAX_CASES: usize = 16;
-
-/// A proposition that is no conjunction, with the binders and conditions that lead to it.
-struct Clause {
-    path: Vec<Binder>,
-    body: NodeId,
-    /// Whether it is an arm of a `cond`, whose own constraint is kept as well.
-    implied: bool,
-}
 
 struct Solver<'m> {
     model: &'m mut Model,
@@ -82,7 +76,11 @@ impl Model {
 impl Solver<'_> {
     fn statement(&mut self, statement: NodeId) {
         let mut clauses = Vec::new();
-        self.split(statement, &mut Vec::new(), false, &mut clauses);
+        for position in positions(&mut self.model.nodes, statement) {
+            if position.force != Force::Optional {
+                self.split_tuples(position, &mut clauses);
+            }
+        }
         let before = self.used.len();
         let residuals = clauses.into_iter().flat_map(|clause| self.residual(clause)).collect();
         if self.used.len() > before {
@@ -90,44 +88,16 @@ impl Solver<'_> {
         }
     }
 
-    fn split(
-        &mut self,
-        node: NodeId,
-        path: &mut Vec<Binder>,
-        implied: bool,
-        found: &mut Vec<Clause>,
-    ) {
-        let depth = path.len();
-        match self.model.nodes[node].clone() {
-            Node::And(parts) => {
-                parts.iter().for_each(|&part| self.split(part, path, implied, found))
-            }
-            Node::Fold { kind: Fold::All, binders, body } => {
-                path.extend(binders);
-                self.split(body, path, implied, found);
-            }
-            Node::Implies(antecedent, consequent) => {
-                path.push(Binder::Filter(antecedent));
-                self.split(consequent, path, implied, found);
-            }
-            Node::Cond { arms, gap } => {
-                for (&(_, consequence), steps) in arms.iter().zip(self.model.nodes.arm_paths(&arms))
-                {
-                    path.extend(steps);
-                    self.split(consequence, path, implied || gap.is_some(), found);
-                    path.truncate(depth);
-                }
-                found.extend(gap.map(|_| Clause { path: path.clone(), body: node, implied }));
-            }
+    fn split_tuples(&mut self, clause: Position, found: &mut Vec<Position>) {
+        match self.model.nodes[clause.node].clone() {
             Node::Compare(Comparison::Equal, a, b) if let Some(parts) = self.components(a, b) => {
                 for (a, b) in parts {
-                    let equation = self.model.nodes.compare(Comparison::Equal, a, b);
-                    self.split(equation, path, implied, found);
+                    let node = self.model.nodes.compare(Comparison::Equal, a, b);
+                    self.split_tuples(Position { node, path: clause.path.clone(), ..clause }, found);
                 }
             }
-            _ => found.push(Clause { path: path.clone(), body: node, implied }),
+            _ => found.push(clause),
         }
-        path.truncate(depth);
     }
 
     fn equations(&mut self) -> Equations<'_> {
@@ -141,8 +111,8 @@ impl Solver<'_> {
     }
 
     /// Turns the clause into a case if it can, and returns what is left to check of it.
-    fn residual(&mut self, clause: Clause) -> Vec<NodeId> {
-        let Clause { mut path, body, implied } = clause;
+    fn residual(&mut self, clause: Position) -> Vec<NodeId> {
+        let Position { mut path, node: body, force } = clause;
         let readings = self.readings(&path, body);
         let case =
             readings.into_iter().find_map(|(path, cell, value)| self.case(&path, cell, value));
@@ -161,7 +131,7 @@ impl Solver<'_> {
             let Some(overlap) = overlap else { return left };
             path.push(Binder::Filter(overlap));
         }
-        left.extend((!implied).then(|| self.model.nodes.all(path, body)));
+        left.extend((force == Force::Required).then(|| self.model.nodes.all(path, body)));
         left
     }
 
@@ -337,25 +307,16 @@ impl Solver<'_> {
 
     /// Whether computing the nodes would need `rule` in the state being fixed.
     fn depends_on(&self, roots: impl Iterator<Item = NodeId>, rule: RuleId) -> bool {
-        let unknowns = |root, pending: &mut Vec<RuleId>| {
-            self.model.nodes.walk(root, |node| match *node {
-                Node::Apply { rule, next, .. } if next == self.next => pending.push(rule),
-                _ => {}
-            });
+        let unknowns = |root| {
+            let applied = self.model.applications(root).into_iter();
+            applied.filter(|&(_, next)| next == self.next).map(|(rule, _)| rule)
         };
-        let (mut seen, mut pending) = (RuleSet::default(), Vec::new());
-        roots.for_each(|root| unknowns(root, &mut pending));
-        while let Some(needed) = pending.pop() {
-            if seen.insert(needed) {
-                pending.extend(self.model.derived_from(needed));
-                for case in self.solved.cases.get(&needed).into_iter().flatten() {
-                    [case.when, case.value]
-                        .into_iter()
-                        .for_each(|root| unknowns(root, &mut pending));
-                }
-            }
-        }
-        seen.contains(&rule)
+        let needs = |needed| {
+            let cases = self.solved.cases.get(&needed).into_iter().flatten();
+            let by_cases = cases.flat_map(|case| [case.when, case.value]).flat_map(unknowns);
+            by_cases.chain(self.model.derived_from(needed))
+        };
+        closed_under(roots.flat_map(unknowns), needs).contains(&rule)
     }
 }
 

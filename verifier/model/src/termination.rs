@@ -24,7 +24,7 @@ impl Model {
             (0..case.params.len()).filter(|&at| !passed_on(at)).map(|at| case.params[at]).collect();
         let fixed = |node| {
             let local = |var| moving.contains(&var) || !case.params.contains(&var);
-            !self.nodes.mentions(node, local) && !self.applied(node).contains(&rule)
+            !self.nodes.mentions(node, local) && self.applied(node).all(|own| own != rule)
         };
         case.params.iter().enumerate().any(|(index, &param)| {
             [true, false].into_iter().any(|falling| {
