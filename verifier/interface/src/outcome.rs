@@ -4,6 +4,7 @@ use std::fmt;
 use std::time::Duration;
 
 use pant_ir::Span;
+pub use pant_trace::Snapshot;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Verdict {
@@ -45,6 +46,19 @@ pub enum Standing {
     Broken,
 }
 
+impl fmt::Display for Standing {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Standing::Proved => "proved",
+            Standing::Assumed => "assumed",
+            Standing::Bounded => "bounded",
+            Standing::Suspect => "suspect",
+            Standing::Open => "open",
+            Standing::Broken => "broken",
+        })
+    }
+}
+
 impl From<Verdict> for Standing {
     fn from(verdict: Verdict) -> Self {
         match verdict {
@@ -79,14 +93,6 @@ pub struct Outcome {
     pub time: Duration,
     /// The states of the counterexample, if there is one.
     pub counterexample: Vec<Snapshot>,
-}
-
-/// Part of a state, and the step that led to it. Values are as the details show them.
-#[derive(Clone, Debug, Default)]
-pub struct Snapshot {
-    pub action: Option<String>,
-    pub arguments: Vec<(String, String)>,
-    pub cells: Vec<(String, String)>,
 }
 
 impl fmt::Display for Outcome {
