@@ -1,83 +1,76 @@
-//! Turns witnesses into traces, and has them explained.
+//! Has counterexamples and conflicts explained.
 
-use pant_model::relation::holds;
-use pant_model::{ActionId, Fact, NodeId, Statement, Target};
-pub use pant_trace::Explanation;
-use pant_trace::{Explainer, MAX_SHOWN_CELLS, MAX_WRITTEN_CELLS, Trace};
+use pant_model::{Domain, Hypothesis, Obligation, Property, Statement};
+use pant_symbolic::{Conflict, Extent, Purpose, Query, SizeEffect, Witness, blocking_statements};
+use pant_trace::{Explainer, Explanation, Trace};
 
-use crate::query::{Purpose, Query};
-use crate::replay::{self, Extent, Witness};
+use crate::checker::Checker;
 
-fn explain(
-    query: &mut Query<'_, '_>,
-    witness: &mut Witness,
-    (question, extent): (&Fact, Extent),
-    write: impl FnOnce(Explainer<'_>) -> Explanation,
-) -> Explanation {
-    let job = query.worker.job;
-    let keeps = job.settings.keeps_traces;
-    let few = if keeps { MAX_WRITTEN_CELLS } else { MAX_SHOWN_CELLS };
-    let trace: Trace = replay::trace(&mut query.replay(witness), question, extent, few);
-    write(Explainer::new(job.program, job.model, &trace).with_itf(keeps))
-}
+impl Checker<'_> {
+    pub fn explainer<'t>(&'t self, trace: &'t Trace) -> Explainer<'t> {
+        Explainer::new(self.program, self.model, trace).with_itf(self.settings.keeps_traces)
+    }
 
-/// Finds a simple witness for a denial that is known to have one. With an action, the statement is
-/// about the state after it.
-pub fn counterexample(
-    query: &mut Query<'_, '_>,
-    denial: &Fact,
-    statement: &Statement,
-    action: Option<ActionId>,
-) -> Explanation {
-    let Ok(Some(mut witness)) = query.find(denial, Purpose::Show) else {
-        return Explanation::default();
-    };
-    state(query, &mut witness, statement, action, usize::from(action.is_some()))
-}
+    /// Finds a simple counterexample to an obligation that is known to have one.
+    pub fn counterexample(&self, query: &mut Query<'_, '_>, obligation: Obligation) -> Explanation {
+        match query.find(&obligation.sought(self.model, 0), Purpose::Show) {
+            Ok(Some(witness)) => self.explain(query, witness, obligation),
+            Ok(None) | Err(_) => Explanation::default(),
+        }
+    }
 
-/// Shows why a statement is false in state `at` of a run with at most one step.
-pub fn state(
-    query: &mut Query<'_, '_>,
-    witness: &mut Witness,
-    statement: &Statement,
-    action: Option<ActionId>,
-    at: usize,
-) -> Explanation {
-    let is_taken = query.steps > 0;
-    let question = Fact::Holds { node: statement.node, at, action: action.filter(|_| at == 0) };
-    let extent = Extent::steps(usize::from(action.is_some()));
-    explain(query, witness, (&question, extent), |explainer| match action {
-        None => explainer.state(statement),
-        Some(_) if is_taken => explainer.step(statement, at),
-        Some(_) => explainer.attempt(statement),
-    })
-}
+    /// Shows how a state, or one step, breaks an obligation.
+    pub fn explain(
+        &self,
+        query: &mut Query<'_, '_>,
+        mut witness: Witness,
+        obligation: Obligation,
+    ) -> Explanation {
+        let (model, hypothesis) = (self.model, obligation.hypothesis(self.model));
+        let extent = match obligation {
+            Obligation::Unblocked(_) => Extent { steps: 0, attempts_another: true },
+            _ => Extent::steps(usize::from(hypothesis.action().is_some())),
+        };
+        let trace = query.trace(&mut witness, &obligation.sought(model, 0), extent);
+        let explainer = self.explainer(&trace);
+        match (obligation, obligation.statement(model), hypothesis) {
+            (Obligation::Unblocked(_), ..) => {
+                explainer.blocked(&blocking_statements(query.worker, &trace))
+            }
+            (Obligation::Preserves(_, Property::Invariant(_)), Some(it), _) => {
+                explainer.step(it, 1)
+            }
+            (Obligation::Preserves(_, it), ..) => explainer.ill_formed_step(model.property(it)),
+            (Obligation::HoldsInitially(property), Some(&it), _) => {
+                explainer.state(&Statement { node: model.property(property), ..it })
+            }
+            (_, Some(statement), Hypothesis::Step(_)) => explainer.step(statement, 0),
+            (_, Some(statement), Hypothesis::Guards(_)) => explainer.attempt(statement),
+            (_, Some(statement), _) => explainer.state(statement),
+            (_, None, _) => Explanation::default(),
+        }
+    }
 
-/// Shows a step by the action after which a range or a recursion, which is `node`, is broken.
-pub fn ill_formed_step(query: &mut Query<'_, '_>, node: NodeId) -> Explanation {
-    let question = !holds(node, 1);
-    let Ok(Some(mut witness)) = query.find(&question, Purpose::Show) else {
-        return Explanation::default();
-    };
-    explain(query, &mut witness, (&question, Extent::steps(1)), |it| it.ill_formed_step(node))
-}
-
-/// Shows a first state, and arguments, for which the action's body has no solution.
-pub fn block(query: &mut Query<'_, '_>, witness: &mut Witness, action: ActionId) -> Explanation {
-    let conflict = &query.worker.job.model.actions[action].post;
-    let extent = Extent { steps: 0, attempts_another: true };
-    explain(query, witness, (&Fact::All(Vec::new()), extent), |it| it.blocked(conflict))
-}
-
-/// Shows a whole run that reaches a target.
-pub fn trace(query: &mut Query<'_, '_>, witness: &mut Witness, target: Target) -> Explanation {
-    let (model, steps) = (query.worker.job.model, query.steps);
-    let conflict = match target {
-        Target::Fires(_) => return Explanation::default(),
-        Target::Blocked(action) => &model.actions[action].post[..],
-        Target::Breaks(..) | Target::Deadlock | Target::Meets(..) => &[],
-    };
-    let extent = Extent { steps, attempts_another: matches!(target, Target::Blocked(_)) };
-    let question = target.reached(model, steps, &[]);
-    explain(query, witness, (&question, extent), |it| it.run(target, conflict))
+    pub fn conflict_lines(&self, conflict: &Conflict) -> Vec<String> {
+        let Self { program, model, .. } = *self;
+        let statements = conflict.statements.iter().map(|statement| {
+            let is_initial = model.init.iter().any(|init| init.span == statement.span);
+            let prefix = if is_initial { "initially " } else { "" };
+            format!("{}: {prefix}{}", program.locate(statement.span), self.text(statement))
+        });
+        let ranges = conflict.ranges.iter().map(|&rule| {
+            let rule = &model.rules[rule];
+            format!("the type of '{}' is {}", rule.name, model.sorts.text(rule.result))
+        });
+        let sizes = conflict.sizes.iter().map(|(domain, effect)| {
+            let Domain { name, size, .. } = &model.sorts.domains[*domain];
+            let effect = match effect {
+                SizeEffect::ResolvedAt(other) => format!("goes away with --bound {name}={other}"),
+                SizeEffect::MayNeedFiniteness => format!("may rest on {name} being finite"),
+            };
+            format!("the size of {name} is {size}; the conflict {effect}")
+        });
+        let lines = statements.chain(ranges).chain(sizes).map(|line| format!("  {line}"));
+        ["Conflicting constraints:".to_owned()].into_iter().chain(lines).collect()
+    }
 }

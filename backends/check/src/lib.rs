@@ -1,24 +1,20 @@
 //! `pant --check`: turns a specification into proof obligations and decides them.
 //!
-//! `OK` and `FAIL` are never guesses. A proof comes from an encoding that admits at least every
-//! real state, and a counterexample is replayed in the evaluator before it counts.
+//! The model lists the obligations and the engines answer them. This crate schedules that work,
+//! and puts the answers into words.
 
-mod budget;
+mod checker;
 mod claims;
-mod conflict;
+mod cost;
 mod explain;
 mod finding;
+mod lemmas;
 mod obligations;
 mod plan;
 mod pool;
-mod proof;
-mod prover;
-mod query;
-mod replay;
 mod report;
 mod scripts;
 mod settings;
-mod worker;
 
 use std::time::Instant;
 
@@ -26,13 +22,10 @@ use pant_interface::{Flag, PlainText, ResultSink, Verifier, model, solver_failur
 use pant_ir::{Backend, Console, Diagnostic, Info, Request, Response, Stage, Status};
 use pant_solvers::Choice;
 
-pub use finding::UnknownReason;
-pub use prover::{Prover, ProverSetup};
-pub use replay::Replay;
+use checker::Checker;
 use report::Report;
 pub use scripts::Scripts;
 use settings::Settings;
-use worker::Job;
 
 pub struct Check;
 
@@ -67,9 +60,9 @@ fn check(request: &Request<'_>, console: &dyn ResultSink) -> Result<Response, Di
     let settings = Settings::parse(request.options)?;
     let solver = Choice::new(&settings.solver).map_err(solver_failure)?;
     let model = model(request, &settings.bounds)?;
-    let job = Job::new(request.program, &model, &settings, &solver);
-    let mut report = Report::new(&job, console);
-    match plan::run(&job, &mut report) {
+    let check = Checker::new(request.program, &model, &settings, &solver);
+    let mut report = Report::new(&check, console);
+    match plan::run(&check, &mut report) {
         Err(report::Stop::NoSolver(fault)) => Err(solver_failure(fault)),
         Err(report::Stop::NoThread(failure)) => Err(failure),
         Err(report::Stop::Unread) => {

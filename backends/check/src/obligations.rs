@@ -1,8 +1,7 @@
-//! The obligations, each decided on one worker.
+//! The obligations about one state or step, each decided on one worker.
 
 pub mod action;
 pub mod deadlock;
 pub mod definitions;
 pub mod goals;
-pub mod reachability;
 pub mod states;

@@ -4,175 +4,178 @@ use std::thread;
 
 use itertools::Itertools;
 use pant_interface::Verdict;
-use pant_ir::Span;
-use pant_model::{Action, ActionId, Property, RuleId, Scope};
+use pant_model::{ActionId, Hypothesis, Obligation, RuleId, Suspects, Target};
+use pant_symbolic::{Provability, Query, Worker};
+use pant_trace::Explanation;
 
-use crate::claims;
-use crate::explain::Explanation;
+use crate::checker::Checker;
+use crate::claims::Subject;
+use crate::cost::Cost;
 use crate::finding::Finding;
-use crate::obligations::action::{self, Examined};
+use crate::obligations::action::{self, ActionResults};
 use crate::obligations::deadlock::{self, Deadlock};
-use crate::obligations::goals::Premises;
-use crate::obligations::states::{self, Standing};
-use crate::obligations::{definitions, goals};
+use crate::obligations::goals::{self, Premises};
+use crate::obligations::{definitions, states};
 use crate::pool::{Pending, Pool};
 use crate::report::{Report, Stop};
-use crate::worker::{Cost, Job, Worker};
-use pant_model::{Suspects, Target};
 
-mod paths;
 mod portfolio;
+mod runs;
+mod steps;
 
 /// Goals and conds are dealt out in batches of this many, which share their premises.
 const BATCH: usize = 64;
 
-pub fn run<'a>(job: &'a Job<'a>, report: &mut Report<'a>) -> Result<(), Stop> {
+pub fn run<'a>(check: &'a Checker<'a>, report: &mut Report<'a>) -> Result<(), Stop> {
     thread::scope(|scope| {
-        Plan { job, pool: Pool::new(scope, job), report, out_of_range: Vec::new() }.run()?;
+        let pool = Pool::new(scope, check);
+        Plan { check, pool, report, out_of_range: Vec::new() }.run()?;
         report.flush()
     })
 }
 
 struct Plan<'scope, 'r, 'a> {
-    job: &'a Job<'a>,
+    check: &'a Checker<'a>,
     pool: Pool<'scope, 'a>,
     report: &'r mut Report<'a>,
     /// The rules that a FAIL for some action shows out of range.
     out_of_range: Vec<(ActionId, RuleId)>,
 }
 
-/// What is known of one action, and what each of its results cost.
-struct ActionResults {
-    action: ActionId,
-    span: Span,
-    examined: Examined,
-    cost: Cost,
-}
+/// What is known of each action, and what each of its results cost.
+type Actions = [(ActionResults, Cost)];
 
 impl<'a> Plan<'_, '_, 'a> {
     fn run(mut self) -> Result<(), Stop> {
-        let Job { model, settings, program, .. } = *self.job;
+        let check @ &Checker { model, settings, .. } = self.check;
         let has_facts = !model.invariants.is_empty() || !model.definitions.is_empty();
-        let has_paths = !model.init.is_empty() && !model.actions.is_empty() && settings.steps > 0;
-        let consistency = has_facts.then(|| self.pool.submit("invariants", states::consistency));
+        let has_runs = model.has_runs() && settings.steps > 0;
+        let consistency =
+            has_facts.then(|| self.submit(Obligation::Consistent, states::consistency));
         let initial =
-            (!model.init.is_empty()).then(|| self.pool.submit("initial state", states::initial));
-        let actions = model.actions.iter().map(|(id, action)| {
-            self.pool.submit(&format!("action '{}'", action.label), move |worker| {
-                action::examine(worker, id)
-            })
+            (!model.init.is_empty()).then(|| self.submit(Obligation::CanStart, states::initial));
+        let examined = model.actions.keys().map(|action| {
+            let examine = move |check: &_, it: &mut Worker<'_>| action::examine(check, it, action);
+            self.submit(Obligation::HasTransition(action), examine)
         });
-        let actions = actions.collect_vec();
-        let deadlock = (has_paths && settings.deadlock)
-            .then(|| self.pool.submit("deadlock", deadlock::screen));
-        let definitions = (!model.definitions.is_empty())
-            .then(|| self.pool.submit("definitions", definitions::well_formedness));
+        let examined = examined.collect_vec();
+        let deadlock = (has_runs && settings.deadlock)
+            .then(|| self.submit(Obligation::NoDeadlock, |_, worker| deadlock::screen(worker)));
+        let definitions = model.definitions.first().map(|first| {
+            self.submit(Subject::Definition(first.rule), definitions::well_formedness)
+        });
 
-        self.report.add("definition", &Cost::default(), definitions::announcements(self.job))?;
+        self.report.add(&Cost::default(), definitions::announcements(check))?;
         let (mut plain_premises, mut initial_premises) = (Premises::Unasked, Premises::Unasked);
         if let Some((finding, cost)) = self.collect_if(consistency)? {
             plain_premises = Premises::after(&finding);
-            self.report.add("invariants", &cost, [finding])?;
+            self.report.add(&cost, [finding])?;
         }
         let mut initially = None;
-        if let Some((mut initial, cost)) = self.collect_if(initial)? {
-            let cost = cost.shared_by(initial.findings.len());
+        if let Some((initial, cost)) = self.collect_if(initial)? {
             initial_premises = Premises::after(&initial.findings[0]);
-            self.report.add("initial-state", &cost, initial.findings.drain(..1))?;
-            self.report.add("initially", &cost, initial.findings)?;
-            initially = initial.standings.filter(|_| has_paths);
+            self.report.add(&cost.shared_by(initial.findings.len()), initial.findings)?;
+            initially = initial.invariants.filter(|_| has_runs);
         }
-        let mut entries = Vec::new();
-        for (action, pending) in model.actions.keys().zip(actions) {
-            let ((examined, cost), span) =
-                (self.collect(pending)?, program[model.actions[action].decl].span);
-            let cost = cost.shared_by(2 + examined.properties.len());
-            self.report.add("postconditions", &cost, [examined.transition.clone().at(span)])?;
-            entries.push(ActionResults { action, span, examined, cost });
+        let mut actions = Vec::new();
+        for pending in examined {
+            let (results, cost) = self.collect(pending)?;
+            let cost = cost.shared_by(2 + results.properties.len());
+            self.report.add(&cost, [results.transition.clone()])?;
+            actions.push((results, cost));
         }
 
         let deadlock = self.collect_if(deadlock)?.map_or(Deadlock::LeftOut, |(it, _)| it);
         let started = initially.as_ref().map(|initially| {
             let deadlock = (deadlock == Deadlock::Suspected).then_some(Target::Deadlock);
-            let standing = initially.iter().positions(|it| matches!(it, Standing::Proved));
-            let targets = suspects(&entries).chain(deadlock).collect();
+            let standing = initially.iter().positions(|it| matches!(it, Provability::Proved));
+            let targets = suspects(&actions).chain(deadlock).collect();
             self.start_portfolio(Suspects { targets, standing: standing.collect() })
         });
-        let conds = batches(&model.conds, |site| site.scope).map(|(scope, sites)| {
-            (
-                "cond",
-                self.pool.submit("cond", move |worker| goals::exhaustive(worker, scope, sites)),
-            )
+        let goals = self.start_goals(|hypothesis| match hypothesis {
+            Hypothesis::Invariants => plain_premises,
+            Hypothesis::Initial => initial_premises,
+            Hypothesis::Guards(_) => Premises::Unasked,
+            Hypothesis::Step(action) => actions[action.as_u32() as usize].0.premises(),
         });
-        let conds = conds.collect_vec();
-        let goals = batches(&model.goals, |goal| goal.scope).map(|(scope, goals)| {
-            let premises = match scope {
-                Scope::Plain => plain_premises,
-                Scope::Initial => initial_premises,
-                Scope::Action(action) => entries[action.as_u32() as usize].examined.premises(),
-            };
-            let decide =
-                move |worker: &mut Worker<'_>| goals::entailed(worker, scope, premises, goals);
-            ("goal", self.pool.submit("goal", decide))
-        });
-        let goals = goals.collect_vec();
 
-        self.preservation(&entries, started.is_none())?;
+        self.preservation(&actions, started.is_none())?;
         if let Some((findings, cost)) = self.collect_if(definitions)? {
-            self.report.add("range", &cost, findings)?;
+            self.report.add(&cost, findings)?;
         }
-        let mut settled = started.map(|started| self.settle(started)).transpose()?;
-        match &mut settled {
-            Some(settled) => self.reachable_well_formedness(&entries, settled)?,
-            None => self.well_formedness(&entries)?,
+        let settled = started.map(|started| self.settle(started)).transpose()?;
+        match &settled {
+            Some(settled) => {
+                self.reachable_well_formedness(&actions, settled)?;
+                self.reachable_blocks(&actions, settled)?;
+            }
+            None => {
+                self.well_formedness(&actions)?;
+                self.blocks(&actions)?;
+            }
         }
-        for &ActionResults { action, span, ref cost, .. } in
-            entries.iter().filter(|it| it.examined.is_blockable)
-        {
-            let finding = match &mut settled {
-                Some(settled) => self.reachable_block(action, settled),
-                None => {
-                    let state = self
-                        .pool
-                        .submit("counterexample", move |it| action::blocking_state(it, action));
-                    Some(self.collect(state)?.0)
-                }
-            };
-            self.report.add("blocked", cost, finding.map(|finding| finding.at(span)))?;
+        for (results, cost) in &actions {
+            self.report.add(cost, [results.precondition.clone()])?;
         }
-        for ActionResults { examined, span, cost, .. } in &entries {
-            self.report.add("preconditions", cost, [examined.precondition.clone().at(*span)])?;
-        }
-        let mut claims = Vec::new();
-        for (obligation, pending) in conds.into_iter().chain(goals) {
-            claims.push((obligation, self.collect(pending)?));
-        }
-        if let Some((initially, mut settled)) = initially.zip(settled) {
-            let findings = claims.iter().flat_map(|(_, (findings, _))| findings);
+        let goals: Vec<_> = goals.into_iter().map(|it| self.collect(it)).try_collect()?;
+        if let Some((initially, settled)) = initially.zip(settled) {
+            let mut findings = goals.iter().flat_map(|(findings, _)| findings);
             let fails = self.report.has_failures()
-                || findings.into_iter().any(|it| it.verdict > Verdict::Warn)
-                || settled.search.doubt.is_some()
-                || settled.search.traces.iter().any(|(it, _)| !matches!(it, Target::Blocked(_)));
+                || findings.any(|it| it.verdict > Verdict::Warn)
+                || settled.fails();
             if !fails && !settings.has_steps {
-                self.idle_actions(&entries, &settled)?;
+                self.idle_actions(&settled)?;
             }
             if deadlock != Deadlock::LeftOut {
-                let finding = self.deadlock(&mut settled);
-                self.report.add("deadlock", &settled.cost, [finding])?;
+                self.report.add(&settled.cost, [self.deadlock(&settled)])?;
             }
-            self.reachable_invariants(&initially, &entries, settled)?;
+            self.reachable_invariants(&initially, &actions, &settled)?;
         }
-        for (obligation, (findings, cost)) in claims {
-            self.report.add(obligation, &cost.shared_by(findings.len()), findings)?;
+        for (findings, cost) in goals {
+            self.report.add(&cost.shared_by(findings.len()), findings)?;
         }
         if has_facts && model.goals.is_empty() && model.actions.is_empty() && model.init.is_empty()
         {
             let advice =
                 "Every statement here is assumed. Put what should follow from them under `check`.";
-            let finding = Finding::new(Verdict::Warn, "Nothing was verified".into());
-            self.report.add("verified", &Cost::default(), [finding.with(vec![advice.into()])])?;
+            let text = "Nothing was verified".into();
+            let finding = Finding::new(Subject::Specification, Verdict::Warn, text);
+            self.report.add(&Cost::default(), [finding.with(vec![advice.into()])])?;
         }
         Ok(())
+    }
+
+    fn start_goals(
+        &mut self,
+        premises: impl Fn(Hypothesis) -> Premises,
+    ) -> Vec<Pending<Vec<Finding>>> {
+        let model = self.check.model;
+        let conds = (0..model.conds.len()).map(Obligation::Exhaustive);
+        let all = conds.chain((0..model.goals.len()).map(Obligation::Entailed)).collect_vec();
+        let alike = all.chunk_by(|a, b| a.hypothesis(model) == b.hypothesis(model));
+        let batches = alike.flat_map(|run| run.chunks(BATCH)).map(|batch| {
+            let (batch, hypothesis) = (batch.to_vec(), batch[0].hypothesis(model));
+            let given = (hypothesis, premises(hypothesis));
+            self.submit(batch[0], move |check, worker| goals::decide(check, worker, given, &batch))
+        });
+        batches.collect()
+    }
+
+    fn submit<T: Send + 'a>(
+        &mut self,
+        subject: impl Into<Subject>,
+        task: impl FnOnce(&Checker<'a>, &mut Worker<'a>) -> T + Send + 'a,
+    ) -> Pending<T> {
+        let check = self.check;
+        self.pool.submit(subject.into(), move |worker| task(check, worker))
+    }
+
+    /// Starts looking for a counterexample to an obligation that is known to have one.
+    fn explain(&mut self, obligation: Obligation) -> Pending<Explanation> {
+        self.submit(obligation, move |check, worker| {
+            let mut query = Query::under(worker, obligation.hypothesis(check.model));
+            check.counterexample(&mut query, obligation)
+        })
     }
 
     fn collect<T>(&mut self, pending: Pending<T>) -> Result<(T, Cost), Stop> {
@@ -182,101 +185,25 @@ impl<'a> Plan<'_, '_, 'a> {
     fn collect_if<T>(&mut self, pending: Option<Pending<T>>) -> Result<Option<(T, Cost)>, Stop> {
         pending.map(|pending| self.collect(pending)).transpose()
     }
-
-    fn note_out_of_range(&mut self, action: ActionId, explanation: &Explanation) {
-        self.out_of_range.extend(explanation.out_of_range.iter().map(|&(rule, _)| (action, rule)));
-    }
-
-    fn explain(&mut self, (property, action): (Property, ActionId)) -> Pending<Explanation> {
-        self.pool.submit("counterexample", move |it| action::breaking_step(it, action, property))
-    }
-
-    /// With `failures` off, they are left for the search to refine.
-    fn preservation(&mut self, entries: &[ActionResults], failures: bool) -> Result<(), Stop> {
-        let job = self.job;
-        let shown = refuted_pairs(entries).filter(|(it, _)| failures && it.invariant().is_some());
-        let mut explanations = shown.map(|pair| self.explain(pair)).collect_vec().into_iter();
-        for ActionResults { action, examined, cost, .. } in entries {
-            let label = &job.model.actions[*action].label;
-            for (property, standing) in &examined.properties {
-                let Some(index) = property.invariant() else { continue };
-                let invariant = &job.model.invariants[index];
-                let text = job.text(&invariant.statement);
-                let claim = claims::preserved_by(label, &text);
-                let finding = match standing {
-                    Standing::Proved => Finding::ok(claim),
-                    Standing::Open(doubt) => Finding::undecided(claim, doubt.clone()),
-                    Standing::Refuted => {
-                        let Some((explanation, _)) = self.collect_if(explanations.next())? else {
-                            continue;
-                        };
-                        self.note_out_of_range(*action, &explanation);
-                        let text =
-                            format!("Invariant '{text}' may be violated by action '{label}'");
-                        Finding::fail(text, explanation).with_hint(job, invariant)
-                    }
-                };
-                self.report.add("preservation", cost, [finding.at(invariant.statement.span)])?;
-            }
-        }
-        Ok(())
-    }
-
-    /// Ranges and recursions, where no runs are searched.
-    fn well_formedness(&mut self, entries: &[ActionResults]) -> Result<(), Stop> {
-        let model = self.job.model;
-        for &ActionResults { action, span, ref examined, ref cost } in entries {
-            for &(property, ref standing) in &examined.properties {
-                let Some(rule) = property.rule() else { continue };
-                let finding = match standing {
-                    Standing::Proved => continue,
-                    Standing::Refuted if self.out_of_range.contains(&(action, rule)) => continue,
-                    Standing::Refuted => self.ill_formed_step(action, property)?,
-                    Standing::Open(doubt) => {
-                        let claim = claims::keeps(model, &model.actions[action].label, property);
-                        Finding::unsettled(claim, doubt.clone())
-                    }
-                };
-                self.report.add("range", cost, [finding.at(span)])?;
-            }
-        }
-        Ok(())
-    }
-
-    fn ill_formed_step(&mut self, action: ActionId, property: Property) -> Result<Finding, Stop> {
-        let (model, pending) = (self.job.model, self.explain((property, action)));
-        let (step, _) = self.collect(pending)?;
-        let fault = match property {
-            Property::Termination(rule) => {
-                format!("leave '{}' not well defined", model.rules[rule].name)
-            }
-            _ => format!("take {}", claims::out_of_range(model, property, &step)),
-        };
-        let text = format!("Action '{}' may {fault}", model.actions[action].label);
-        Ok(Finding::new(Verdict::Warn, text).with(step))
-    }
-}
-
-/// Splits items into batches that share a scope.
-fn batches<T>(items: &[T], scope: fn(&T) -> Scope) -> impl Iterator<Item = (Scope, &[T])> {
-    let runs = items.chunk_by(move |a, b| scope(a) == scope(b));
-    runs.flat_map(|run| run.chunks(BATCH)).map(move |batch| (scope(&batch[0]), batch))
-}
-
-fn pairs(entries: &[ActionResults]) -> impl Iterator<Item = ((Property, ActionId), &Standing)> {
-    entries.iter().flat_map(|entry| {
-        entry.examined.properties.iter().map(|(it, standing)| ((*it, entry.action), standing))
-    })
-}
-
-fn refuted_pairs(entries: &[ActionResults]) -> impl Iterator<Item = (Property, ActionId)> {
-    pairs(entries).filter(|(_, it)| matches!(it, Standing::Refuted)).map(|(pair, _)| pair)
 }
 
 /// The targets that one step from the invariants may reach.
-fn suspects(entries: &[ActionResults]) -> impl Iterator<Item = Target> {
-    let unproved = pairs(entries).filter(|(_, it)| !matches!(it, Standing::Proved));
-    let blockable = entries.iter().filter(|entry| entry.examined.is_blockable);
-    let breaks = unproved.map(|((property, action), _)| Target::Breaks(property, action));
-    breaks.chain(blockable.map(|entry| Target::Blocked(entry.action)))
+fn suspects(actions: &Actions) -> impl Iterator<Item = Target> {
+    let breaks = actions.iter().flat_map(|(ActionResults { action, properties, .. }, _)| {
+        let unproved = properties.iter().filter(|(_, it)| !matches!(it, Provability::Proved));
+        unproved.map(|&(property, _)| Target::Breaks(property, *action))
+    });
+    breaks.chain(blockable(actions).map(|(action, _)| Target::Blocked(action)))
+}
+
+fn blockable(actions: &Actions) -> impl Iterator<Item = (ActionId, &Cost)> {
+    actions.iter().filter(|(it, _)| it.is_blockable).map(|(it, cost)| (it.action, cost))
+}
+
+/// Each invariant, by its index, with each action that is known not to preserve it.
+fn unpreserved_invariants(actions: &Actions) -> impl Iterator<Item = (usize, ActionId)> {
+    actions.iter().flat_map(|(ActionResults { action, properties, .. }, _)| {
+        let refuted = properties.iter().filter(|(_, it)| matches!(it, Provability::Refuted));
+        refuted.filter_map(|(property, _)| Some((property.invariant()?, *action)))
+    })
 }

@@ -1,7 +1,8 @@
 //! Worker threads, each with its own terms and solver.
 //!
-//! Tasks are dealt out in turn, not taken when a worker is free. So each solver sees the same
-//! questions on every run, and gives the same counterexamples.
+//! Tasks are dealt out in turn, not taken when a worker is free, and the number of workers goes by
+//! the model, not the machine. So each solver sees the same questions on every run, and gives the
+//! same counterexamples.
 
 use std::cell::OnceCell;
 use std::sync::mpsc::{self, Receiver, Sender};
@@ -10,10 +11,16 @@ use std::time::{Duration, Instant};
 
 use pant_ir::Diagnostic;
 use pant_solvers::threads::{Workers, spawn_failure};
+use pant_symbolic::Worker;
 
+use crate::checker::Checker;
+use crate::claims::Subject;
+use crate::cost::Cost;
 use crate::report::{Report, Stop};
-use crate::worker::{Cost, Job, Worker};
 
+/// Each worker past the second must have this many actions and goals to pay for its own solver.
+const TASKS_PER_WORKER: usize = 64;
+const MAX_WORKERS: usize = 8;
 /// Lines that are ready this soon after each other are printed together.
 const PATIENCE: Duration = Duration::from_millis(10);
 
@@ -21,9 +28,9 @@ type Task<'a> = Box<dyn FnOnce(&mut Worker<'a>) + Send + 'a>;
 
 pub struct Pool<'scope, 'a> {
     scope: &'scope Scope<'scope, 'a>,
-    job: &'a Job<'a>,
+    check: &'a Checker<'a>,
     threads: Workers,
-    cores: usize,
+    lanes: usize,
     workers: Vec<Sender<Task<'a>>>,
     dealt: usize,
     submitted: usize,
@@ -35,17 +42,18 @@ pub struct Pool<'scope, 'a> {
 /// The result of a task that may still be running.
 pub struct Pending<T> {
     result: Receiver<(T, Cost)>,
-    activity: String,
+    subject: Subject,
 }
 
 impl<'scope, 'a> Pool<'scope, 'a> {
-    pub fn new(scope: &'scope Scope<'scope, 'a>, job: &'a Job<'a>) -> Self {
-        let threads = Workers::new(job.program);
+    pub fn new(scope: &'scope Scope<'scope, 'a>, check: &'a Checker<'a>) -> Self {
+        let threads = Workers::new(check.program);
+        let tasks = check.model.actions.len() + check.model.goals.len();
         Self {
             scope,
-            job,
+            check,
             threads,
-            cores: threads.count,
+            lanes: (tasks / TASKS_PER_WORKER).clamp(2, MAX_WORKERS).min(threads.affordable),
             workers: Vec::new(),
             dealt: 0,
             submitted: 0,
@@ -56,37 +64,37 @@ impl<'scope, 'a> Pool<'scope, 'a> {
 
     pub fn submit<T: Send + 'a>(
         &mut self,
-        activity: &str,
+        subject: Subject,
         task: impl FnOnce(&mut Worker<'a>) -> T + Send + 'a,
     ) -> Pending<T> {
         let turn = self.next_turn();
-        self.send(self.workers[turn].clone(), activity, task)
+        self.send(self.workers[turn].clone(), subject, task)
     }
 
     /// Makes a task the last of its worker. It then delays no other, and may be interrupted at any
     /// point without changing what the solver for another has seen.
     pub fn submit_last<T: Send + 'a>(
         &mut self,
-        activity: &str,
+        subject: Subject,
         task: impl FnOnce(&mut Worker<'a>) -> T + Send + 'a,
     ) -> Pending<T> {
         let turn = self.next_turn();
         let worker = self.workers.remove(turn);
-        self.cores = (self.cores - 1).max(1);
-        self.send(worker, activity, task)
+        self.lanes = (self.lanes - 1).max(1);
+        self.send(worker, subject, task)
     }
 
     /// Gives a task a worker of its own, which starts a solver only if it needs one.
     pub fn apart<T: Send + 'a>(
         &mut self,
-        activity: &str,
+        subject: Subject,
         task: impl FnOnce(&mut Worker<'a>) -> T + Send + 'a,
     ) -> Pending<T> {
-        self.send(self.hire(), activity, task)
+        self.send(self.hire(), subject, task)
     }
 
     fn next_turn(&mut self) -> usize {
-        let turn = (self.dealt % self.cores).min(self.workers.len());
+        let turn = (self.dealt % self.lanes).min(self.workers.len());
         self.dealt += 1;
         if turn == self.workers.len() {
             let worker = self.hire();
@@ -99,7 +107,7 @@ impl<'scope, 'a> Pool<'scope, 'a> {
     fn send<T: Send + 'a>(
         &mut self,
         worker: Sender<Task<'a>>,
-        activity: &str,
+        subject: Subject,
         task: impl FnOnce(&mut Worker<'a>) -> T + Send + 'a,
     ) -> Pending<T> {
         self.submitted += 1;
@@ -111,11 +119,11 @@ impl<'scope, 'a> Pool<'scope, 'a> {
                 Cost { time: started.elapsed(), solvers: worker.solvers.take_used() },
             ));
         }));
-        Pending { result, activity: activity.into() }
+        Pending { result, subject }
     }
 
     fn hire(&self) -> Sender<Task<'a>> {
-        let (job, (sender, tasks)) = (self.job, mpsc::channel::<Task<'a>>());
+        let (job, (sender, tasks)) = (&self.check.job, mpsc::channel::<Task<'a>>());
         let work = move || {
             let mut worker = Worker::new(job);
             tasks
@@ -142,7 +150,8 @@ impl<'scope, 'a> Pool<'scope, 'a> {
             Ok(result) => result,
             Err(_) => {
                 report.flush()?;
-                report.console.progress(self.collected, self.submitted, &pending.activity);
+                let claim = self.check.claims.heading(pending.subject);
+                report.console.progress(self.collected, self.submitted, &claim);
                 pending.result.recv().expect("a worker only drops a task when it has panicked")
             }
         };
@@ -153,6 +162,6 @@ impl<'scope, 'a> Pool<'scope, 'a> {
 
 impl Drop for Pool<'_, '_> {
     fn drop(&mut self) {
-        self.job.cancel();
+        self.check.job.cancel();
     }
 }

@@ -4,15 +4,14 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use itertools::Itertools;
-use pant_interface::{Outcome, Premises, ResultSink, Verdict};
-use pant_ir::{Response, Status, print};
-use pant_model::Model;
+use pant_engine::UnknownReason;
+use pant_interface::{Outcome, Premises, ResultSink, Standing, Verdict};
+use pant_ir::{Response, Status};
 use pant_solvers::Fault;
 
-use crate::finding::{Finding, UnknownReason};
-use crate::settings::Reach;
-use crate::worker::{Cost, Job};
+use crate::checker::Checker;
+use crate::cost::Cost;
+use crate::finding::Finding;
 
 /// Why a check ends early.
 pub enum Stop {
@@ -23,7 +22,7 @@ pub enum Stop {
 }
 
 pub struct Report<'a> {
-    job: &'a Job<'a>,
+    check: &'a Checker<'a>,
     pub console: &'a dyn ResultSink,
     counts: BTreeMap<Verdict, usize>,
     /// Lines that are printed together when the next has to be waited for.
@@ -35,10 +34,10 @@ pub struct Report<'a> {
 }
 
 impl<'a> Report<'a> {
-    pub fn new(job: &'a Job<'a>, console: &'a dyn ResultSink) -> Self {
-        let bounds = job.model.sorts.sizes().collect();
+    pub fn new(check: &'a Checker<'a>, console: &'a dyn ResultSink) -> Self {
+        let bounds = check.model.sorts.sizes().collect();
         Self {
-            job,
+            check,
             console,
             counts: BTreeMap::new(),
             unsent: Vec::new(),
@@ -50,7 +49,6 @@ impl<'a> Report<'a> {
 
     pub fn add(
         &mut self,
-        obligation: &'static str,
         cost: &Cost,
         findings: impl IntoIterator<Item = Finding>,
     ) -> Result<(), Stop> {
@@ -60,8 +58,9 @@ impl<'a> Report<'a> {
                 return Err(Stop::NoSolver(fault));
             }
             *self.counts.entry(finding.verdict).or_default() += 1;
-            self.has_open |= finding.is_open;
-            let Finding { verdict, text, explanation, span, .. } = finding;
+            let Finding { subject, verdict, standing, text, explanation, .. } = finding;
+            let (claims, obligation) = (self.check.claims, subject.kind());
+            self.has_open |= standing == Standing::Open;
             if let Some(itf) = explanation.itf.filter(|_| verdict == Verdict::Fail) {
                 self.traces += 1;
                 if !self.console.keep_trace(&format!("{:03}-{obligation}", self.traces), &itf) {
@@ -70,14 +69,14 @@ impl<'a> Report<'a> {
             }
             self.unsent.push(Outcome {
                 obligation,
-                claim: text.clone(),
-                name: text.clone(),
-                standing: verdict.into(),
+                claim: claims.heading(subject),
+                name: claims.name(subject),
+                standing,
                 verdict,
                 passes: self.passes(verdict),
                 text,
                 details: explanation.lines,
-                span,
+                span: claims.span(subject),
                 bounds: self.bounds.clone(),
                 solvers: cost.solvers.clone(),
                 time: cost.time,
@@ -97,7 +96,7 @@ impl<'a> Report<'a> {
     }
 
     fn passes(&self, verdict: Verdict) -> bool {
-        verdict <= if self.job.settings.strict { Verdict::Ok } else { Verdict::Warn }
+        verdict <= if self.check.settings.strict { Verdict::Ok } else { Verdict::Warn }
     }
 
     pub fn status(&self) -> Status {
@@ -113,12 +112,12 @@ impl<'a> Report<'a> {
     }
 
     fn premises(&self) -> Premises {
-        let Job { program, model, settings, .. } = self.job;
+        let Checker { model, settings, .. } = self.check;
         let assumed = model.invariants.iter().filter(|invariant| invariant.assumed);
         Premises {
-            assumptions: assumed.map(|it| print::source(program, it.statement.expr)).collect(),
+            assumptions: assumed.map(|it| self.check.text(&it.statement)).collect(),
             bounds: self.bounds.to_vec(),
-            steps: (settings.reach == Reach::Steps).then_some(settings.steps),
+            steps: (!settings.is_deep()).then_some(settings.steps),
         }
     }
 
@@ -131,10 +130,4 @@ impl<'a> Report<'a> {
         }
         Response { status: self.status(), ..Response::default() }
     }
-}
-
-/// ` with #User = 3, #Room = 2`, or nothing if there are no domains.
-pub fn with_sizes(model: &Model) -> String {
-    let sizes = model.sorts.sizes().map(|(domain, size)| format!("#{domain} = {size}")).join(", ");
-    if sizes.is_empty() { sizes } else { format!(" with {sizes}") }
 }

@@ -14,11 +14,12 @@ use pant_symbolic::*;
 use pant_terms::*;
 use rustc_hash::FxHashMap;
 
+use crate::claims::Claims;
 use crate::settings::{SHAPING_FLAGS, Settings};
 
 mod questions;
 
-use questions::Question;
+use questions::ScriptQuestion;
 
 /// How many times over a script spells out what a recursion or a list means.
 const UNFOLDINGS: u32 = 8;
@@ -54,14 +55,18 @@ impl Scripts {
     fn write(&self, request: &Request<'_>) -> Result<Response, Diagnostic> {
         let settings = Settings::parse(request.options)?;
         let model = pant_interface::model(request, &settings.bounds)?;
-        let encoding = Encoding { keep_strings: true, ..settings.encoding(&model, || true) };
+        let encoding = Encoding {
+            keep_strings: true,
+            ..Encoding::suited_to(&model, settings.ground_quantifiers, || true)
+        };
         let mut grounders = FxHashMap::default();
-        let mut script = |question: &Question, encoding| {
+        let mut script = |question: &ScriptQuestion, encoding| {
             let grounder =
                 grounders.entry(encoding).or_insert_with(|| Grounder::new(&model, encoding));
             self.script(request, &model, grounder, question, encoding)
         };
-        let questions = questions::all(request.program, &model, &settings);
+        let questions =
+            questions::all(Claims { program: request.program, model: &model }, &settings);
         let (digits, mut response) =
             (questions.len().to_string().len().max(3), Response::default());
         for (number, question) in (1..).zip(&questions) {
@@ -102,7 +107,7 @@ impl Scripts {
         request: &Request<'_>,
         model: &Model,
         grounder: &mut Grounder<'_>,
-        question: &Question,
+        question: &ScriptQuestion,
         encoding: Encoding,
     ) -> Result<(String, bool), Unencodable> {
         let place = |span: Option<Span>| {
@@ -110,7 +115,7 @@ impl Scripts {
         };
         let (mut session, mut emitter) =
             (SolverSession::new(Preparer::new(UNFOLDINGS, None)), Emitter::default());
-        for part in &question.parts {
+        for part in &question.assertions {
             let (term, before) =
                 (grounder.fact(question.unrolling, &part.fact)?, session.asserted().len());
             session.assert(&mut grounder.terms, term);

@@ -6,9 +6,8 @@ use pant_interface::options::{
     solver_options, switch, whole,
 };
 use pant_ir::{Diagnostic, Options};
-use pant_model::{Bounds, Model, Node, RuleId, Sort};
+use pant_model::Bounds;
 use pant_solvers::Tuning;
-use pant_symbolic::{Encoding, MAX_GROUNDING};
 
 const PROVE: Flag =
     Flag::switch("prove", "Go on looking for a longer run or a proof, for up to twice the timeout");
@@ -42,7 +41,6 @@ pub const SHAPING_FLAGS: &[Flag] = &[BOUND, STEPS, NO_DEADLOCK, NO_GROUND_QUANTI
 
 const DEFAULT_STEPS: usize = 5;
 const MAX_STEPS: usize = 10_000;
-const MAX_GROUND_CELLS: u64 = 50_000;
 
 /// How far the checker goes when the invariants are not inductive.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -58,12 +56,7 @@ pub enum Reach {
 impl Reach {
     /// The work allowed for something that usually gets this much.
     pub fn work(self, usual: u64) -> u64 {
-        if self == Reach::Timeout { crate::budget::UNLIMITED } else { usual }
-    }
-
-    /// The longest path that is searched beyond `steps`.
-    pub fn deepest(self) -> usize {
-        if self == Reach::Timeout { 10_000 } else { 1_000 }
+        if self == Reach::Timeout { pant_engine::UNLIMITED } else { usual }
     }
 }
 
@@ -78,46 +71,21 @@ pub struct Settings {
     pub strict: bool,
     pub deadlock: bool,
     pub keeps_traces: bool,
-    ground_quantifiers: bool,
+    pub ground_quantifiers: bool,
 }
 
 impl Settings {
-    /// Quantifiers are kept from the start if an invariant, which nearly every question assumes,
-    /// is plainly too large to ground, or reads a rule so wide that an SMT solver would do better.
-    pub fn encoding(&self, model: &Model, has_smt: impl FnOnce() -> bool) -> Encoding {
-        let is_wide = |&rule: &RuleId| {
-            let mut params = model.param_sorts(rule);
-            params.all(|sort| matches!(model.sorts[sort], Sort::Domain(_)))
-                && model.cell_count(rule) > Some(MAX_GROUND_CELLS)
-        };
-        let has_wide = model.invariants.iter().flat_map(|each| &each.reads).any(is_wide);
-        let mut ground_domains = self.ground_quantifiers && !(has_wide && has_smt());
-        for invariant in &model.invariants {
-            if let Node::Fold { binders, .. } = &model.nodes[invariant.statement.node] {
-                let over_domains = binders
-                    .iter()
-                    .filter_map(|binder| binder.var())
-                    .all(|var| matches!(model.sorts[model.nodes.vars[var].sort], Sort::Domain(_)));
-                ground_domains &=
-                    !over_domains || model.combinations(binders) <= MAX_GROUNDING as u64;
-            }
-        }
-        Encoding { ground_domains, ..Encoding::default() }
+    /// Whether the checker goes on where a search of `steps` steps settles nothing.
+    pub fn is_deep(&self) -> bool {
+        self.reach != Reach::Steps
     }
 
-    /// The defaults, for a solver.
-    pub fn new(solver: &str, tuning: Tuning) -> Self {
-        Self {
-            bounds: Bounds::default(),
-            steps: DEFAULT_STEPS,
-            has_steps: false,
-            reach: Reach::Effort,
-            tuning,
-            solver: solver.into(),
-            strict: false,
-            deadlock: true,
-            keeps_traces: false,
-            ground_quantifiers: true,
+    /// The longest run that is searched.
+    pub fn deepest(&self) -> usize {
+        match self.reach {
+            Reach::Steps => self.steps,
+            Reach::Effort => self.steps.max(1_000),
+            Reach::Timeout => MAX_STEPS,
         }
     }
 
@@ -142,7 +110,8 @@ impl Settings {
             deadlock: !switch(options, NO_DEADLOCK)?,
             keeps_traces: TRACE_OUT.is_given(options),
             ground_quantifiers: !switch(options, NO_GROUND_QUANTIFIERS)?,
-            ..Self::new(SOLVER.get(options).unwrap_or("auto"), tuning)
+            solver: SOLVER.get(options).unwrap_or("auto").into(),
+            tuning,
         })
     }
 }

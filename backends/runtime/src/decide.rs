@@ -2,12 +2,13 @@
 
 use std::fmt;
 
-use pant_check::{Prover, UnknownReason};
+use pant_engine::UnknownReason;
 use pant_eval::Evaluator;
 use pant_model::relation;
 use pant_model::*;
 use pant_model::{Fact, Start, Steps, Unrolling};
 use pant_solvers::Fault;
+use pant_symbolic::Prover;
 
 use crate::store::{NEXT, Store};
 

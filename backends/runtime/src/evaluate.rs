@@ -13,13 +13,13 @@ pub fn evaluate(
     term: &OpenTerm,
     state: Option<&dyn Log>,
 ) -> Result<Status, Diagnostic> {
-    let mut model = job.model.clone();
+    let model = &job.model;
     let (mut state, mut elements) = match state {
         Some(log) => last_state(log, &model)?,
         None => (Entry::default(), Elements::numbered(&model)),
     };
     let lets = Lets::new(&job.settings.lets, &model, std::slice::from_ref(term), &mut elements)?;
-    fit(&mut model, &mut elements, &mut state);
+    let model = fit(model, &mut elements, &mut state);
 
     let (namer, sort) = (elements.namer(&model), model.nodes.sort(term.statement.node));
     let setting = Setting { program: job.request.program, namer: &namer, state: &state };

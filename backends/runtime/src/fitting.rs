@@ -1,5 +1,7 @@
 //! Fits a model to the names in a log, and to the values that `--let` gives.
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 use pant_ir::{Diagnostic, Speller};
 use pant_model::*;
@@ -11,8 +13,8 @@ use crate::oracle::{Instance, instantiate};
 ///
 /// A domain that is not declared also gets the unnamed elements that the specification needs, or
 /// its usual size if it has no names at all.
-pub fn fit(model: &mut Model, elements: &mut Elements, first: &mut Entry) {
-    let pinned = std::mem::take(&mut model.pinned);
+pub fn fit(model: &Model, elements: &mut Elements, first: &mut Entry) -> Arc<Model> {
+    let (pinned, mut sizes) = (&model.pinned, Vec::new());
     let constants =
         model.rules.keys().filter(|&rule| model.is_free(rule) && model.is_constant(rule));
     let constants = constants.filter(|&rule| first.cells.iter().all(|cell| cell.0 != rule));
@@ -30,14 +32,15 @@ pub fn fit(model: &mut Model, elements: &mut Elements, first: &mut Entry) {
         first.cells.extend(constants.iter().filter_map(|rule| {
             Some((*rule, Args::new(), Some(Value::Element(elements.get(domain, name(rule))?))))
         }));
-        let (named, sized) =
-            (elements.names(domain).len() as u32, &mut model.sorts.domains[domain]);
-        sized.size = match named {
+        let (named, sized) = (elements.names(domain).len() as u32, &model.sorts.domains[domain]);
+        let size = match named {
             _ if elements.is_declared(domain) => named,
             _ if elements.is_only_expected(domain) => sized.size.max(named),
             _ => sized.least.max(named),
         };
+        sizes.push((domain, size));
     }
+    model.resized(sizes)
 }
 
 /// The values of `--let`, by the name of the variable.
@@ -100,20 +103,17 @@ impl Lets {
     /// Narrows each invariant that is checked, rather than assumed, to the chosen instance.
     pub fn narrow_invariants(
         given: &[(String, String)],
-        model: &mut Model,
+        model: &Model,
         elements: &mut Elements,
-    ) -> Result<Instance, Diagnostic> {
+    ) -> Result<(Arc<Model>, Instance), Diagnostic> {
         let checked = model.invariants.iter().filter(|each| !each.assumed);
         let terms = checked.map(|each| OpenTerm { statement: each.statement, free: Vec::new() });
         let (lets, mut instance) =
             (Self::new(given, model, &terms.collect_vec(), elements)?, Instance::new());
-        for Invariant { statement, .. } in model.invariants.iter_mut().filter(|each| !each.assumed)
-        {
-            let oracle = &mut |var: &Var| lets.value(var);
-            statement.node =
-                instantiate(&mut model.nodes, statement.node, &[], oracle, &mut instance);
-        }
-        Ok(instance)
+        let oracle = &mut |var: &Var| lets.value(var);
+        let narrowed =
+            model.narrowed(|nodes, it| instantiate(nodes, it, &[], oracle, &mut instance));
+        Ok((narrowed, instance))
     }
 }
 

@@ -131,7 +131,7 @@ struct Invocation<'a> {
     console: &'a dyn ResultSink,
     settings: RuntimeSettings,
     /// With domains of the size that `--bound` gives.
-    model: Model,
+    model: std::sync::Arc<Model>,
 }
 
 impl Invocation<'_> {

@@ -101,14 +101,14 @@ fn follow(
     reading: &mut Reading<'_>,
     is_one_of_several: bool,
 ) -> Result<Option<Vec<RunResult>>, Diagnostic> {
-    let (mut model, program) = (job.model.clone(), job.request.program);
-    let instance =
-        Lets::narrow_invariants(&job.settings.lets, &mut model, reading.reader.elements())?;
-    fit(&mut model, reading.reader.elements(), &mut reading.entry);
+    let program = job.request.program;
+    let (model, instance) =
+        Lets::narrow_invariants(&job.settings.lets, &job.model, reading.reader.elements())?;
+    let model = fit(&model, reading.reader.elements(), &mut reading.entry);
     let (namer, names) =
         (reading.reader.elements().namer(&model), reading.reader.elements().total());
 
-    let (findings, reads_on) = job.settings.procedure.with(program, &model, |mut means| {
+    let (findings, reads_on) = job.settings.procedure.with(&model, |mut means| {
         let plan = StepPlan::new(&model, &mut means);
         let mut monitor = Monitor::new(program, &namer, Machine::new(&plan, None), means);
         let (mut findings, mut undecided) = (Vec::new(), 0);

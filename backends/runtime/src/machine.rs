@@ -2,9 +2,9 @@
 //!
 //! A step is tried in the store's next state, and then committed or rolled back.
 
-use pant_check::Replay;
 use pant_eval::{Evaluator, Stuck};
 use pant_model::*;
+use pant_symbolic::Replay;
 use pant_trace::Args;
 
 use crate::generator::ValueGenerator;

@@ -1,7 +1,6 @@
 //! The options of a runtime check.
 
 use itertools::Itertools;
-use pant_check::ProverSetup;
 use pant_interface::options::{
     BOUND, DEFAULT_TIMEOUT, NO_DEADLOCK, SOLVER_OPTION, STEPS, TRACE_OUT, bad, bounds, seconds,
     solver_options, switch, whole,
@@ -10,6 +9,7 @@ use pant_interface::{Flag, solver_failure};
 use pant_ir::{Diagnostic, Options};
 use pant_model::Bounds;
 use pant_solvers::Tuning;
+use pant_symbolic::ProverSetup;
 
 use crate::Procedure;
 

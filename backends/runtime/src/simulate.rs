@@ -26,16 +26,15 @@ use stepper::{Move, Stepper};
 const SHOWN_STEPS: usize = 30;
 
 pub fn simulate(job: &Invocation<'_>, runs: usize) -> Result<Vec<RunResult>, Diagnostic> {
-    let (mut model, program) = (job.model.clone(), job.request.program);
-    let mut elements = Elements::numbered(&model);
-    let instance = Lets::narrow_invariants(&job.settings.lets, &mut model, &mut elements)?;
+    let mut elements = Elements::numbered(&job.model);
+    let (model, instance) = Lets::narrow_invariants(&job.settings.lets, &job.model, &mut elements)?;
     if elements.total() > Elements::numbered(&model).total() {
         let message = "in a simulation, --let takes elements such as `Account_0`";
         return Err(Diagnostic::error("bad-option", message));
     }
     let namer = Namer::new(&model);
     let shard = |numbers, is_wanted: &dyn Fn() -> bool| {
-        job.settings.procedure.with(program, &model, |mut means| {
+        job.settings.procedure.with(&model, |mut means| {
             let plan = StepPlan::new(&model, &mut means);
             let stepper =
                 Stepper::new(Machine::new(&plan, Some(ValueGenerator::new(&model))), means);

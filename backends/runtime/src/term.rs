@@ -1,10 +1,10 @@
 //! The value of one term, or the answer for one proposition, on some known cells.
 
-use pant_check::ProverSetup;
 use pant_eval::{Evaluator, Namer};
 use pant_ir::{Program, print};
 use pant_model::*;
 use pant_solvers::Fault;
+use pant_symbolic::ProverSetup;
 use pant_trace::Entry;
 
 use crate::decide::{Answer, Means, decide};
@@ -45,17 +45,10 @@ pub struct Checked {
 }
 
 impl Procedure {
-    pub(crate) fn with<T>(
-        &self,
-        program: &Program,
-        model: &Model,
-        work: impl FnOnce(Means<'_, '_>) -> T,
-    ) -> T {
+    pub(crate) fn with<T>(&self, model: &Model, work: impl FnOnce(Means<'_, '_>) -> T) -> T {
         let computes = self.computes;
         match &self.prover {
-            Some(setup) => {
-                setup.with(program, model, |it| work(Means { computes, prover: Some(it) }))
-            }
+            Some(setup) => setup.with(model, |it| work(Means { computes, prover: Some(it) })),
             None => work(Means { computes, prover: None }),
         }
     }
@@ -80,8 +73,8 @@ pub fn check_term(
     let mut silent = |_: &Var| None;
     let oracle = if procedure.computes { oracle } else { &mut silent };
     let (checked, instance) = setting.on_instance(term, oracle, |evaluator, node| {
-        let answer = procedure
-            .with(program, evaluator.model, |mut means| decide(evaluator, node, &mut means))?;
+        let answer =
+            procedure.with(evaluator.model, |mut means| decide(evaluator, node, &mut means))?;
         let detail = match (&answer, evaluator.at(NEXT).holds(node)) {
             (Answer::Invalid(_), Ok(false)) => {
                 Some(evaluator.blame(node, program, namer).conclusion(namer))
@@ -103,9 +96,10 @@ impl Setting<'_> {
         oracle: Oracle<'_>,
         work: impl for<'m> FnOnce(&mut Evaluator<'m, Store<'m>>, NodeId) -> T,
     ) -> (T, Instance) {
-        let (mut model, mut instance) = (self.namer.model.clone(), Instance::new());
-        let node =
-            instantiate(&mut model.nodes, term.statement.node, &term.free, oracle, &mut instance);
+        let mut instance = Instance::new();
+        let (model, node) = self.namer.model.extended(|nodes, _| {
+            instantiate(nodes, term.statement.node, &term.free, oracle, &mut instance)
+        });
         let mut store = Store::new(&model);
         store.enter(self.state);
         (work(Evaluator::new(&model, store).at(NEXT), node), instance)

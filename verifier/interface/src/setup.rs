@@ -19,7 +19,7 @@ pub fn solver_failure(fault: Fault) -> Diagnostic {
 }
 
 /// The transition system that a request is about.
-pub fn model(request: &Request<'_>, bounds: &Bounds) -> Result<Model, Diagnostic> {
+pub fn model(request: &Request<'_>, bounds: &Bounds) -> Result<std::sync::Arc<Model>, Diagnostic> {
     Model::with_term(request.program, request.module, bounds, request.term).map_err(|unknown| {
         let help = match &unknown.known[..] {
             [] => "the specification has no domains".into(),

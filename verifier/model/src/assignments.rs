@@ -31,7 +31,8 @@ impl Assignments {
                     continue;
                 };
                 for fixing in (Equations { model, writable }).fixings(left, right) {
-                    let (path, rule) = ([&path[..], &fixing.conditions].concat(), fixing.place.rule);
+                    let (path, rule) =
+                        ([&path[..], &fixing.conditions].concat(), fixing.place.rule);
                     by_rule.entry(rule).or_default().push(Site { path, equation: node, fixing });
                 }
             }
@@ -104,7 +105,9 @@ impl RangeKeeper<'_> {
             |part| NextPlace { parts: [&place.parts[..], &[part]].concat(), ..place.clone() };
         let deeper = self.assignments.of(place.rule).iter().find_map(|site| {
             let parts = &site.fixing.place.parts;
-            parts.get(place.parts.len()).filter(|_| indices_to_equate(&place.parts, parts).is_some())
+            parts
+                .get(place.parts.len())
+                .filter(|_| indices_to_equate(&place.parts, parts).is_some())
         });
         match (deeper, self.model.sorts[sort].clone()) {
             (Some(_), Sort::Tuple(sorts)) => {
@@ -140,7 +143,8 @@ impl RangeKeeper<'_> {
         for site in self.assignments.of(place.rule) {
             let own = &site.fixing.place;
             let fits = own.parts.len() <= place.parts.len() && !self.chain.contains(&site.equation);
-            let Some(mut pairs) = indices_to_equate(&place.parts, &own.parts).filter(|_| fits) else {
+            let Some(mut pairs) = indices_to_equate(&place.parts, &own.parts).filter(|_| fits)
+            else {
                 continue;
             };
             let Some(inputs) = self.inputs_assigned(site) else { continue };

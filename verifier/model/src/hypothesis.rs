@@ -100,6 +100,8 @@ impl Premise {
     /// where it is applied.
     pub fn equations(model: &Model) -> impl Iterator<Item = Self> {
         let unproven = model.definitions.iter().filter(|each| model.may_diverge(each.rule));
-        unproven.map(|it| Self::stated(PremiseRole::Equation, &it.statement, holds(it.statement.node, 0)))
+        unproven.map(|it| {
+            Self::stated(PremiseRole::Equation, &it.statement, holds(it.statement.node, 0))
+        })
     }
 }

@@ -1,6 +1,6 @@
 //! Everything that a check asks of a model.
 
-use pant_ir::Span;
+use pant_ir::{Program, Span};
 
 use crate::relation::{self, holds};
 use crate::{ActionId, Fact, Hypothesis, Model, Premise, Property, Scope, Statement, Target};
@@ -149,13 +149,16 @@ impl Obligation {
         }
     }
 
-    /// Where its statement or, failing that, its action is written.
-    pub fn span(self, program: &pant_ir::Program, model: &Model) -> Option<Span> {
-        let action = match self {
+    pub fn action(self, model: &Model) -> Option<ActionId> {
+        match self {
             Obligation::Fires(action) => Some(action),
             _ => self.hypothesis(model).action(),
-        };
-        let of_action = || action.map(|action| program[model.actions[action].decl].span);
+        }
+    }
+
+    /// Where its statement or, failing that, its action is written.
+    pub fn span(self, program: &Program, model: &Model) -> Option<Span> {
+        let of_action = || self.action(model).map(|it| program[model.actions[it].decl].span);
         self.statement(model).map(|it| it.span).or_else(of_action)
     }
 }

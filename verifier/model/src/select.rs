@@ -1,6 +1,8 @@
 //! Chooses the statements that make up a module's transition system.
 
-use pant_ir::{Chapter, ContextId, DeclId, DeclKind, Expr, ExprId, ModuleId, Program, PropId, Referent};
+use pant_ir::{
+    Chapter, ContextId, DeclId, DeclKind, Expr, ExprId, ModuleId, Program, PropId, Referent,
+};
 
 /// A proposition and the chapter that it stands in.
 #[derive(Clone, Copy)]

@@ -93,7 +93,10 @@ impl Solver<'_> {
             Node::Compare(Comparison::Equal, a, b) if let Some(parts) = self.components(a, b) => {
                 for (a, b) in parts {
                     let node = self.model.nodes.compare(Comparison::Equal, a, b);
-                    self.split_tuples(Position { node, path: clause.path.clone(), ..clause }, found);
+                    self.split_tuples(
+                        Position { node, path: clause.path.clone(), ..clause },
+                        found,
+                    );
                 }
             }
             _ => found.push(clause),

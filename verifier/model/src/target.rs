@@ -61,7 +61,7 @@ impl Target {
 }
 
 /// What runs may reach, given that some invariants hold along them. Induction rules out the rest.
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Suspects {
     pub targets: Vec<Target>,
     /// By index, in order: the invariants that hold initially and have not been refuted.

@@ -44,7 +44,10 @@ pub fn require_stack_for(program: &Program) -> Result<(), Diagnostic> {
 /// The threads that may work on a program beside the main one.
 #[derive(Clone, Copy)]
 pub struct Workers {
+    /// How many can run at once.
     pub count: usize,
+    /// How many there is room for.
+    pub affordable: usize,
     pub stack_size: usize,
 }
 
@@ -52,12 +55,13 @@ impl Workers {
     pub fn new(program: &Program) -> Self {
         let cores = thread::available_parallelism().map_or(1, usize::from);
         let Some(limit) = address_space_limit() else {
-            return Self { count: cores, stack_size: STACK_SIZE };
+            return Self { count: cores, affordable: usize::MAX, stack_size: STACK_SIZE };
         };
         // A walk may go through one definition into the next, so every node counts as a level.
         let levels = program.exprs.len() + program.type_exprs.len();
         let stack_size = (limit / 24 + levels.saturating_mul(STACK_PER_LEVEL)).min(main_stack());
-        Self { count: (limit / 8 / stack_size).clamp(1, cores), stack_size }
+        let affordable = (limit / 8 / stack_size).max(1);
+        Self { count: affordable.min(cores), affordable, stack_size }
     }
 
     pub fn builder(self) -> thread::Builder {

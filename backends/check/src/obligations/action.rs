@@ -2,33 +2,27 @@
 
 use itertools::Itertools;
 use pant_interface::Verdict;
-use pant_model::{ActionId, Property};
-use pant_model::{Fact, Start, Steps};
+use pant_model::{ActionId, Fact, Hypothesis, Obligation, PremiseRole, Property, Steps, relation};
+use pant_symbolic::{Conflict, Provability, Purpose, Query, Worker};
 
-use super::definitions;
 use super::goals::Premises;
-use super::states::Standing;
-use crate::claims;
-use crate::conflict::Conflict;
-use crate::explain::{self, Explanation};
+use crate::checker::Checker;
 use crate::finding::Finding;
-use crate::query::{Purpose, Query};
-use crate::worker::Worker;
-use pant_model::Target;
-use pant_model::relation::{self, during, holds};
 
-pub struct Examined {
+pub struct ActionResults {
+    pub action: ActionId,
     pub transition: Finding,
     pub precondition: Finding,
     /// Whether it preserves each property that it can affect.
-    pub properties: Vec<(Property, Standing)>,
-    /// Whether its body can fail where its conditions and the invariants hold.
+    pub properties: Vec<(Property, Provability)>,
+    /// Whether its body may fail where its conditions and the invariants hold.
     pub is_blockable: bool,
 }
 
-impl Examined {
+impl ActionResults {
     pub fn breaks(&self, property: Property) -> bool {
-        self.properties.iter().any(|(own, it)| *own == property && matches!(it, Standing::Refuted))
+        let mut all = self.properties.iter();
+        all.any(|(own, result)| *own == property && matches!(result, Provability::Refuted))
     }
 
     /// Whether it has a transition from a state that satisfies the invariants.
@@ -42,152 +36,71 @@ impl Examined {
     }
 }
 
-/// A query into one step by the action, from a state that satisfies the invariants.
-pub fn one_step<'w, 'a>(worker: &'w mut Worker<'a>, action: ActionId) -> Query<'w, 'a> {
-    let model = worker.job.model;
-    let mut query = Query::new(worker, Start::Invariant, Steps::Of(action));
-    query.assume(relation::transition(model, action, 0));
-    query.steps = 1;
-    query
-}
+pub fn examine(check: &Checker<'_>, worker: &mut Worker<'_>, action: ActionId) -> ActionResults {
+    let (model, has_transition) = (check.model, Obligation::HasTransition(action));
+    let mut query = Query::under(worker, Hypothesis::Step(action));
+    let mut step = query.find(&has_transition.sought(model, 0), Purpose::Glance);
+    let denials =
+        model.at_risk(action).map(|it| Obligation::Preserves(action, it).sought(model, 0));
+    let properties = model.at_risk(action).zip(query.refute_each(&denials.collect_vec())).collect();
 
-pub fn examine(worker: &mut Worker<'_>, action: ActionId) -> Examined {
-    let model = worker.job.model;
-    let declared = &model.actions[action];
-    let mut query = one_step(worker, action);
-    let stays_in_range =
-        query.find(&relation::assigned_in_range(model, action, 1), Purpose::Glance);
-
-    let denials = model.at_risk(action).map(|it| !holds(model.property(it), 1)).collect_vec();
-    let properties = model.at_risk(action).zip(query.refute_each(&denials)).collect();
-
-    let (enabled, steps) =
-        (claims::can_be_enabled(&declared.label), claims::has_transition(&declared.label));
-    let (mut transition, precondition) = match stays_in_range {
-        Ok(Some(_)) => (Finding::ok(steps), Finding::ok(enabled)),
-        stays_in_range => {
-            let precondition = precondition(worker, action, enabled);
-            let (start, outcome) = match precondition.verdict {
-                Verdict::Warning => {
-                    let goal = Fact::All(vec![
-                        relation::transition(model, action, 0),
-                        relation::assigned_in_range(model, action, 1),
-                    ]);
-                    (
-                        Start::Any,
-                        Query::new(worker, Start::Any, Steps::Of(action))
-                            .find(&goal, Purpose::Glance),
-                    )
-                }
-                _ => (Start::Invariant, stays_in_range),
-            };
-            let transition = match outcome {
-                Ok(Some(_)) => Finding::ok(steps),
-                Ok(None) => contradictory(worker, action, start),
-                Err(doubt) => Finding::unsettled(steps, doubt),
-            };
-            (transition, precondition)
-        }
+    let precondition = match step {
+        Ok(Some(_)) => check.proved(Obligation::CanBeEnabled(action)),
+        Ok(None) | Err(_) => precondition(check, worker, action),
     };
-    let blocked = relation::blocked(model, action, 0);
+    // The body is not to be blamed for a clash between the guards and the invariants.
+    let is_unreachable = precondition.verdict == Verdict::Warning;
+    if is_unreachable {
+        let goal = [relation::transition(model, action, 0), has_transition.sought(model, 0)];
+        let mut query = Query::anywhere(worker, Steps::Of(action));
+        step = query.find(&Fact::All(goal.into()), Purpose::Glance);
+    }
+    let mut transition = match step {
+        Ok(Some(_)) => check.proved(has_transition),
+        Ok(None) => contradictory(check, worker, action, is_unreachable),
+        Err(doubt) => check.unsettled(has_transition, doubt),
+    };
+
     let blocks = (transition.verdict == Verdict::Ok).then(|| {
-        Query::new(worker, Start::Invariant, Steps::FrameOf(action)).find(&blocked, Purpose::Screen)
+        let blocked = Obligation::Unblocked(action).sought(model, 0);
+        Query::under(worker, Hypothesis::Guards(action)).find(&blocked, Purpose::Screen)
     });
     if let Some(Err(_)) = blocks {
-        transition =
-            transition.with(vec!["Whether its body can ever block it is not decided.".into()]);
+        let note = "Whether its body can ever block it is not decided.";
+        transition = transition.with(vec![note.into()]);
     }
-    Examined {
-        transition,
-        precondition,
-        properties,
-        is_blockable: matches!(blocks, Some(Ok(Some(_)))),
-    }
+    let is_blockable = matches!(blocks, Some(Ok(Some(_))));
+    ActionResults { action, transition, precondition, properties, is_blockable }
 }
 
-/// The `wanted` targets that one step may reach, from a state where only these invariants hold.
-pub fn unpreserved(
-    worker: &mut Worker<'_>,
-    standing: &[usize],
-    wanted: impl Fn(Target) -> bool,
-) -> Vec<Target> {
-    let (model, mut found) = (worker.job.model, Vec::new());
-    for action in model.actions.keys() {
-        let targets = model.at_risk(action).map(|property| Target::Breaks(property, action));
-        let targets = targets.filter(|&target| wanted(target)).collect_vec();
-        let mut query = Query::new(worker, Start::Any, Steps::Of(action));
-        query.assume(relation::standing(model, standing, 0));
-        query.assume(relation::transition(model, action, 0));
-        let denials = targets.iter().map(|target| target.reached(model, 1, standing)).collect_vec();
-        let each = targets.into_iter().zip(query.refute_each(&denials));
-        found.extend(each.filter(|(_, it)| !matches!(it, Standing::Proved)).map(|(it, _)| it));
-    }
-    found
-}
-
-/// A state, and arguments, for which the action's body is known to have no solution.
-pub fn blocking_state(worker: &mut Worker<'_>, action: ActionId) -> Finding {
-    let model = worker.job.model;
-    let mut query = Query::new(worker, Start::Invariant, Steps::FrameOf(action));
-    let state = match query.find(&relation::blocked(model, action, 0), Purpose::Show) {
-        Ok(Some(mut witness)) => explain::block(&mut query, &mut witness, action),
-        _ => Explanation::default(),
-    };
-    blocked_by_body(&model.actions[action].label, state)
-}
-
-pub fn blocked_by_body(label: &str, explanation: Explanation) -> Finding {
-    Finding::new(Verdict::Warn, format!("Action '{label}' can be blocked by its own body"))
-        .with(explanation)
-}
-
-fn conflict(worker: &mut Worker<'_>, action: ActionId, start: Start, with_post: bool) -> Conflict {
-    let model = worker.job.model;
-    let invariants = model.invariants.iter().filter(|_| start == Start::Invariant);
-    let invariants = invariants.map(|each| (each.statement, holds(each.statement.node, 0)));
-    let own = model.actions[action]
-        .pre
-        .iter()
-        .chain(model.actions[action].post.iter().filter(|_| with_post));
-    let own = own.map(|&each| (each, during(action, each.node, 0)));
-    let definitions = definitions::constraints(worker).into_iter();
-    Conflict::among(worker, Some((action, with_post)), definitions.chain(invariants).chain(own))
-}
-
-fn precondition(worker: &mut Worker<'_>, action: ActionId, claim: String) -> Finding {
-    let model = worker.job.model;
-    match Query::new(worker, Start::Invariant, Steps::FrameOf(action))
-        .find(&relation::pre(model, action, 0), Purpose::Glance)
-    {
-        Ok(Some(_)) => Finding::ok(claim),
-        Ok(None) => Finding::new(
-            Verdict::Warning,
-            format!("Action '{}' is unreachable", model.actions[action].label),
-        )
-        .with(conflict(worker, action, Start::Invariant, false).lines),
-        Err(doubt) => Finding::unsettled(claim, doubt),
-    }
-}
-
-fn contradictory(worker: &mut Worker<'_>, action: ActionId, start: Start) -> Finding {
-    let declared = &worker.job.model.actions[action];
-    let conflict = conflict(worker, action, start, true);
-    let subject = if declared.post.iter().any(|post| conflict.includes(post)) {
-        "postconditions are"
-    } else {
-        "is"
-    };
-    Finding::fail(format!("Action '{}' {subject} contradictory", declared.label), conflict.lines)
-}
-
-/// A step by the action that breaks a property which it is known not to preserve.
-pub fn breaking_step(worker: &mut Worker<'_>, action: ActionId, property: Property) -> Explanation {
-    let model = worker.job.model;
-    let (mut query, node) = (one_step(worker, action), model.property(property));
-    match property.invariant().map(|index| &model.invariants[index].statement) {
-        Some(statement) => {
-            explain::counterexample(&mut query, &!holds(node, 1), statement, Some(action))
+fn precondition(check: &Checker<'_>, worker: &mut Worker<'_>, action: ActionId) -> Finding {
+    let (obligation, hypothesis) = (Obligation::CanBeEnabled(action), Hypothesis::Guards(action));
+    let sought = obligation.sought(check.model, 0);
+    match Query::under(worker, hypothesis).find(&sought, Purpose::Glance) {
+        Ok(Some(_)) => check.proved(obligation),
+        Ok(None) => {
+            let premises = hypothesis.premises(check.model);
+            let conflict = Conflict::among(worker, Some((action, false)), premises);
+            let text = format!("Action '{}' is unreachable", check.claims.label(action));
+            Finding::new(obligation, Verdict::Warning, text).with(check.conflict_lines(&conflict))
         }
-        None => explain::ill_formed_step(&mut query, node),
+        Err(doubt) => check.unsettled(obligation, doubt),
     }
+}
+
+fn contradictory(
+    check: &Checker<'_>,
+    worker: &mut Worker<'_>,
+    action: ActionId,
+    without_invariants: bool,
+) -> Finding {
+    let declared = &check.model.actions[action];
+    let mut premises = Hypothesis::Step(action).premises(check.model);
+    premises.retain(|premise| !without_invariants || premise.role != PremiseRole::Invariant);
+    let conflict = Conflict::among(worker, Some((action, true)), premises);
+    let blames_body = declared.post.iter().any(|post| conflict.includes(post));
+    let subject = if blames_body { "postconditions are" } else { "is" };
+    let text = format!("Action '{}' {subject} contradictory", declared.label);
+    Finding::new(Obligation::HasTransition(action), Verdict::Fail, text)
+        .with(check.conflict_lines(&conflict))
 }

@@ -1,15 +1,8 @@
 //! Whether a deadlock needs looking for.
 
 use pant_eval::{Evaluator, Stuck, World};
-use pant_model::{ActionId, Model, RuleId, Value};
-use pant_model::{Start, Steps};
-
-use crate::query::Query;
-use crate::worker::Worker;
-use pant_model::relation;
-
-/// Actions with no more combinations of arguments than this are cheap to show enabled.
-const FEW_INSTANCES: u64 = 100;
+use pant_model::{Hypothesis, Model, RuleId, Steps, Value, relation};
+use pant_symbolic::{Query, Worker, cheap_actions};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Deadlock {
@@ -22,7 +15,7 @@ pub enum Deadlock {
 
 pub fn screen(worker: &mut Worker<'_>) -> Deadlock {
     let model = worker.job.model;
-    let mut anywhere = Query::new(worker, Start::Any, Steps::Any);
+    let mut anywhere = Query::anywhere(worker, Steps::Any);
     let mut blank = Evaluator::new(model, Blank(model));
     let mut maybe_always =
         model.actions.iter().filter(|(_, action)| blank.at(0).holds(action.permitted) != Ok(false));
@@ -30,18 +23,10 @@ pub fn screen(worker: &mut Worker<'_>) -> Deadlock {
         return Deadlock::LeftOut;
     }
     let disabled = relation::disabled(cheap_actions(model), 0);
-    match Query::new(worker, Start::Invariant, Steps::Any).is_impossible(&disabled) {
+    match Query::under(worker, Hypothesis::Invariants).is_impossible(&disabled) {
         true => Deadlock::RuledOut,
         false => Deadlock::Suspected,
     }
-}
-
-pub fn cheap_actions(model: &Model) -> impl Iterator<Item = ActionId> {
-    model.actions.keys().filter(|&action| {
-        let sorts = model.actions[action].params.iter().map(|&param| model.nodes.vars[param].sort);
-        let counts = sorts.map(|sort| model.sorts.count(sort).unwrap_or(2));
-        counts.fold(1, u64::saturating_mul) <= FEW_INSTANCES
-    })
 }
 
 /// The state in which every cell has its simplest value.

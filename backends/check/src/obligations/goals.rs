@@ -1,57 +1,14 @@
 //! The goals of check blocks, and whether each `cond` has an arm for every case.
 
+use pant_engine::UnknownReason;
 use pant_interface::Verdict;
-use pant_ir::{Program, print};
-use pant_model::{CondSite, Goal, Model, NodeId, Scope};
-use pant_model::{Fact, Start, Steps};
+use pant_model::{Fact, Goal, Hypothesis, Obligation};
+use pant_symbolic::{Purpose, Query, Worker};
 
-use super::action::one_step;
-use crate::claims;
-use crate::explain;
-use crate::finding::{Finding, UnknownReason};
-use crate::query::{Purpose, Query};
-use crate::worker::Worker;
-use pant_model::relation;
+use crate::checker::Checker;
+use crate::finding::Finding;
 
-fn holds_in(scope: Scope, node: NodeId) -> Fact {
-    Fact::Holds { node, at: 0, action: scope.action() }
-}
-
-/// Decides `cond`s that share a scope.
-pub fn exhaustive(worker: &mut Worker<'_>, scope: Scope, sites: &[CondSite]) -> Vec<Finding> {
-    let (job, action) = (worker.job, scope.action());
-    let mut query = Query::new(worker, Start::Invariant, action.map_or(Steps::Any, Steps::FrameOf));
-    action.into_iter().for_each(|action| query.assume(relation::pre(job.model, action, 0)));
-    let decide = |CondSite { exhaustive, .. }: &CondSite| {
-        let text = job.text(exhaustive);
-        let claim = claims::exhaustive(&text);
-        match query.find(&!holds_in(scope, exhaustive.node), Purpose::Show) {
-            Ok(None) => Finding::ok(claim),
-            Ok(Some(mut witness)) => Finding::fail(
-                format!("Cond expression '{text}' may not be exhaustive"),
-                explain::state(&mut query, &mut witness, exhaustive, action, 0),
-            ),
-            Err(doubt) => Finding::undecided(claim, doubt),
-        }
-    };
-    sites
-        .iter()
-        .map(decide)
-        .zip(sites)
-        .map(|(finding, site)| finding.at(site.exhaustive.span))
-        .collect()
-}
-
-/// The result line of a goal that holds, and the goal's own text.
-pub fn wording(program: &Program, model: &Model, goal: &Goal) -> (String, String) {
-    let by =
-        goal.scope.action().map(|action| format!(" by action '{}'", model.actions[action].label));
-    let initially = if goal.scope == Scope::Initial { "initially " } else { "" };
-    let text = format!("{initially}{}", print::source(program, goal.statement.expr));
-    (format!("Entailed{}: {text}", by.unwrap_or_default()), text)
-}
-
-/// What is known of whether the premises of a scope can hold.
+/// What is known of whether a hypothesis can hold.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Premises {
     Satisfiable,
@@ -72,40 +29,43 @@ impl Premises {
     }
 }
 
-/// Decides goals that share a scope.
-pub fn entailed(
+/// Decides goals and `cond`s that share a hypothesis.
+pub fn decide(
+    check: &Checker<'_>,
     worker: &mut Worker<'_>,
-    scope: Scope,
-    mut premises: Premises,
-    goals: &[Goal],
+    (hypothesis, mut premises): (Hypothesis, Premises),
+    obligations: &[Obligation],
 ) -> Vec<Finding> {
-    let (job, action) = (worker.job, scope.action());
-    let mut query = match scope {
-        Scope::Plain => Query::new(worker, Start::Invariant, Steps::Any),
-        Scope::Initial => Query::new(worker, Start::Initial, Steps::Any),
-        Scope::Action(action) => one_step(worker, action),
-    };
-    let mut findings = Vec::new();
-    for goal @ Goal { statement, .. } in goals {
-        let (claim, text) = wording(job.program, job.model, goal);
-        let own = match query.find(&!holds_in(scope, statement.node), Purpose::Show) {
-            Ok(None) => match vacuity(&mut query, &mut premises, goal) {
-                Ok(None) => vec![Finding::ok(claim)],
-                Ok(Some(reason)) => vec![
-                    Finding::new(Verdict::Warn, format!("Entailed only vacuously: {text}"))
-                        .with(vec![reason.into()]),
-                ],
-                Err(doubt) => {
-                    vec![Finding::ok(claim), Finding::unsettled(claims::applies(&text), doubt)]
+    let (mut query, mut findings) = (Query::under(worker, hypothesis), Vec::new());
+    for &obligation in obligations {
+        let text = || check.claims.statement(obligation);
+        match (query.find(&obligation.sought(check.model, 0), Purpose::Show), obligation) {
+            (Ok(None), Obligation::Entailed(index)) => {
+                match vacuity(&mut query, &mut premises, &check.model.goals[index]) {
+                    Ok(None) => findings.push(check.proved(obligation)),
+                    Ok(Some(reason)) => {
+                        let text = format!("Entailed only vacuously: {}", text());
+                        let finding = Finding::new(obligation, Verdict::Warn, text);
+                        findings.push(finding.with(vec![reason.into()]));
+                    }
+                    Err(doubt) => {
+                        let claim = format!("Premises and guards of '{}' are satisfiable", text());
+                        findings.push(check.proved(obligation));
+                        findings.push(Finding::unsettled(obligation, &claim, doubt));
+                    }
                 }
-            },
-            Ok(Some(mut witness)) => vec![Finding::fail(
-                format!("Not entailed: '{text}'"),
-                explain::state(&mut query, &mut witness, statement, action, 0),
-            )],
-            Err(doubt) => vec![Finding::undecided(claim, doubt)],
-        };
-        findings.extend(own.into_iter().map(|finding| finding.at(statement.span)));
+            }
+            (Ok(None), _) => findings.push(check.proved(obligation)),
+            (Ok(Some(witness)), _) => {
+                let text = match obligation {
+                    Obligation::Entailed(_) => format!("Not entailed: '{}'", text()),
+                    _ => format!("Cond expression '{}' may not be exhaustive", text()),
+                };
+                let state = check.explain(&mut query, witness, obligation);
+                findings.push(Finding::new(obligation, Verdict::Fail, text).with(state));
+            }
+            (Err(doubt), _) => findings.push(check.undecided(obligation, doubt)),
+        }
     }
     findings
 }
@@ -121,7 +81,8 @@ fn vacuity(
         let witness = query.find(&Fact::All(Vec::new()), Purpose::Glance)?;
         *premises = witness.map_or(Premises::Contradictory, |_| Premises::Satisfiable);
     }
-    let never_applies = match (*premises, goal.applicable.map(|node| holds_in(goal.scope, node))) {
+    let applies = |node| Fact::Holds { node, at: 0, action: goal.scope.action() };
+    let never_applies = match (*premises, goal.applicable.map(applies)) {
         (Premises::Contradictory, _) => return Ok(Some("Its premises are contradictory.")),
         (_, None) => false,
         // No witness is to be had where even the premises have none.

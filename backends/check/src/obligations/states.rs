@@ -1,119 +1,89 @@
 //! Whether there is a state at all, and whether the initial ones satisfy the invariants.
 
-use pant_model::Invariant;
-use pant_model::{Fact, Start, Steps};
+use itertools::Itertools;
+use pant_interface::{Standing, Verdict};
+use pant_model::relation::holds;
+use pant_model::{Fact, Hypothesis, Obligation, Premise, Property, Steps};
+use pant_symbolic::{Conflict, Provability, Purpose, Query, Worker};
 
-use super::definitions;
-use crate::claims;
-use crate::conflict::Conflict;
-use crate::explain;
-use crate::finding::{Finding, UnknownReason};
-use crate::query::{Purpose, Query};
-use crate::worker::Worker;
-use pant_model::relation::{self, holds};
+use crate::checker::Checker;
+use crate::finding::Finding;
 
-pub fn consistency(worker: &mut Worker<'_>) -> Finding {
-    let (model, claim) = (worker.job.model, claims::CONSISTENT.to_owned());
-    let equations = Fact::All(definitions::equations(model).map(|(_, fact)| fact).collect());
-    match Query::new(worker, Start::Invariant, Steps::Any).find(&equations, Purpose::Glance) {
-        Ok(Some(_)) => Finding::ok(claim),
+const UNSATISFIED: &str = "not satisfied in initial state";
+
+pub fn consistency(check: &Checker<'_>, worker: &mut Worker<'_>) -> Finding {
+    let (model, obligation) = (check.model, Obligation::Consistent);
+    let sought = obligation.sought(model, 0);
+    match Query::under(worker, Hypothesis::Invariants).find(&sought, Purpose::Glance) {
+        Ok(Some(_)) => check.proved(obligation),
         Ok(None) => {
-            let invariants =
-                model.invariants.iter().map(|each| (each.statement, holds(each.statement.node, 0)));
-            let statements = definitions::constraints(worker).into_iter();
-            let statements = statements.chain(definitions::equations(model)).chain(invariants);
-            Finding::fail(
-                "Invariants are contradictory".into(),
-                Conflict::among(worker, None, statements).lines,
-            )
+            let premises = Premise::equations(model).chain(Hypothesis::Invariants.premises(model));
+            let conflict = Conflict::among(worker, None, premises.collect());
+            Finding::new(obligation, Verdict::Fail, "Invariants are contradictory".into())
+                .with(check.conflict_lines(&conflict))
         }
-        Err(doubt) => Finding::unsettled(claim, doubt),
+        Err(doubt) => check.unsettled(obligation, doubt),
     }
 }
 
-/// How a claim has fared.
-#[derive(Clone, Debug)]
-pub enum Standing {
-    Proved,
-    Refuted,
-    Open(UnknownReason),
-}
-
-pub struct Initial {
+pub struct InitialResults {
+    /// That there is an initial state, and then those of the invariants.
     pub findings: Vec<Finding>,
     /// For each invariant; absent if there is no initial state.
-    pub standings: Option<Vec<Standing>>,
+    pub invariants: Option<Vec<Provability>>,
 }
 
-pub fn initial(worker: &mut Worker<'_>) -> Initial {
-    let (job, claim) = (worker.job, claims::CAN_START.to_owned());
-    let mut query = Query::new(worker, Start::Initial, Steps::Any);
-    let mut findings = vec![match query.find(&Fact::All(Vec::new()), Purpose::Glance) {
-        Ok(Some(_)) => Finding::ok(claim),
-        Ok(None) => return impossible(worker),
-        Err(doubt) => Finding::unsettled(claim, doubt),
-    }];
+fn initially(invariant: usize) -> Obligation {
+    Obligation::HoldsInitially(Property::Invariant(invariant))
+}
 
-    let invariants = &job.model.invariants;
-    let denial = |invariant: &Invariant| !holds(invariant.statement.node, 0);
-    let checked: Vec<_> = invariants
-        .iter()
-        .map(|each| if each.assumed { Fact::Any(Vec::new()) } else { denial(each) })
-        .collect();
-    let standings = query.refute_each(&checked);
-    for ((invariant, denial), standing) in invariants.iter().zip(&checked).zip(&standings) {
-        let claim = claims::holds_initially(&job.text(&invariant.statement));
-        findings.push(match standing {
-            Standing::Proved => Finding::ok(claim),
-            Standing::Open(doubt) => Finding::undecided(claim, doubt.clone()),
-            Standing::Refuted => unsatisfied(query.worker, invariant, Vec::new())
-                .with(explain::counterexample(&mut query, denial, &invariant.statement, None))
-                .with_hint(job, invariant),
-        });
-    }
+pub fn initial(check: &Checker<'_>, worker: &mut Worker<'_>) -> InitialResults {
+    let (model, mut query) = (check.model, Query::under(worker, Hypothesis::Initial));
+    let can_start = match query.find(&Obligation::CanStart.sought(model, 0), Purpose::Glance) {
+        Ok(Some(_)) => check.proved(Obligation::CanStart),
+        Ok(None) => return impossible(check, worker),
+        Err(doubt) => check.unsettled(Obligation::CanStart, doubt),
+    };
 
-    for (invariant, finding) in invariants.iter().zip(&mut findings[1..]) {
-        finding.span = Some(invariant.statement.span);
-    }
+    let denials = model.invariants.iter().enumerate().map(|(index, invariant)| {
+        if invariant.assumed { Fact::Any(Vec::new()) } else { initially(index).sought(model, 0) }
+    });
+    let results = query.refute_each(&denials.collect_vec());
+    let findings = results.iter().enumerate().map(|(index, result)| match result {
+        Provability::Proved => check.proved(initially(index)),
+        Provability::Open(doubt) => check.undecided(initially(index), doubt.clone()),
+        Provability::Refuted => {
+            let state = check.counterexample(&mut query, initially(index));
+            check.broken(initially(index), index, UNSATISFIED, state)
+        }
+    });
+    let mut findings = findings.collect_vec();
 
     // An assumption holds initially in any case. This only says whether Init restates it.
-    let mut alone = Query::new(worker, Start::Any, Steps::Any);
-    job.model.init.iter().for_each(|statement| alone.assume(holds(statement.node, 0)));
-    for (invariant, finding) in invariants.iter().zip(&mut findings[1..]) {
-        if invariant.assumed && !alone.is_impossible(&denial(invariant)) {
-            finding.text = format!(
-                "Invariant '{}' is assumed (it mentions only constants)",
-                job.text(&invariant.statement)
-            );
+    let mut alone = Query::anywhere(worker, Steps::Any);
+    model.init.iter().for_each(|statement| alone.assume(holds(statement.node, 0)));
+    for (index, invariant) in model.invariants.iter().enumerate().filter(|(_, it)| it.assumed) {
+        if !alone.is_impossible(&initially(index).sought(model, 0)) {
+            let text = check.text(&invariant.statement);
+            let text = format!("Invariant '{text}' is assumed (it mentions only constants)");
+            findings[index] =
+                Finding::new(initially(index), Verdict::Ok, text).standing(Standing::Assumed);
         }
     }
-    Initial { findings, standings: Some(standings) }
+    findings.insert(0, can_start);
+    InitialResults { findings, invariants: Some(results) }
 }
 
-fn unsatisfied(worker: &Worker<'_>, invariant: &Invariant, details: Vec<String>) -> Finding {
-    Finding::fail(
-        format!(
-            "Invariant '{}' not satisfied in initial state",
-            worker.job.text(&invariant.statement)
-        ),
-        details,
-    )
-}
-
-fn impossible(worker: &mut Worker<'_>) -> Initial {
-    let model = worker.job.model;
-    let statements = model.init.iter().chain(model.assumptions().map(|each| &each.statement));
-    let conflict = Conflict::among(
-        worker,
-        None,
-        statements.map(|&each| (each, relation::holds(each.node, 0))),
-    );
-    let blamed = model.assumptions().filter(|each| conflict.includes(&each.statement));
-    let note = || vec!["It is part of the conflict above.".to_owned()];
-    let blamed: Vec<_> =
-        blamed.map(|each| unsatisfied(worker, each, note()).at(each.statement.span)).collect();
-    let findings =
-        [vec![Finding::fail("Initial state is impossible".into(), conflict.lines)], blamed]
-            .concat();
-    Initial { findings, standings: None }
+fn impossible(check: &Checker<'_>, worker: &mut Worker<'_>) -> InitialResults {
+    let conflict = Conflict::among(worker, None, Hypothesis::Initial.premises(check.model));
+    let text = "Initial state is impossible".into();
+    let first = Finding::new(Obligation::CanStart, Verdict::Fail, text);
+    let invariants = check.model.invariants.iter();
+    let blamed = invariants.positions(|it| it.assumed && conflict.includes(&it.statement));
+    let blamed = blamed.map(|index| {
+        let note = vec!["It is part of the conflict above.".to_owned()];
+        check.broken(initially(index), index, UNSATISFIED, note.into())
+    });
+    let findings = [first.with(check.conflict_lines(&conflict))].into_iter().chain(blamed);
+    InitialResults { findings: findings.collect(), invariants: None }
 }

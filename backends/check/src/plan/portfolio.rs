@@ -3,14 +3,18 @@
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
+use itertools::Itertools;
+use pant_engine::{Answer, Answers, Budget, Engine, SECOND, UNLIMITED};
+use pant_model::{Obligation, Property, Suspects, Target};
 use pant_solvers::Interrupt;
-use rustc_hash::FxHashSet;
+use pant_symbolic::{BoundedSearch, Induction, Worker, unpreserved};
 
-use super::*;
-use crate::budget::{Budget, SECOND, UNLIMITED};
-use crate::obligations::reachability::{self, Search};
-use crate::proof::{self, Proof};
-use crate::settings::Reach;
+use super::Plan;
+use crate::checker::Checker;
+use crate::claims::Subject;
+use crate::cost::Cost;
+use crate::pool::Pending;
+use crate::report::Stop;
 
 /// What the search, the proof of all targets, and those of single ones may each take.
 const SEARCH_WORK: u64 = 3 * SECOND / 2;
@@ -22,48 +26,84 @@ const PATIENCE: Duration = Duration::from_millis(8);
 /// A search and a proof that run side by side. If either succeeds the other cannot, so stopping it
 /// changes no result.
 pub(super) struct Started {
-    search: Pending<Search>,
-    proof: Option<Pending<Option<Proof>>>,
+    search: Pending<Answers>,
+    proof: Option<Pending<Option<Answers>>>,
 }
 
 pub(super) struct Settled {
-    pub search: Search,
-    pub proofs: Vec<Proof>,
-    /// What is neither reached nor, as far as was asked, ruled out.
-    pub open: FxHashSet<Target>,
+    pub answers: Answers,
     pub cost: Cost,
+}
+
+impl Settled {
+    /// There is none for a target that one step cannot reach from the standing invariants.
+    pub fn answer(&self, target: Target) -> Option<&Answer> {
+        self.answers.by_target.get(&target)
+    }
+
+    /// Of the answers for some targets that are not violated, the one that says least.
+    pub fn weakest(&self, is_wanted: impl Fn(&Target) -> bool) -> Option<&Answer> {
+        let wanted = self.answers.by_target.iter().filter(|(target, _)| is_wanted(target));
+        let ranked = wanted.filter_map(|(_, answer)| match answer {
+            Answer::Unknown(_) => Some((0, answer)),
+            Answer::HoldsFor(_) => Some((1, answer)),
+            Answer::Proved(_) => Some((2, answer)),
+            Answer::Violated(_) => None,
+        });
+        ranked.min_by_key(|&(rank, _)| rank).map(|(_, answer)| answer)
+    }
+
+    /// Whether some answer fails the check.
+    pub fn fails(&self) -> bool {
+        self.answers.violations().any(|(target, _)| !matches!(target, Target::Blocked(_)))
+            || matches!(self.weakest(|_| true), Some(Answer::Unknown(_)))
+    }
+}
+
+/// What progress calls the work on some targets.
+fn subject(targets: &[Target]) -> Subject {
+    match targets.first() {
+        Some(&Target::Breaks(property, action)) => Obligation::Preserves(action, property).into(),
+        Some(Target::Deadlock) => Obligation::NoDeadlock.into(),
+        Some(&(Target::Blocked(action) | Target::Fires(action) | Target::Meets(action, _))) => {
+            Obligation::Fires(action).into()
+        }
+        None => Obligation::Consistent.into(),
+    }
 }
 
 impl Plan<'_, '_, '_> {
     pub(super) fn start_portfolio(&mut self, suspects: Suspects) -> Started {
-        let Job { model, settings, .. } = *self.job;
-        let (is_deep, deadline) = (settings.reach != Reach::Steps, self.job.deadline(3));
+        let Checker { model, settings, .. } = *self.check;
+        let (is_deep, deadline) = (settings.is_deep(), self.check.deadline(3));
         // A search for faults that induction has not ruled out seldom ends by itself.
         let expects_proof = is_deep && !matches!(suspects.targets[..], [Target::Fires(_), ..]);
         let has_work =
             !suspects.targets.is_empty() || suspects.standing.len() < model.invariants.len();
         let (stop_search, (sender, targets)) = (Interrupt::default(), mpsc::channel());
-        let interrupt = stop_search.clone();
-        let search = self.pool.submit_last("runs", move |worker| {
+        let (interrupt, subject) = (stop_search.clone(), subject(&suspects.targets));
+        let search = self.pool.submit_last(subject, move |worker| {
             worker.solvers.interrupt = interrupt;
             let mut stop_proof = Interrupt::default();
-            let retarget = |left: &Suspects| {
+            let on_change = &mut |left: &Suspects| {
                 std::mem::take(&mut stop_proof).raise();
                 let _ = sender.send((left.clone(), stop_proof.clone()));
             };
+            let (steps, deepest) = (settings.steps, settings.deepest());
             let budget = Budget::new(settings.reach.work(SEARCH_WORK), deadline);
-            let search =
-                reachability::search(worker, suspects, is_deep.then_some(&budget), retarget);
-            if !is_deep || search.left.targets.is_empty() {
+            let answers =
+                BoundedSearch { worker, steps, deepest, on_change }.run(suspects, &budget);
+            if !is_deep || answers.is_settled() {
                 stop_proof.raise();
             }
-            search
+            answers
         });
         let proof = has_work.then(|| {
-            self.pool.apart("proof", move |worker| {
+            self.pool.apart(subject, move |worker| {
                 let patience = if expects_proof { Duration::ZERO } else { PATIENCE };
                 let work = if is_deep { settings.reach.work(PROOF_WORK) } else { UNLIMITED };
-                prove_latest(worker, &targets, patience, (work, deadline))
+                let prover = Induction { worker, minimises: is_deep };
+                prove_latest(prover, &targets, patience, (work, deadline))
                     .inspect(|_| stop_search.raise())
             })
         });
@@ -71,47 +111,57 @@ impl Plan<'_, '_, '_> {
     }
 
     pub(super) fn settle(&mut self, started: Started) -> Result<Settled, Stop> {
-        let (mut search, cost) = self.collect(started.search)?;
-        let settings = self.job.settings;
-        let needs_proof = search.doubt.is_some() || settings.reach != Reach::Steps;
-        let proof = started.proof.filter(|_| needs_proof && !search.left.targets.is_empty());
-        if let Some((Some(proof), _)) = self.collect_if(proof)? {
-            (search.depth, search.doubt) = (settings.steps, None);
-            return Ok(Settled { search, proofs: vec![proof], open: FxHashSet::default(), cost });
+        let (answers, cost) = self.collect(started.search)?;
+        let (mut settled, Checker { settings, .. }) = (Settled { answers, cost }, self.check);
+        let needs_proof = match settled.weakest(|_| true) {
+            Some(Answer::HoldsFor(_)) => settings.is_deep(),
+            answer => answer.is_some(),
+        };
+        if let Some((Some(proved), _)) = self.collect_if(started.proof.filter(|_| needs_proof))? {
+            // With `--steps` a proof only saves time, so the results must not show who was first.
+            let answers = &mut settled.answers.by_target;
+            for (target, proof) in proved.by_target {
+                if let Some(answer) = answers.get_mut(&target) {
+                    *answer =
+                        if settings.is_deep() { proof } else { Answer::HoldsFor(settings.steps) };
+                }
+            }
         }
-        let (mut proofs, mut open) = (Vec::new(), search.left.targets.clone());
-        if settings.reach != Reach::Steps && !open.is_empty() {
-            let (left, deadline) = (search.left.clone(), self.job.deadline(4));
-            let budget = move || Budget::new(settings.reach.work(SINGLE_PROOFS_WORK), deadline);
-            let singly = self.pool.apart("proof", move |it| prove_singly(it, left, &budget()));
-            (proofs, open) = self.collect(singly)?.0;
+        if settings.is_deep() && !settled.answers.is_settled() {
+            let (mut answers, deadline) = (settled.answers, self.check.deadline(4));
+            let singly = self.pool.apart(subject(&answers.open().targets), move |worker| {
+                let budget = Budget::new(settings.reach.work(SINGLE_PROOFS_WORK), deadline);
+                prove_singly(&mut Induction { worker, minimises: true }, &mut answers, &budget);
+                reopen_dependents(worker, &mut answers);
+                answers
+            });
+            settled.answers = self.collect(singly)?.0;
         }
-        Ok(Settled { search, proofs, open: open.into_iter().collect(), cost })
+        Ok(settled)
     }
 }
 
 /// Tries to rule out each set of targets that the search lingers over, until it has ended.
 fn prove_latest(
-    worker: &mut Worker<'_>,
+    mut prover: Induction<'_, '_>,
     targets: &Receiver<(Suspects, Interrupt)>,
     patience: Duration,
     (work, deadline): (u64, Instant),
-) -> Option<Proof> {
+) -> Option<Answers> {
     let mut latest = targets.recv().ok()?;
     loop {
         latest = match targets.recv_timeout(patience) {
             Ok(newer) => newer,
             Err(RecvTimeoutError::Timeout | RecvTimeoutError::Disconnected) => {
                 let (suspects, interrupt) = latest;
-                worker.solvers.interrupt = interrupt;
+                prover.worker.solvers.interrupt = interrupt;
                 // An attempt that was cut short must leave no mark on the next.
-                worker.forget_larger_than(0);
-                if !worker.is_stopped()
-                    && !suspects.targets.is_empty()
-                    && let Some(proof) =
-                        proof::prove(worker, suspects, &Budget::new(work, deadline))
-                {
-                    return Some(proof);
+                prover.worker.forget_larger_than(0);
+                if !suspects.targets.is_empty() {
+                    let answers = prover.run(suspects, &Budget::new(work, deadline));
+                    if answers.is_settled() {
+                        return Some(answers);
+                    }
                 }
                 targets.recv().ok()?
             }
@@ -119,51 +169,46 @@ fn prove_latest(
     }
 }
 
-/// Proves what it can of the targets one at a time, and gives those that stay open. They include
-/// whatever induction ruled out only by an invariant that is not proved.
-fn prove_singly(
-    worker: &mut Worker<'_>,
-    Suspects { targets, mut standing }: Suspects,
-    budget: &Budget,
-) -> (Vec<Proof>, Vec<Target>) {
-    let model = worker.job.model;
-    let (mut proofs, mut open) = (Vec::new(), Vec::new());
-    let claims = targets.iter().unique_by(|target| target.property().ok_or(**target)).collect_vec();
-    let claims = claims.into_iter().map(|&target| match target.property() {
-        Some(property) => {
+/// Proves what it can of the open targets, one claim at a time and resting on no other.
+fn prove_singly(prover: &mut Induction<'_, '_>, answers: &mut Answers, budget: &Budget) {
+    let (model, Suspects { targets, standing }) = (prover.worker.job.model, answers.open());
+    let claims = targets.into_iter().unique_by(|it| it.property().ok_or(*it)).collect_vec();
+    if claims.len() == 1 && standing.len() <= 1 {
+        // That is the very proof which has just failed.
+        return;
+    }
+    for (left, claim) in (1..=claims.len() as u32).rev().zip(claims) {
+        let targets = claim.property().map_or(vec![claim], |property| {
             let actions = model.actions.keys().filter(|&it| model.at_risk(it).contains(&property));
             actions.map(|action| Target::Breaks(property, action)).collect()
-        }
-        None => vec![target],
-    });
-    let claims: Vec<Vec<_>> = claims.collect();
-    let is_alone = claims.len() == 1 && standing.len() <= 1;
-    for (left, claim) in (1..=claims.len() as u32).rev().zip(claims) {
-        let own = claim[0].property().and_then(Property::invariant);
-        let suspects = Suspects { targets: claim.clone(), standing: own.into_iter().collect() };
+        });
+        let standing = claim.property().and_then(Property::invariant).into_iter().collect();
         let attempt =
-            |part: &Budget| part.spend(1).then(|| proof::prove(worker, suspects, part))?;
-        match (!is_alone).then(|| budget.part(left, attempt)).flatten() {
-            Some(proof) => proofs.push(proof),
-            None => open.extend(claim.into_iter().filter(|target| targets.contains(target))),
-        }
+            |it: &Budget| it.spend(1).then(|| prover.run(Suspects { targets, standing }, it));
+        let proved = budget.part(left, attempt).filter(Answers::is_settled);
+        answers.by_target.extend(proved.into_iter().flat_map(|it| it.by_target));
     }
-    // Houdini, on the invariants as they are written.
+}
+
+/// Opens whatever induction ruled out only by an invariant that is itself open. This is Houdini, on
+/// the invariants as they are written.
+fn reopen_dependents(worker: &mut Worker<'_>, answers: &mut Answers) {
+    let mut standing = answers.standing.clone();
+    let invariant = |target: &Target| target.property()?.invariant();
     loop {
-        let before = standing.len();
-        let is_open =
-            |index| open.iter().any(|it| it.property() == Some(Property::Invariant(index)));
-        let fallen = standing.extract_if(.., |&mut index| is_open(index)).collect_vec();
-        if standing.len() == before {
-            return (proofs, open);
-        }
-        let is_doubted = |target: Target| {
-            let index = target.property().and_then(Property::invariant);
-            !open.contains(&target)
-                && index.is_none_or(|it| standing.contains(&it) && !fallen.contains(&it))
-                && proofs.iter().all(|proof| !proof.targets.contains(&target))
+        let mut open = answers.by_target.iter().filter(|(_, answer)| answer.is_open());
+        let Some((index, answer)) = open.find_map(|(target, answer)| {
+            Some((invariant(target).filter(|it| standing.contains(it))?, answer.clone()))
+        }) else {
+            return;
         };
-        let doubted = action::unpreserved(worker, &standing, is_doubted);
-        open.extend(doubted);
+        let fallen = open.filter_map(|(target, _)| invariant(target)).chain([index]).collect_vec();
+        standing.retain(|index| !fallen.contains(index));
+        let is_new = |target| {
+            !answers.by_target.contains_key(&target)
+                && invariant(&target).is_none_or(|it| standing.contains(&it))
+        };
+        let dependents = unpreserved(worker, &standing, is_new);
+        answers.by_target.extend(dependents.into_iter().map(|target| (target, answer.clone())));
     }
 }

@@ -57,7 +57,7 @@ pub fn read(text: &str) -> Analysis {
     analysis
 }
 
-pub fn model(analysis: &Analysis, specification: &Specification) -> Model {
+pub fn model(analysis: &Analysis, specification: &Specification) -> std::sync::Arc<Model> {
     Model::new(
         &analysis.program,
         analysis.module,

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use fastrand::Rng;
 use itertools::Itertools;
 use pant_eval::{Evaluator, Stuck, World};
-use pant_model::{Bounds, Comparison, Model, Node, NodeId, RuleId, Sort, Value};
+use pant_model::{Bounds, Comparison, Model, Node, NodeId, Nodes, RuleId, Sort, Sorts, Value};
 use pant_model::{Fact, Start, Steps, Unrolling};
 use pant_solvers::{Choice, Limit, SolverAnswer, SolverSession, Solvers, Tuning};
 use pant_symbolic::{Encoding, Grounder, Lists};
@@ -54,16 +54,14 @@ fn under_lists(twin: &str, rng: &mut Rng) -> String {
     }
 }
 
-/// Propositions with the nodes that no expression is lowered to.
-fn internal_nodes(model: &mut Model, body: NodeId) -> Vec<NodeId> {
-    let var = model.nodes.new_var("named", pant_model::SortId::BOOL);
-    let (named, yes) = (model.nodes.var(var), model.nodes.truth(true));
-    let sum = model.sorts.intern(Sort::Sum([pant_model::SortId::BOOL; 2].into()));
-    let [a, b] = [named, yes].map(|held| model.nodes.add(Node::Inject(1, held), sum));
-    let same = model.nodes.compare(Comparison::Equal, a, b);
-    let bound = model.nodes.proposition(Node::Let { bindings: [(var, body)].into(), body: same });
-    let defined = model.defined_properties().map(|property| model.property(property));
-    defined.chain([bound]).collect()
+/// A proposition with the nodes that no expression is lowered to.
+fn internal_node(nodes: &mut Nodes, sorts: &mut Sorts, body: NodeId) -> NodeId {
+    let var = nodes.new_var("named", pant_model::SortId::BOOL);
+    let (named, yes) = (nodes.var(var), nodes.truth(true));
+    let sum = sorts.intern(Sort::Sum([pant_model::SortId::BOOL; 2].into()));
+    let [a, b] = [named, yes].map(|held| nodes.add(Node::Inject(1, held), sum));
+    let same = nodes.compare(Comparison::Equal, a, b);
+    nodes.proposition(Node::Let { bindings: [(var, body)].into(), body: same })
 }
 
 fn encodings() -> Vec<Encoding> {
@@ -111,10 +109,13 @@ fn the_grounder_agrees_with_the_evaluator() {
         let analysis = read(&text);
         let bounds =
             Bounds { default: writer.size as u32, exact: vec![("D".into(), writer.size as u32)] };
-        let mut model = Model::new(&analysis.program, analysis.module, &bounds).unwrap();
+        let model = Model::new(&analysis.program, analysis.module, &bounds).unwrap();
         let mut pairs =
             model.goals.iter().map(|goal| goal.statement.node).tuples::<(_, _)>().collect_vec();
-        pairs.extend(internal_nodes(&mut model, pairs[0].1).into_iter().map(|it| (it, it)));
+        let (model, internal) =
+            model.extended(|nodes, sorts| internal_node(nodes, sorts, pairs[0].1));
+        let defined = model.defined_properties().map(|property| model.property(property));
+        pairs.extend(defined.chain([internal]).map(|it| (it, it)));
         let state = random_state(&model, &mut writer.rng);
 
         for (index, encoding) in encodings().into_iter().enumerate() {

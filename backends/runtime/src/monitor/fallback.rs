@@ -76,7 +76,7 @@ impl Monitor<'_, '_, '_> {
         past: &Past,
         entry: &Entry,
         is_determined: bool,
-    ) -> Result<bool, pant_check::UnknownReason> {
+    ) -> Result<bool, pant_engine::UnknownReason> {
         let demands = past.demands(&self.machine, entry).into_iter().map(|(_, fact)| fact);
         let facts = past.facts.iter().cloned().chain(demands).collect();
         let (model, machine) = (self.namer.model, &mut self.machine);

@@ -1,7 +1,7 @@
 //! Picks a first state, or a step, at random: by generating values and, where they fail, by a solver.
 
 use cranelift_entity::{PrimaryMap, SecondaryMap};
-use pant_check::UnknownReason;
+use pant_engine::UnknownReason;
 use pant_eval::{Narrowing, Stuck};
 use pant_model::relation;
 use pant_model::*;

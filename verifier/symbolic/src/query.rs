@@ -2,18 +2,14 @@
 
 use std::time::{Duration, Instant};
 
-use pant_model::{Fact, Start, Steps, Unrolling};
+use pant_engine::{Budget, UnknownReason};
+use pant_model::{Fact, Hypothesis, PremiseRole, Start, Steps, Unrolling};
 use pant_solvers::{Limit, SolverAnswer, SolverSession};
-use pant_symbolic::*;
 use pant_terms::*;
+use pant_trace::Trace;
 
-use crate::budget::Budget;
-use crate::finding::UnknownReason;
-use crate::obligations;
-use crate::obligations::states::Standing;
-use crate::replay::{Replay, Witness, WitnessWorld, judge};
-use crate::worker::Worker;
-use pant_model::relation;
+use crate::replay::{self, Extent, Replay, Witness, WitnessWorld, judge};
+use crate::{Encoding, Lists, Unencodable, Worker};
 
 mod attempt;
 mod confirm;
@@ -47,6 +43,14 @@ pub enum Purpose {
     Dismiss,
 }
 
+/// How a claim about one state or step has fared.
+#[derive(Clone, Debug)]
+pub enum Provability {
+    Proved,
+    Refuted,
+    Open(UnknownReason),
+}
+
 /// Questions that share an unrolling and a growing list of premises.
 pub struct Query<'w, 'a> {
     pub worker: &'w mut Worker<'a>,
@@ -54,7 +58,7 @@ pub struct Query<'w, 'a> {
     premises: Vec<Fact>,
     /// The attempt that every question starts with, which keeps what it learns.
     first: Option<Attempt>,
-    pub encoding: Encoding,
+    pub(crate) encoding: Encoding,
     /// How many steps the questions are about.
     pub steps: usize,
 }
@@ -72,20 +76,29 @@ impl<'w, 'a> Query<'w, 'a> {
         }
     }
 
-    /// A query whose first state satisfies what `start` is built for. Its definitions are in
-    /// range and well defined, unless it is an initial state: they never remove one.
-    pub fn new(worker: &'w mut Worker<'a>, start: Start, steps: Steps) -> Self {
-        let model = worker.job.model;
-        let definitions = obligations::definitions::constraints(worker);
-        let mut query = Self::bare(worker, start, steps);
-        let definitions = definitions.into_iter().filter(|_| start != Start::Initial);
-        definitions.for_each(|(_, fact)| query.assume(fact));
-        match start {
-            Start::Any => {}
-            Start::Invariant => query.assume(relation::invariants(model, 0)),
-            Start::Initial => query.assume(relation::initial(model)),
-        }
+    /// A query about any first state in which the definitions are well formed.
+    pub fn anywhere(worker: &'w mut Worker<'a>, steps: Steps) -> Self {
+        let is_well_formed = worker.is_well_formed();
+        let mut query = Self::bare(worker, Start::Any, steps);
+        query.assume(is_well_formed);
         query
+    }
+
+    pub fn under(worker: &'w mut Worker<'a>, hypothesis: Hypothesis) -> Self {
+        let Unrolling { start, steps } = hypothesis.unrolling();
+        let mut query = Self::bare(worker, start, steps);
+        query.assume_hypothesis(hypothesis);
+        query.steps = usize::from(matches!(hypothesis, Hypothesis::Step(_)));
+        query
+    }
+
+    pub(crate) fn assume_hypothesis(&mut self, hypothesis: Hypothesis) {
+        let doubtful = self.worker.doubtful();
+        for premise in hypothesis.premises(self.worker.job.model) {
+            if !matches!(premise.role, PremiseRole::WellFormed(it) if !doubtful.contains(&it)) {
+                self.assume(premise.fact);
+            }
+        }
     }
 
     pub fn assume(&mut self, premise: Fact) {
@@ -100,9 +113,15 @@ impl<'w, 'a> Query<'w, 'a> {
         WitnessWorld::replay(model, self.worker.tools(witness.encoding).0, witness)
     }
 
+    /// A witness as data, with all that `question` reads.
+    pub fn trace(&mut self, witness: &mut Witness, question: &Fact, extent: Extent) -> Trace {
+        let few = self.worker.job.traced_cells;
+        replay::trace(&mut self.replay(witness), question, extent, few)
+    }
+
     /// Looks for a run that satisfies the premises and `goal`.
     pub fn find(&mut self, goal: &Fact, purpose: Purpose) -> Found {
-        let deadline = Instant::now() + self.worker.job.settings.tuning.timeout;
+        let deadline = Instant::now() + self.worker.job.tuning.timeout;
         let mut first = self.take_first();
         let outcome = self.pursue(
             &mut first,
@@ -120,7 +139,7 @@ impl<'w, 'a> Query<'w, 'a> {
     pub fn find_within(&mut self, goal: &Fact, purpose: Purpose, budget: &Budget) -> Found {
         let mut first = self.take_first();
         let bulk = self.worker.bulk(first.encoding, &first.session);
-        let outcome = budget.ask(bulk, |limit| {
+        let outcome = bulk.ask(budget, |limit| {
             match self.attempt(&mut first, Question { goal, purpose, limit }, u32::MAX) {
                 Err(Miss::ResourceOut(_)) => None,
                 outcome => Some(outcome.map_err(UnknownReason::from)),
@@ -137,20 +156,20 @@ impl<'w, 'a> Query<'w, 'a> {
 
     /// For each denial of a claim, whether some run satisfies it. They are asked about together
     /// first, since usually none does.
-    pub fn refute_each(&mut self, denials: &[Fact]) -> Vec<Standing> {
-        let mut standings = vec![Standing::Proved; denials.len()];
+    pub fn refute_each(&mut self, denials: &[Fact]) -> Vec<Provability> {
+        let mut results = vec![Provability::Proved; denials.len()];
         let mut open: Vec<_> = (0..denials.len()).collect();
         while open.len() > 1 {
             let any = Fact::Any(open.iter().map(|&index| denials[index].clone()).collect());
             let before = open.len();
             match self.find(&any, Purpose::Screen) {
-                Ok(None) => return standings,
+                Ok(None) => return results,
                 Ok(Some(mut witness)) => {
                     let mut replay = self.replay(&mut witness);
                     let refuted = open.extract_if(.., |&mut index| {
                         judge(&mut replay, &denials[index]) == Ok(true)
                     });
-                    refuted.for_each(|index| standings[index] = Standing::Refuted);
+                    refuted.for_each(|index| results[index] = Provability::Refuted);
                 }
                 Err(_) => {}
             }
@@ -159,12 +178,12 @@ impl<'w, 'a> Query<'w, 'a> {
             }
         }
         for index in open {
-            standings[index] = match self.find(&denials[index], Purpose::Decide) {
-                Ok(None) => Standing::Proved,
-                Ok(Some(_)) => Standing::Refuted,
-                Err(doubt) => Standing::Open(doubt),
+            results[index] = match self.find(&denials[index], Purpose::Decide) {
+                Ok(None) => Provability::Proved,
+                Ok(Some(_)) => Provability::Refuted,
+                Err(doubt) => Provability::Open(doubt),
             };
         }
-        standings
+        results
     }
 }

@@ -1,24 +1,17 @@
-//! The checker's way of finding runs, for backends that have questions of their own.
+//! Finds runs for a backend that asks one question at a time.
 
-use pant_ir::Program;
-use pant_model::{Fact, Unrolling};
-use pant_model::{Model, RuleId};
+use pant_engine::UnknownReason;
+use pant_model::{Fact, Hypothesis, Model, Property, RuleId, Start, Unrolling};
 use pant_solvers::{Choice, Fault, Tuning};
 
-use crate::finding::UnknownReason;
-use crate::obligations::definitions;
-use crate::query::{Purpose, Query};
-use crate::replay::Replay;
-use crate::settings::Settings;
-use crate::worker::{Job, Worker};
-use pant_model::relation::holds;
+use crate::{Job, Purpose, Query, Replay, Worker};
 
 /// Terms are never freed one by one, so all are dropped once there are this many.
 const MAX_TERMS: usize = 200_000;
 
 /// A choice of solver. Nothing runs until a question is asked.
 pub struct ProverSetup {
-    settings: Settings,
+    tuning: Tuning,
     choice: Choice,
 }
 
@@ -36,17 +29,12 @@ impl ProverSetup {
             let problem = "cannot be held to a memory limit here".into();
             return Err(Fault::Broken { solver: solver.into(), problem });
         }
-        Ok(Self { choice, settings: Settings::new(solver, tuning) })
+        Ok(Self { choice, tuning })
     }
 
     /// Lends out a prover for one model. Its solver ends when `work` does.
-    pub fn with<T>(
-        &self,
-        program: &Program,
-        model: &Model,
-        work: impl FnOnce(&mut Prover<'_>) -> T,
-    ) -> T {
-        let job = Job::new(program, model, &self.settings, &self.choice);
+    pub fn with<T>(&self, model: &Model, work: impl FnOnce(&mut Prover<'_>) -> T) -> T {
+        let job = Job::new(model, &self.choice, &self.tuning);
         work(&mut Prover { worker: Worker::new(&job), asked: 0 })
     }
 }
@@ -54,8 +42,7 @@ impl ProverSetup {
 impl Prover<'_> {
     /// Whether a defined rule is proved to be in range in every state, by induction if need be.
     pub fn is_always_in_range(&mut self, rule: RuleId) -> bool {
-        let range = self.worker.job.model.rules[rule].range.map(|range| holds(range, 0));
-        definitions::constraints(&mut self.worker).into_iter().all(|(_, fact)| Some(fact) != range)
+        !self.worker.doubtful().contains(&Property::Range(rule))
     }
 
     /// Looks for a run that satisfies the facts, the definitions and what the unrolling's start is
@@ -68,7 +55,13 @@ impl Prover<'_> {
     ) -> Result<Option<T>, UnknownReason> {
         self.asked += 1;
         self.worker.forget_larger_than(MAX_TERMS);
-        let mut query = Query::new(&mut self.worker, unrolling.start, unrolling.steps);
+        let is_well_formed = self.worker.is_well_formed();
+        let mut query = Query::bare(&mut self.worker, unrolling.start, unrolling.steps);
+        match unrolling.start {
+            Start::Any => query.assume(is_well_formed),
+            Start::Invariant => query.assume_hypothesis(Hypothesis::Invariants),
+            Start::Initial => query.assume_hypothesis(Hypothesis::Initial),
+        }
         query.assume(Fact::All(facts));
         let witness = query.find(&Fact::All(Vec::new()), Purpose::Decide)?;
         Ok(witness.map(|mut witness| read(&mut query.replay(&mut witness))))

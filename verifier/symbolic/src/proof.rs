@@ -9,46 +9,60 @@ mod certificate;
 mod houdini;
 mod ic3;
 mod karr;
+mod proposition;
 mod symmetry;
 mod system;
 mod vocabulary;
-mod wording;
+
+use std::sync::Arc;
 
 use itertools::Itertools;
+use pant_engine::{Answer, Answers, Budget, Certificate, Engine, UnknownReason};
+use pant_model::Suspects;
 
-use crate::budget::Budget;
-use crate::settings::Reach;
-use crate::worker::Worker;
-use pant_model::{Suspects, Target};
+use crate::Worker;
 use system::{Halt, Lemma, System};
 use vocabulary::{Precision, Vocabulary};
 
-pub struct Proof {
-    /// What no run reaches.
-    pub targets: Vec<Target>,
-    /// What must be added to the invariants to make that inductive, if it can all be written down.
-    pub strengthening: Option<Vec<String>>,
+/// Proves that no run, along which the standing invariants have held so far, reaches a target. It
+/// proves that of all the targets or of none.
+pub struct Induction<'w, 'a> {
+    pub worker: &'w mut Worker<'a>,
+    /// Whether the lemmas will be shown, so that as few as possible are wanted.
+    pub minimises: bool,
 }
 
-/// Proves that no run, along which the standing invariants have held so far, reaches a target.
-pub fn prove(worker: &mut Worker<'_>, mut claim: Suspects, budget: &Budget) -> Option<Proof> {
-    // The runs that matter to an invariant are those along which it has held.
-    let broken = claim.targets.iter().map(|target| target.property()?.invariant());
-    if let Ok(Some(index)) = broken.dedup().exactly_one()
-        && let Err(place) = claim.standing.binary_search(&index)
-    {
-        claim.standing.insert(place, index);
+impl Engine for Induction<'_, '_> {
+    fn run(&mut self, suspects: Suspects, budget: &Budget) -> Answers {
+        let answer = match self.prove(suspects.clone(), budget) {
+            Some(certificate) => Answer::Proved(Arc::new(certificate)),
+            None => Answer::Unknown(UnknownReason::Unknown("no proof was found".into())),
+        };
+        Answers::all(suspects, &answer)
     }
-    let vocabulary = Vocabulary::new(worker.job.model, &claim);
-    let is_shown = worker.job.settings.reach != Reach::Steps;
-    let mut system = System::new(worker, &claim).ok()?;
-    let mut lemmas = strengthen(&mut system, &vocabulary, budget).ok()?;
-    if is_shown {
-        lemmas = fewest(&mut system, lemmas, budget);
+}
+
+impl Induction<'_, '_> {
+    fn prove(&mut self, mut claim: Suspects, budget: &Budget) -> Option<Certificate> {
+        if self.worker.is_stopped() {
+            return None;
+        }
+        // The runs that matter to an invariant are those along which it has held.
+        let broken = claim.targets.iter().map(|target| target.property()?.invariant());
+        if let Ok(Some(index)) = broken.dedup().exactly_one()
+            && let Err(place) = claim.standing.binary_search(&index)
+        {
+            claim.standing.insert(place, index);
+        }
+        let vocabulary = Vocabulary::new(self.worker.job.model, &claim);
+        let mut system = System::new(self.worker, &claim).ok()?;
+        let mut lemmas = strengthen(&mut system, &vocabulary, budget).ok()?;
+        if self.minimises {
+            lemmas = fewest(&mut system, lemmas, budget);
+        }
+        let cubes = lemmas.into_iter().map(|it| it.cube).collect_vec();
+        certificate::confirm(self.worker, &claim, &cubes)
     }
-    let cubes = lemmas.into_iter().map(|it| it.cube).collect_vec();
-    let strengthening = certificate::confirm(worker, &claim, &cubes)?;
-    Some(Proof { targets: claim.targets, strengthening })
 }
 
 fn strengthen(

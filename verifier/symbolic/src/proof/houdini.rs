@@ -8,7 +8,7 @@ use super::atom::{Atom, AtomLiteral, Cube, LinearConstraint};
 use super::symmetry::{elements, is_representative};
 use super::system::{Halt, Lemma, Phase, System};
 use super::vocabulary::Vocabulary;
-use crate::budget::Budget;
+use pant_engine::Budget;
 
 /// With more atoms than this, there are too many pairs to guess at.
 const MAX_PAIRED_ATOMS: usize = 64;

@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use crate::{Encoding, Grounder};
 use pant_eval::{Evaluator, Stuck, World};
 use pant_model::{ActionId, Model, RuleId, Value, VarId};
 use pant_model::{Fact, Unrolling};
-use pant_symbolic::{Encoding, Grounder};
 use pant_terms::Assignment;
 use pant_trace::{Call, State, Trace};
 use rustc_hash::FxHashMap;

@@ -10,7 +10,7 @@ use super::atom::{Atom, LinearConstraint, Quantity};
 use super::symmetry::{first_arguments, is_representative};
 use super::system::{Halt, Lemma, Phase, System};
 use super::vocabulary::Vocabulary;
-use crate::budget::Budget;
+use pant_engine::Budget;
 
 const MAX_QUANTITIES: usize = 48;
 

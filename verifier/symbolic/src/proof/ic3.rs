@@ -12,7 +12,7 @@ use pant_terms::{Assignment, Term};
 use super::atom::{AtomLiteral, Cube};
 use super::system::{Halt, Lemma, Phase, System};
 use super::vocabulary::{Precision, Vocabulary};
-use crate::budget::Budget;
+use pant_engine::Budget;
 
 pub fn learn(
     system: &mut System<'_, '_>,

@@ -105,7 +105,7 @@ impl Query<'_, '_> {
         }
         let deadline = question.limit.deadline;
         let (unrolling, encoding, timeout) =
-            (self.unrolling, attempt.encoding, self.worker.job.settings.tuning.timeout);
+            (self.unrolling, attempt.encoding, self.worker.job.tuning.timeout);
         let goal = self.ground(attempt, question).map_err(Miss::Unencodable)?;
         let (grounder, solvers) = self.worker.tools(encoding);
         let terms = &mut grounder.terms;

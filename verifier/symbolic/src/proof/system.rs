@@ -1,17 +1,16 @@
 //! One step of the specification from any state, in a solver that keeps what it learns.
 
+use crate::{Grounder, Unencodable};
 use pant_model::{Fact, Start, Steps, Unrolling};
 use pant_model::{Model, Number, Value};
 use pant_solvers::{SolverAnswer, SolverSession};
-use pant_symbolic::*;
 use pant_terms::*;
 use rustc_hash::FxHashMap;
 
 use super::atom::{Atom, AtomLiteral, CellRef, Cube, LinearConstraint, Quantity};
 use super::symmetry;
-use crate::budget::Budget;
-use crate::obligations::definitions;
 use crate::worker::Worker;
+use pant_engine::Budget;
 use pant_model::Suspects;
 use pant_model::relation::{self, holds};
 
@@ -65,7 +64,7 @@ pub struct System<'w, 'a> {
 
 impl<'w, 'a> System<'w, 'a> {
     pub fn new(worker: &'w mut Worker<'a>, claim: &Suspects) -> Result<Self, Halt> {
-        let (model, definitions) = (worker.job.model, definitions::constraints(worker));
+        let (model, definitions) = (worker.job.model, worker.is_well_formed());
         let (session, atoms) = (SolverSession::new(Preparer::new(2, None)), FxHashMap::default());
         let mut this = Self {
             worker,
@@ -84,7 +83,7 @@ impl<'w, 'a> System<'w, 'a> {
             value: Value::Element(element),
         });
         let assumptions = model.assumptions().map(|each| holds(each.statement.node, 0));
-        let always = definitions.into_iter().map(|(_, fact)| fact).chain(assumptions).chain(pins);
+        let always = [definitions].into_iter().chain(assumptions).chain(pins);
         let always = this.fact(&Fact::All(always.collect()))?;
         this.assert(always);
 
@@ -215,7 +214,7 @@ impl<'w, 'a> System<'w, 'a> {
     /// A model of the assumptions, if there is one.
     pub fn solve(&mut self, assumed: &[Term], budget: &Budget) -> Result<Option<Assignment>, Halt> {
         let bulk = self.worker.bulk(self.worker.encoding, &self.session);
-        let answer = budget.ask(bulk, |limit| {
+        let answer = bulk.ask(budget, |limit| {
             if self.worker.is_stopped() {
                 return Some(Err(Halt::Stopped));
             }

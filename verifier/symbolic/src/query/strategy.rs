@@ -24,8 +24,7 @@ impl Query<'_, '_> {
             result = self.attempt(first, question, effort);
         }
         if question.purpose == Purpose::Glance {
-            let patience =
-                (self.worker.job.settings.tuning.timeout / 15).max(Duration::from_secs(2));
+            let patience = (self.worker.job.tuning.timeout / 15).max(Duration::from_secs(2));
             question.limit.deadline = question.limit.deadline.min(Instant::now() + patience);
         }
         result.or_else(|miss| {

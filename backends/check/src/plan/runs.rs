@@ -1,0 +1,289 @@
+//! What the engines' answers say about each obligation.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+use pant_engine::{Answer, Budget, Certificate, Engine, SECOND, UnknownReason};
+use pant_interface::{Standing, Verdict};
+use pant_model::{ActionId, Obligation, Property, Suspects, Target};
+use pant_symbolic::{Induction, Provability, Worker, blocking_statements};
+use pant_trace::{Explanation, Trace};
+use rustc_hash::FxHashMap;
+
+use super::portfolio::Settled;
+use super::{Actions, Plan, blockable, suspects, unpreserved_invariants};
+use crate::checker::Checker;
+use crate::finding::Finding;
+use crate::lemmas;
+use crate::report::Stop;
+
+const REACHED: &str = "(reachable from initial state)";
+/// What may go on finding the conditions that keep actions from firing.
+const DIAGNOSIS_WORK: u64 = SECOND / 2;
+
+/// Why nothing is known about a target that is open.
+fn doubt(answer: &Answer) -> Option<UnknownReason> {
+    match answer {
+        Answer::HoldsFor(depth) => {
+            Some(UnknownReason::Unknown(format!("no such run within {depth} steps, and no proof")))
+        }
+        Answer::Unknown(reason) => Some(reason.clone()),
+        Answer::Proved(_) | Answer::Violated(_) => None,
+    }
+}
+
+impl Plan<'_, '_, '_> {
+    fn shown(&self, trace: &Trace, target: Target) -> Explanation {
+        self.check.explainer(trace).run(target, &[])
+    }
+
+    pub(super) fn reachable_well_formedness(
+        &mut self,
+        actions: &Actions,
+        settled: &Settled,
+    ) -> Result<(), Stop> {
+        let check @ Checker { model, claims, .. } = self.check;
+        for (results, cost) in actions {
+            let action = results.action;
+            for property in model.well_formedness(action) {
+                let target = Target::Breaks(property, action);
+                let Some(answer) = settled.answer(target) else { continue };
+                let obligation = Obligation::Preserves(action, property);
+                let first = settled.answers.first_to_break(property);
+                let finding = match (answer, property) {
+                    (Answer::Violated(trace), Property::Range(rule)) => {
+                        let run = self.shown(trace, target);
+                        let (label, fault) =
+                            (claims.label(action), claims.out_of_range(rule, &run));
+                        let text = format!("Action '{label}' takes {fault} {REACHED}");
+                        Finding::new(obligation, Verdict::Fail, text).with(run)
+                    }
+                    // The line names no action, so only the shortest trace gets one.
+                    (Answer::Violated(trace), _) if first == Some(target) => {
+                        let name = claims.rule(property);
+                        let text = format!("Rule '{name}' is not well defined {REACHED}");
+                        Finding::new(obligation, Verdict::Fail, text)
+                            .with(self.shown(trace, target))
+                    }
+                    _ if first.is_some() => continue,
+                    (Answer::HoldsFor(steps), _) if !check.settings.is_deep() => {
+                        if !results.breaks(property) {
+                            continue;
+                        }
+                        let mut finding = self.ill_formed_step(action, property)?;
+                        finding.text +=
+                            &format!(" (but not within {steps} steps from initial state)");
+                        finding
+                    }
+                    _ => match doubt(answer) {
+                        Some(doubt) => check.unsettled(obligation, doubt),
+                        None => continue,
+                    },
+                };
+                self.report.add(cost, [finding])?;
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn reachable_blocks(
+        &mut self,
+        actions: &Actions,
+        settled: &Settled,
+    ) -> Result<(), Stop> {
+        for (action, cost) in blockable(actions) {
+            let (target, obligation) = (Target::Blocked(action), Obligation::Unblocked(action));
+            let finding = match settled.answer(target) {
+                Some(Answer::Violated(trace)) => {
+                    let trace = trace.clone();
+                    let pending = self.submit(obligation, move |check, worker| {
+                        check.explainer(&trace).run(target, &blocking_statements(worker, &trace))
+                    });
+                    let (run, _) = self.collect(pending)?;
+                    Some(self.blocked(action, run))
+                }
+                Some(Answer::HoldsFor(_)) if !self.check.settings.is_deep() => None,
+                answer => answer.and_then(doubt).map(|it| self.check.unsettled(obligation, it)),
+            };
+            self.report.add(cost, finding)?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn deadlock(&self, settled: &Settled) -> Finding {
+        match settled.answer(Target::Deadlock) {
+            Some(Answer::Violated(trace)) => {
+                let text = "Reachable deadlock - no action is enabled".into();
+                Finding::new(Obligation::NoDeadlock, Verdict::Fail, text)
+                    .with(self.shown(trace, Target::Deadlock))
+            }
+            answer => self.unviolated(Obligation::NoDeadlock, answer),
+        }
+    }
+
+    /// The line for an obligation about runs that none is known to break.
+    fn unviolated(&self, obligation: Obligation, answer: Option<&Answer>) -> Finding {
+        let check @ Checker { claims, settings, .. } = self.check;
+        match answer {
+            Some(Answer::Unknown(doubt)) => check.undecided(obligation, doubt.clone()),
+            _ if !settings.is_deep() => Finding::new(
+                obligation,
+                Verdict::Ok,
+                claims.line_within(obligation, settings.steps),
+            )
+            .standing(Standing::Bounded),
+            Some(&Answer::HoldsFor(depth)) => {
+                let text = claims.line_within(obligation, depth) + ", but that is not proved";
+                Finding::new(obligation, Verdict::Warn, text).standing(Standing::Open)
+            }
+            _ => check.proved(obligation),
+        }
+    }
+
+    /// Looks for a run that takes each action. All invariants must have been proved, or left open.
+    pub(super) fn idle_actions(&mut self, safety: &Settled) -> Result<(), Stop> {
+        let check @ Checker { model, .. } = self.check;
+        let are_proved = safety.answers.open().targets.iter().all(|it| it.property().is_none());
+        let standing = (0..model.invariants.len()).filter(|_| are_proved).collect_vec();
+        let targets = model.actions.keys().map(Target::Fires).collect();
+        let started = self.start_portfolio(Suspects { targets, standing: standing.clone() });
+        let settled = self.settle(started)?;
+        let is_idle =
+            |action| matches!(settled.answer(Target::Fires(action)), Some(Answer::Proved(_)));
+        let work =
+            DIAGNOSIS_WORK / model.actions.keys().filter(|&it| is_idle(it)).count().max(2) as u64;
+        for action in model.actions.keys() {
+            let obligation = Obligation::Fires(action);
+            let finding = if is_idle(action) {
+                let standing = standing.clone();
+                let unmet = self.pool.apart(obligation.into(), move |worker| {
+                    let budget = Budget::new(work, check.deadline(4));
+                    unmet_conditions(check, worker, action, &standing, &budget)
+                });
+                let text = format!("Action '{}' never fires", check.claims.label(action));
+                Some(Finding::new(obligation, Verdict::Warning, text).with(self.collect(unmet)?.0))
+            } else {
+                let doubt = settled.answer(Target::Fires(action)).and_then(doubt);
+                doubt.map(|doubt| check.unsettled(obligation, doubt))
+            };
+            self.report.add(&settled.cost, finding)?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn reachable_invariants(
+        &mut self,
+        initially: &[Provability],
+        actions: &Actions,
+        settled: &Settled,
+    ) -> Result<(), Stop> {
+        let check @ Checker { model, claims, settings, .. } = self.check;
+        let cost = &settled.cost.clone().shared_by(initially.len());
+        let is_inductive = suspects(actions)
+            .all(|it| it.property().and_then(Property::invariant).is_none())
+            && initially.iter().all(|each| matches!(each, Provability::Proved));
+        let mut warnings = FxHashMap::default();
+        for (index, action) in unpreserved_invariants(actions) {
+            let property = Property::Invariant(index);
+            if let Some(&Answer::HoldsFor(depth)) = settled.answer(Target::Breaks(property, action))
+                && settled.answers.standing.contains(&index)
+            {
+                let step = self.explain(Obligation::Preserves(action, property));
+                warnings.insert((index, action), (depth, step));
+            }
+        }
+
+        let mut shown_proofs = Vec::new();
+        for (index, invariant) in model.invariants.iter().enumerate() {
+            let (obligation, property) =
+                (Obligation::AlwaysHolds(index), Property::Invariant(index));
+            let mut findings = Vec::new();
+            for action in model.actions.keys() {
+                let (target, label) = (Target::Breaks(property, action), claims.label(action));
+                if let Some(Answer::Violated(trace)) = settled.answer(target) {
+                    let how = format!("violated by action '{label}' {REACHED}");
+                    findings.push(check.broken(obligation, index, &how, self.shown(trace, target)));
+                } else if let Some((depth, step)) = warnings.remove(&(index, action)) {
+                    findings.push(
+                        self.unpreserved(obligation, action, depth).with(self.collect(step)?.0),
+                    );
+                }
+            }
+            let mut answer = settled.weakest(|it| it.property() == Some(property));
+            if !settings.is_deep() && !is_inductive && !invariant.assumed {
+                // Once a search is cut short, even what is preserved may rest on something unproved.
+                answer = settled.weakest(|_| true);
+            }
+            match (&initially[index], answer) {
+                (Provability::Refuted, _) => {}
+                _ if settled.answers.first_to_break(property).is_some() => {}
+                (Provability::Open(doubt), _) | (_, Some(Answer::Unknown(doubt))) => {
+                    findings.push(check.undecided(obligation, doubt.clone()));
+                }
+                _ if !findings.is_empty() => {}
+                _ if is_inductive => {
+                    let text =
+                        claims.line_within(obligation, settings.steps) + ", and at every depth";
+                    findings.push(Finding::new(obligation, Verdict::Ok, text));
+                }
+                // A proof of several invariants is shown under the first.
+                (_, Some(Answer::Proved(proof))) if !shown_proofs.contains(&Arc::as_ptr(proof)) => {
+                    shown_proofs.push(Arc::as_ptr(proof));
+                    findings.push(check.proved(obligation).with(self.proof_lines(proof)));
+                }
+                _ => findings.push(self.unviolated(obligation, answer)),
+            }
+            // An assumption is no claim about runs, whatever its line says.
+            let assumed =
+                findings.iter_mut().filter(|it| invariant.assumed && it.verdict == Verdict::Ok);
+            assumed.for_each(|finding| finding.standing = Standing::Proved);
+            self.report.add(cost, findings)?;
+        }
+        Ok(())
+    }
+
+    fn unpreserved(&self, invariant: Obligation, action: ActionId, depth: usize) -> Finding {
+        let Checker { claims, settings, .. } = self.check;
+        let text = format!(
+            "Invariant '{}' not preserved by action '{}' \
+             (but holds for {depth} steps from initial state)",
+            claims.statement(invariant),
+            claims.label(action)
+        );
+        let standing = if settings.is_deep() { Standing::Open } else { Standing::Suspect };
+        Finding::new(invariant, Verdict::Warn, text).standing(standing)
+    }
+
+    fn proof_lines(&self, proof: &Certificate) -> Vec<String> {
+        let mut lines = vec![format!("Proved for every depth{}.", self.check.with_sizes())];
+        let lemmas = lemmas::source(self.check.program, proof).unwrap_or_default();
+        lines.extend((!lemmas.is_empty()).then(|| "To make it inductive, add:".into()));
+        lines.extend(lemmas.iter().map(|lemma| format!("  {lemma}.")));
+        lines
+    }
+}
+
+/// Names the condition that no reachable state meets or, if none is alone in that, all of them.
+fn unmet_conditions(
+    check: &Checker<'_>,
+    worker: &mut Worker<'_>,
+    action: ActionId,
+    standing: &[usize],
+    budget: &Budget,
+) -> Vec<String> {
+    let (conditions, mut prover) =
+        (check.model.conditions(action), Induction { worker, minimises: false });
+    let unmet = conditions.iter().find(|condition| {
+        let targets = vec![Target::Meets(action, condition.node)];
+        let suspects = Suspects { targets, standing: standing.to_vec() };
+        conditions.len() == 1 || budget.part(2, |part| prover.run(suspects, part)).is_settled()
+    });
+    let (heading, shown) = match unmet {
+        Some(condition) => ("No reachable state meets:", std::slice::from_ref(condition)),
+        None => ("No reachable state meets all of these, and lets the body hold:", &conditions[..]),
+    };
+    let line = |it: &pant_model::Statement| {
+        format!("{}: {}", check.program.locate(it.span), check.text(it))
+    };
+    pant_eval::section(heading, shown.iter().map(line).collect())
+}
