@@ -1,6 +1,6 @@
 //! Asks whether a run exists, and only ever answers what has been established.
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use pant_engine::{Budget, UnknownReason};
 use pant_model::{Fact, Hypothesis, PremiseRole, Start, Steps, Unrolling};
@@ -22,6 +22,8 @@ use attempt::{Attempt, Miss, Question};
 const GLIMPSE: u32 = 200;
 const BRIEF: u32 = 2_000;
 const PATIENT: u32 = 20_000;
+/// The most that a reassurance is worth where solvers are incomplete.
+const LAST_GLANCE: u32 = 8_000;
 /// Where solvers are incomplete.
 const HARD: Features =
     Features::QUANTIFIER.union(Features::LOOSE).union(Features::NONLINEAR).union(Features::STRING);

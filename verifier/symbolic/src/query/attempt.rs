@@ -104,8 +104,7 @@ impl Query<'_, '_> {
             return Err(Miss::Inconclusive("timeout".into()));
         }
         let deadline = question.limit.deadline;
-        let (unrolling, encoding, timeout) =
-            (self.unrolling, attempt.encoding, self.worker.job.tuning.timeout);
+        let (unrolling, encoding) = (self.unrolling, attempt.encoding);
         let goal = self.ground(attempt, question).map_err(Miss::Unencodable)?;
         let (grounder, solvers) = self.worker.tools(encoding);
         let terms = &mut grounder.terms;
@@ -124,12 +123,6 @@ impl Query<'_, '_> {
                 || question.purpose == Purpose::Screen)
         {
             question.limit.effort = Some(effort);
-            if features.intersects(HARD) {
-                // There a solver's count of its work says little about time.
-                let share = (timeout / 30).max(Duration::from_secs(1))
-                    * if effort == PATIENT { 2 } else { 1 };
-                question.limit.deadline = question.limit.deadline.min(Instant::now() + share);
-            }
         }
         let assignment = match attempt.session.check(solvers, terms, &assumed, question.limit) {
             Ok(SolverAnswer::Satisfiable(_)) if question.purpose == Purpose::Dismiss => {

@@ -9,7 +9,7 @@ const BULKY: usize = 20_000;
 
 impl Query<'_, '_> {
     /// Starts with the attempt that keeps what it learns, and goes on as far as the purpose warrants.
-    pub(super) fn pursue(&mut self, first: &mut Attempt, mut question: Question<'_>) -> Found {
+    pub(super) fn pursue(&mut self, first: &mut Attempt, question: Question<'_>) -> Found {
         if let Some(witness) = self.shortcut(first, question) {
             return Ok(Some(witness));
         }
@@ -22,10 +22,6 @@ impl Query<'_, '_> {
             (self.encoding.ground_domains, self.worker.encoding.ground_domains) = (false, false);
             *first = Attempt::new(self.encoding, 2, None);
             result = self.attempt(first, question, effort);
-        }
-        if question.purpose == Purpose::Glance {
-            let patience = (self.worker.job.tuning.timeout / 15).max(Duration::from_secs(2));
-            question.limit.deadline = question.limit.deadline.min(Instant::now() + patience);
         }
         result.or_else(|miss| {
             if only_once { Err(miss.into()) } else { self.persevere(first, question, miss) }
@@ -69,7 +65,8 @@ impl Query<'_, '_> {
                 if Instant::now() < question.limit.deadline
                     && first.session.features().intersects(HARD) =>
             {
-                let effort = if question.purpose == Purpose::Glance { PATIENT } else { u32::MAX };
+                let effort =
+                    if question.purpose == Purpose::Glance { LAST_GLANCE } else { u32::MAX };
                 Ok(self.attempt(first, question, effort)?)
             }
             miss => Err(miss.into()),
