@@ -2,13 +2,13 @@
 
 use std::fmt;
 
-use pant_check::Prover;
 use pant_eval::Evaluator;
 use pant_explicit::{NEXT, Store};
 use pant_model::relation;
 use pant_model::*;
 use pant_model::{Fact, Start, Steps, Unrolling};
 use pant_solvers::Fault;
+use pant_symbolic::Prover;
 
 use crate::prover::{self, reason};
 

@@ -1,9 +1,10 @@
 //! Puts questions to the prover, and takes from its answers only what can be relied on.
 
-use pant_check::{Prover, UnknownReason};
+use pant_engine::UnknownReason;
 use pant_explicit::Machine;
 use pant_model::{ActionId, Fact, Model, NodeId, RuleId, Start, Unrolling, relation};
 use pant_solvers::Fault;
+use pant_symbolic::Prover;
 use pant_trace::Call;
 
 /// Why a question is open, unless the solver is missing, broken or wrong.

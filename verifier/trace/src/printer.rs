@@ -156,15 +156,19 @@ impl NodePrinter<'_> {
                 let arms = arms.iter().map(|&(test, it)| Some(each(&[test, it], Or)?.join(" => ")));
                 (format!("cond {}", arms.collect::<Option<Vec<_>>>()?.join(", ")), Quantifier)
             }
-            Node::Fold { kind: kind @ (Fold::All | Fold::Some), ref binders, body } => {
+            Node::Fold { kind: kind @ (Fold::All | Fold::Some | Fold::Sum), ref binders, body } => {
                 // A guard goes without saying.
                 let written = binders.iter().filter(|it| !matches!(it, Binder::Guard(_)));
                 let items = written.map(|&binder| self.binder(binder, part));
                 let (items, body) = (items.collect::<Option<Vec<_>>>()?, part(body)?);
-                if items.is_empty() {
+                if items.is_empty() && kind != Fold::Sum {
                     return Some(body);
                 }
-                let word = if kind == Fold::All { "all" } else { "some" };
+                let word = match kind {
+                    Fold::All => "all",
+                    Fold::Some => "some",
+                    _ => "+ over each",
+                };
                 (format!("{word} {} | {}", items.join(", "), body.text), Quantifier)
             }
             Node::Fold { .. }
