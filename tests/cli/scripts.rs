@@ -51,7 +51,7 @@ fn compare(solver: &str, arguments: &str) -> [usize; 2] {
         );
         let line = unmatched.iter().position(|line| line.starts_with(&claim)).filter(|_| holds);
         // These have no line when they hold, or when something else fails.
-        let may_be_silent = ["in range", "deadlock", "steps from initial state"]
+        let may_be_silent = ["in range", "never blocked", "deadlock", "steps from initial state"]
             .iter()
             .any(|words| claim.contains(words));
         assert!(
@@ -120,7 +120,7 @@ fn a_check_dumps_the_same_scripts() {
             .collect::<Vec<_>>()
     };
     assert_eq!(contents("dumped"), contents("emitted"));
-    assert_eq!(contents("dumped").len(), 4);
+    assert_eq!(contents("dumped").len(), 5);
 }
 
 #[test]

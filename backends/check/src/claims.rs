@@ -124,6 +124,10 @@ impl<'a> Claims<'a> {
         let text = self.statement(obligation);
         match obligation {
             Obligation::Consistent | Obligation::CanStart => self.line(obligation),
+            // With nowhere to start, no more can be said of it.
+            Obligation::Preserves(_, Property::Invariant(_)) if self.model.init.is_empty() => {
+                format!("Invariant '{text}' is preserved")
+            }
             Obligation::HoldsInitially(Property::Invariant(_))
             | Obligation::Preserves(_, Property::Invariant(_))
             | Obligation::AlwaysHolds(_) => format!("Invariant '{text}'"),

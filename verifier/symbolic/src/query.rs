@@ -1,6 +1,6 @@
 //! Asks whether a run exists, and only ever answers what has been established.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use pant_engine::{Budget, UnknownReason};
 use pant_model::{Fact, Hypothesis, PremiseRole, Start, Steps, Unrolling};

@@ -233,7 +233,7 @@ impl Plan<'_, '_, '_> {
                 }
                 _ => findings.push(self.unviolated(obligation, answer)),
             }
-            // An assumption is no claim about runs, whatever its line says.
+            // How far the search went has no bearing on an assumption.
             let assumed =
                 findings.iter_mut().filter(|it| invariant.assumed && it.verdict == Verdict::Ok);
             assumed.for_each(|finding| finding.standing = Standing::Proved);

@@ -1,7 +1,7 @@
 //! What single steps say about each obligation.
 
 use itertools::Itertools;
-use pant_interface::Verdict;
+use pant_interface::{Standing, Verdict};
 use pant_model::{ActionId, Obligation, Property};
 use pant_symbolic::Provability;
 use pant_trace::Explanation;
@@ -15,6 +15,9 @@ impl Plan<'_, '_, '_> {
     /// With `failures` off, they are left for the search to refine.
     pub(super) fn preservation(&mut self, actions: &Actions, failures: bool) -> Result<(), Stop> {
         let check = self.check;
+        // With `--steps 0` nothing shows that the invariants which this rests on ever hold.
+        let is_bounded = failures && check.model.has_runs();
+        let standing = if is_bounded { Standing::Bounded } else { Standing::Proved };
         let shown = unpreserved_invariants(actions).filter(|_| failures);
         let shown =
             shown.map(|(it, action)| Obligation::Preserves(action, Property::Invariant(it)));
@@ -24,7 +27,7 @@ impl Plan<'_, '_, '_> {
                 let Some(index) = property.invariant() else { continue };
                 let obligation = Obligation::Preserves(action, *property);
                 let finding = match result {
-                    Provability::Proved => check.proved(obligation),
+                    Provability::Proved => check.proved(obligation).standing(standing),
                     Provability::Open(doubt) => check.undecided(obligation, doubt.clone()),
                     Provability::Refuted => {
                         let Some((step, _)) = self.collect_if(explanations.next())? else {

@@ -2,6 +2,9 @@
 
 use super::*;
 
+/// So many attempts with a limited effort always fit in the timeout.
+const SHARES_OF_TIMEOUT: u32 = 6;
+
 /// One encoding of the premises.
 pub(super) struct Attempt {
     pub encoding: Encoding,
@@ -103,7 +106,7 @@ impl Query<'_, '_> {
         if self.worker.is_stopped() || Instant::now() >= question.limit.deadline {
             return Err(Miss::Inconclusive("timeout".into()));
         }
-        let deadline = question.limit.deadline;
+        let (deadline, timeout) = (question.limit.deadline, self.worker.job.tuning.timeout);
         let (unrolling, encoding) = (self.unrolling, attempt.encoding);
         let goal = self.ground(attempt, question).map_err(Miss::Unencodable)?;
         let (grounder, solvers) = self.worker.tools(encoding);
@@ -123,6 +126,11 @@ impl Query<'_, '_> {
                 || question.purpose == Purpose::Screen)
         {
             question.limit.effort = Some(effort);
+            if features.intersects(HARD) {
+                // There a solver may lose count of its work, and must not starve the next attempt.
+                let share = (timeout / SHARES_OF_TIMEOUT).max(Duration::from_secs(1));
+                question.limit.deadline = question.limit.deadline.min(Instant::now() + share);
+            }
         }
         let assignment = match attempt.session.check(solvers, terms, &assumed, question.limit) {
             Ok(SolverAnswer::Satisfiable(_)) if question.purpose == Purpose::Dismiss => {
