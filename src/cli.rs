@@ -9,7 +9,7 @@ use pant_ir::Options;
 
 pub mod declared;
 
-use declared::Declared;
+use declared::DeclaredOptions;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -169,7 +169,7 @@ pub struct Checking {
     check: bool,
 
     #[command(flatten)]
-    declared: Declared,
+    declared: DeclaredOptions,
 
     /// Also write each obligation into DIR, as an SMT-LIB2 script
     #[arg(long, value_name = "DIR")]
@@ -210,7 +210,7 @@ impl Cli {
 
     pub fn backend_name(&self) -> Option<&str> {
         let Documents { markdown, json, ast, format, ref normalize, .. } = self.documents;
-        let Declared(declared) = &self.checking.declared;
+        let DeclaredOptions(declared) = &self.checking.declared;
         let is_runtime = ["trace", "eval", "simulate"].iter().any(|it| declared.get(it).is_some());
         let short_forms = [
             ("check", self.checking.check),
@@ -239,7 +239,7 @@ impl Cli {
         let documents =
             documents.into_iter().flat_map(|(key, all)| all.iter().map(move |it| (key, &**it)));
         let given = general.chain(documents).map(|(key, it)| (key.into(), it.into()));
-        let Declared(Options(declared)) = &self.checking.declared;
+        let DeclaredOptions(Options(declared)) = &self.checking.declared;
         Options(given.chain(declared.iter().cloned()).collect())
     }
 }

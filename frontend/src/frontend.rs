@@ -29,7 +29,7 @@ pub struct Frontend {
     stage: Stage,
     program: Program,
     knowledge: Knowledge,
-    reports: FxHashMap<ModuleId, Report>,
+    reports: FxHashMap<ModuleId, ModuleReport>,
     imported: FxHashMap<Symbol, ModuleId>,
     /// The modules whose imports are being loaded, outermost first.
     importers: Vec<Symbol>,
@@ -37,7 +37,7 @@ pub struct Frontend {
 
 /// What each pass had to say about one module.
 #[derive(Debug, Default)]
-struct Report {
+struct ModuleReport {
     syntax: Vec<Diagnostic>,
     imports: Vec<Result<ModuleId, Diagnostic>>,
     findings: Findings,
@@ -59,7 +59,7 @@ impl Frontend {
     pub fn add(&mut self, source: Source, loader: &mut dyn Loader) -> ModuleId {
         let module = self.program.modules.alloc(Module::default());
         let (syntax, damage) = syntax::parse(&mut self.program, module, source);
-        let mut report = Report { syntax, ..Report::default() };
+        let mut report = ModuleReport { syntax, ..ModuleReport::default() };
         if self.stage >= Stage::Resolved {
             report.imports = self.load_imports(module, loader);
             report.findings = check::check(&mut self.program, &mut self.knowledge, module, damage);
@@ -114,7 +114,7 @@ impl Frontend {
         if !visited.insert(module) {
             return;
         }
-        let Report { syntax, imports, findings } = &self.reports[&module];
+        let ModuleReport { syntax, imports, findings } = &self.reports[&module];
         errors.extend_from_slice(syntax);
         for import in imports {
             match import {

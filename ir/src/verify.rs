@@ -8,7 +8,7 @@ mod syntax;
 mod typed;
 mod violation;
 
-pub use violation::{Malformation, Node, Problem};
+pub use violation::{IrNode, Malformation, Problem};
 
 use la_arena::{Arena, Idx};
 use rustc_hash::FxHashSet;
@@ -57,18 +57,18 @@ struct Inspector<'a> {
 }
 
 impl Inspector<'_> {
-    fn report(&mut self, node: Node, problem: Problem) {
+    fn report(&mut self, node: IrNode, problem: Problem) {
         self.violations.push(Malformation { node, problem });
     }
 
-    fn require(&mut self, node: Node, holds: bool, problem: Problem) {
+    fn require(&mut self, node: IrNode, holds: bool, problem: Problem) {
         if !holds {
             self.report(node, problem);
         }
     }
 
     /// Passes on the entry that `node` must have in `table`.
-    fn fact<T>(&mut self, node: Node, table: &'static str, entry: Option<T>) -> Option<T> {
+    fn fact<T>(&mut self, node: IrNode, table: &'static str, entry: Option<T>) -> Option<T> {
         self.require(node, entry.is_some(), Problem::MissingFact(table));
         entry
     }
@@ -76,7 +76,7 @@ impl Inspector<'_> {
     /// Requires that a declaration which `table` gives for `node` exists and is of the right kind.
     fn decl_fact(
         &mut self,
-        node: Node,
+        node: IrNode,
         table: &'static str,
         decl: DeclId,
         fits: impl FnOnce(&DeclKind) -> bool,
@@ -86,7 +86,7 @@ impl Inspector<'_> {
     }
 
     /// Requires that `table` gives `node` a well-formed type.
-    fn type_fact(&mut self, node: Node, table: &'static str, entry: Option<&TypeId>) {
+    fn type_fact(&mut self, node: IrNode, table: &'static str, entry: Option<&TypeId>) {
         let mut pending = Vec::from_iter(self.fact(node, table, entry.copied()));
         while let Some(id) = pending.pop() {
             if self.seen_types.insert(id) {

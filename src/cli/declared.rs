@@ -17,7 +17,7 @@ pub fn flags() -> impl Iterator<Item = (&'static str, &'static Flag)> {
 
 /// The values given. They stay text, because a backend validates its own options.
 #[derive(Debug)]
-pub struct Declared(pub Options);
+pub struct DeclaredOptions(pub Options);
 
 fn argument(flag: &Flag) -> Arg {
     let arg = Arg::new(flag.name).long(flag.name).help(flag.help);
@@ -31,7 +31,7 @@ fn argument(flag: &Flag) -> Arg {
         })
 }
 
-impl Args for Declared {
+impl Args for DeclaredOptions {
     fn augment_args(command: Command) -> Command {
         command.args(flags().map(|(heading, flag)| argument(flag).help_heading(heading)))
     }
@@ -41,7 +41,7 @@ impl Args for Declared {
     }
 }
 
-impl FromArgMatches for Declared {
+impl FromArgMatches for DeclaredOptions {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
         let mut given = Vec::new();
         for (_, &Flag { name, value_name, .. }) in flags() {

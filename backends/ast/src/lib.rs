@@ -13,18 +13,18 @@ impl Backend for Ast {
     }
 
     fn run(&self, request: &Request<'_>, _: &dyn Console) -> Response {
-        let mut writer = Writer { program: request.program, text: String::new() };
+        let mut writer = AstWriter { program: request.program, text: String::new() };
         writer.module(&request.program[request.module]);
         request.document("ast", writer.text.into())
     }
 }
 
-struct Writer<'a> {
+struct AstWriter<'a> {
     program: &'a Program,
     text: String,
 }
 
-impl Writer<'_> {
+impl AstWriter<'_> {
     fn word(&mut self, word: &str) {
         if !self.text.ends_with(['(', ' ', '\n']) && !self.text.is_empty() {
             self.text.push(' ');

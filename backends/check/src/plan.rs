@@ -14,7 +14,7 @@ use crate::cost::Cost;
 use crate::finding::Finding;
 use crate::obligations::action::{self, ActionResults};
 use crate::obligations::deadlock::{self, Deadlock};
-use crate::obligations::goals::{self, Premises};
+use crate::obligations::goals::{self, Satisfiability};
 use crate::obligations::{definitions, states};
 use crate::pool::{Pending, Pool};
 use crate::report::{Report, Stop};
@@ -66,14 +66,15 @@ impl<'a> Plan<'_, '_, 'a> {
         });
 
         self.report.add(&Cost::default(), definitions::announcements(check))?;
-        let (mut plain_premises, mut initial_premises) = (Premises::Unasked, Premises::Unasked);
+        let (mut plain_premises, mut initial_premises) =
+            (Satisfiability::Unasked, Satisfiability::Unasked);
         if let Some((finding, cost)) = self.collect_if(consistency)? {
-            plain_premises = Premises::after(&finding);
+            plain_premises = Satisfiability::after(&finding);
             self.report.add(&cost, [finding])?;
         }
         let mut initially = None;
         if let Some((initial, cost)) = self.collect_if(initial)? {
-            initial_premises = Premises::after(&initial.findings[0]);
+            initial_premises = Satisfiability::after(&initial.findings[0]);
             self.report.add(&cost.shared_by(initial.findings.len()), initial.findings)?;
             initially = initial.invariants.filter(|_| has_runs);
         }
@@ -95,7 +96,7 @@ impl<'a> Plan<'_, '_, 'a> {
         let goals = self.start_goals(|hypothesis| match hypothesis {
             Hypothesis::Invariants => plain_premises,
             Hypothesis::Initial => initial_premises,
-            Hypothesis::Guards(_) => Premises::Unasked,
+            Hypothesis::Guards(_) => Satisfiability::Unasked,
             Hypothesis::Step(action) => actions[action.as_u32() as usize].0.premises(),
         });
 
@@ -147,7 +148,7 @@ impl<'a> Plan<'_, '_, 'a> {
 
     fn start_goals(
         &mut self,
-        premises: impl Fn(Hypothesis) -> Premises,
+        premises: impl Fn(Hypothesis) -> Satisfiability,
     ) -> Vec<Pending<Vec<Finding>>> {
         let model = self.check.model;
         let conds = (0..model.conds.len()).map(Obligation::Exhaustive);

@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::comments::{Attached, Comments};
 use crate::draft::Draft;
-use crate::page::Page;
+use crate::page::Sheet;
 use crate::wrap::wrap;
 
 pub(crate) struct Document<'a> {
@@ -18,7 +18,7 @@ pub(crate) struct Document<'a> {
     module: &'a Module,
     width: usize,
     comments: Comments<'a>,
-    page: Page<'a>,
+    page: Sheet<'a>,
     draft: Draft<'a>,
     printed_props: FxHashSet<PropId>,
     /// The markers that a regrouped chapter inherits comments from, by a declaration in it.
@@ -34,7 +34,7 @@ impl<'a> Document<'a> {
             module,
             width,
             comments,
-            page: Page::new(comments),
+            page: Sheet::new(comments),
             draft: Draft::default(),
             printed_props: FxHashSet::default(),
             lost_markers: FxHashMap::default(),

@@ -17,7 +17,7 @@ pub(crate) struct Mark<'a> {
 
 #[derive(Clone, Copy)]
 pub(crate) enum MarkKind<'a> {
-    Open(Shape),
+    Open(DraftShape),
     Close,
     /// A space that breaks as its group's shape says.
     Break,
@@ -29,7 +29,7 @@ pub(crate) enum MarkKind<'a> {
 
 /// How a group breaks when it does not fit.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Shape {
+pub(crate) enum DraftShape {
     /// At every break, with the later parts indented under the first.
     Hanging,
     /// At every break, between operands of equal rank.
@@ -117,7 +117,7 @@ impl<'a> Draft<'a> {
         }
     }
 
-    fn reshape(&mut self, shape: Shape) {
+    fn reshape(&mut self, shape: DraftShape) {
         if let Some(&index) = self.open_groups.last() {
             self.marks[index].kind = MarkKind::Open(shape);
         }
@@ -134,7 +134,7 @@ impl Style for Draft<'_> {
             Token::Binary(Greater) => self.glue(),
             Token::Binary(And | Or | Add | Subtract | Multiply | Divide)
             | Token::Sum
-            | Token::Product => self.reshape(Shape::Chain),
+            | Token::Product => self.reshape(DraftShape::Chain),
             _ => {}
         }
         self.line.token(token, span);
@@ -170,9 +170,9 @@ impl Style for Draft<'_> {
     fn open(&mut self, group: Group, _: Option<Span>) {
         self.open_groups.push(self.marks.len());
         self.mark(MarkKind::Open(match group {
-            Group::Binders | Group::Application | Group::Items => Shape::Filled,
+            Group::Binders | Group::Application | Group::Items => DraftShape::Filled,
             Group::Statement | Group::Operators | Group::Quantified | Group::Cond | Group::Pair => {
-                Shape::Hanging
+                DraftShape::Hanging
             }
         }));
     }

@@ -7,7 +7,7 @@ use pant_ir::Comment;
 
 use crate::comments::Comments;
 
-pub(crate) struct Page<'a> {
+pub(crate) struct Sheet<'a> {
     comments: Comments<'a>,
     text: String,
     /// How many line feeds must precede the next text.
@@ -15,7 +15,7 @@ pub(crate) struct Page<'a> {
     indent: usize,
 }
 
-impl<'a> Page<'a> {
+impl<'a> Sheet<'a> {
     pub fn new(comments: Comments<'a>) -> Self {
         Self { comments, text: String::new(), feeds_due: 0, indent: 0 }
     }

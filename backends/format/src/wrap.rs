@@ -1,8 +1,8 @@
 //! Breaks a draft into lines, in two passes over its marks: one backwards to measure, and one
 //! forwards to decide. An outer group breaks before the groups inside it.
 
-use crate::draft::{Draft, MarkKind, Shape};
-use crate::page::Page;
+use crate::draft::{Draft, DraftShape, MarkKind};
+use crate::page::Sheet;
 
 const INDENT: usize = 4;
 
@@ -12,7 +12,7 @@ type Columns = u64;
 /// The width of a comment, so that nothing fits around one.
 const ENDLESS: Columns = 1 << 32;
 
-pub(crate) fn wrap(draft: &Draft<'_>, width: usize, page: &mut Page<'_>) {
+pub(crate) fn wrap(draft: &Draft<'_>, width: usize, page: &mut Sheet<'_>) {
     if draft.fits_one_line(width) {
         return page.write(draft.text());
     }
@@ -69,14 +69,14 @@ fn columns(text: &str) -> Columns {
 
 #[derive(Clone, Copy)]
 struct OpenGroup {
-    shape: Shape,
+    shape: DraftShape,
     fits: bool,
     /// The indentation of the lines that its breaks start.
     indent: usize,
 }
 
 struct Wrapper<'a, 'p> {
-    page: &'a mut Page<'p>,
+    page: &'a mut Sheet<'p>,
     width: usize,
     column: Columns,
     /// The text still to write.
@@ -102,7 +102,7 @@ impl Wrapper<'_, '_> {
             }
             (MarkKind::Close, _) | (_, None) => drop(self.groups.pop()),
             (MarkKind::Break, Some(group)) => {
-                if !(group.fits || group.shape == Shape::Filled && fits) {
+                if !(group.fits || group.shape == DraftShape::Filled && fits) {
                     self.new_line(group.indent);
                 }
             }
@@ -119,11 +119,11 @@ impl Wrapper<'_, '_> {
         }
     }
 
-    fn indent_of(&self, shape: Shape, parent: Option<OpenGroup>) -> usize {
+    fn indent_of(&self, shape: DraftShape, parent: Option<OpenGroup>) -> usize {
         let line = self.page.indent();
         let starts_continuation = line > 0 && self.column == line as Columns;
-        let has_no_peers = parent.is_some_and(|parent| parent.shape == Shape::Hanging);
-        if shape == Shape::Chain && starts_continuation && has_no_peers {
+        let has_no_peers = parent.is_some_and(|parent| parent.shape == DraftShape::Hanging);
+        if shape == DraftShape::Chain && starts_continuation && has_no_peers {
             return line;
         }
         // The limit leaves room for text, and keeps the output linear however deep the nesting.

@@ -3,20 +3,22 @@
 use pant_ir::Program;
 
 use crate::escape;
-use crate::target::Target;
+use crate::target::LinkTarget;
 
 /// Appends the id of a target on its own module's page.
 ///
 /// It depends on the declaration alone, so other pages can work it out. Every character of a name
 /// is allowed in a URL's fragment, and each kind of target has punctuation that no name contains.
-pub fn write(out: &mut String, program: &Program, target: Target) {
+pub fn write(out: &mut String, program: &Program, target: LinkTarget) {
     let ident = target.ident(program);
     let name = &program[ident.symbol];
     match target {
-        Target::Context(_) => out.extend(["context:", name]),
-        Target::Decl(decl) if program[decl].result().is_none() => out.push_str(name),
-        Target::Decl(decl) => out.extend([name, "/", &program[decl].params().count().to_string()]),
-        Target::Var(_) => out.extend([name, ".", &ident.span.start.to_string()]),
+        LinkTarget::Context(_) => out.extend(["context:", name]),
+        LinkTarget::Decl(decl) if program[decl].result().is_none() => out.push_str(name),
+        LinkTarget::Decl(decl) => {
+            out.extend([name, "/", &program[decl].params().count().to_string()])
+        }
+        LinkTarget::Var(_) => out.extend([name, ".", &ident.span.start.to_string()]),
     }
 }
 

@@ -3,18 +3,18 @@
 use pant_ir::print::{Literal, Name, Printer, Style, Token};
 use pant_ir::{DeclId, DeclKind, Program, Span, Type, TypeId, VarId};
 
-use crate::target::Target;
+use crate::target::LinkTarget;
 
 const MAX_CHARACTERS: usize = 120;
 
-pub fn text(program: &Program, target: Target) -> String {
+pub fn text(program: &Program, target: LinkTarget) -> String {
     let mut hover = Hover { program, text: String::new(), length: 0 };
     match target {
-        Target::Context(context) => {
+        LinkTarget::Context(context) => {
             hover.push(&["context ", &program[program[context].name.symbol]])
         }
-        Target::Decl(decl) => hover.decl(decl),
-        Target::Var(var) => hover.variable(var),
+        LinkTarget::Decl(decl) => hover.decl(decl),
+        LinkTarget::Var(var) => hover.variable(var),
     }
     if hover.length > MAX_CHARACTERS {
         hover.text.pop();

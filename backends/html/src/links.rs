@@ -4,8 +4,8 @@ use indexmap::IndexSet;
 use pant_ir::{ModuleId, Program, Request};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use crate::scope::Scope;
-use crate::target::{Target, module_name};
+use crate::scope::LinkScope;
+use crate::target::{LinkTarget, module_name};
 use crate::{anchor, escape, hover};
 
 /// Where a module's declarations are shown.
@@ -18,10 +18,10 @@ enum Home<'a> {
 pub struct Links<'a> {
     request: Request<'a>,
     /// The attributes of the link to each target met so far.
-    attributes: FxHashMap<Target, String>,
-    scopes: FxHashMap<ModuleId, Scope<'a>>,
+    attributes: FxHashMap<LinkTarget, String>,
+    scopes: FxHashMap<ModuleId, LinkScope<'a>>,
     /// The targets that links expect in the appendix, in the order first linked.
-    borrowed: IndexSet<Target, FxBuildHasher>,
+    borrowed: IndexSet<LinkTarget, FxBuildHasher>,
     /// The modules that links expect there.
     borrowed_modules: FxHashSet<ModuleId>,
 }
@@ -33,7 +33,7 @@ impl<'a> Links<'a> {
     }
 
     /// Appends a name as a link to its declaration, which it is itself if it `declares` the target.
-    pub fn write_name(&mut self, out: &mut String, target: Target, declares: bool) {
+    pub fn write_name(&mut self, out: &mut String, target: LinkTarget, declares: bool) {
         let program = self.request.program;
         out.push_str("<a");
         if declares {
@@ -72,7 +72,7 @@ impl<'a> Links<'a> {
     }
 
     /// Grows as the appendix is written, since its statements have links of their own.
-    pub fn borrowed(&self, index: usize) -> Option<Target> {
+    pub fn borrowed(&self, index: usize) -> Option<LinkTarget> {
         self.borrowed.get_index(index).copied()
     }
 
@@ -80,8 +80,8 @@ impl<'a> Links<'a> {
         self.borrowed_modules.iter().copied()
     }
 
-    pub fn scope(&mut self, module: ModuleId) -> &Scope<'a> {
-        self.scopes.entry(module).or_insert_with(|| Scope::of(self.request.program, module))
+    pub fn scope(&mut self, module: ModuleId) -> &LinkScope<'a> {
+        self.scopes.entry(module).or_insert_with(|| LinkScope::of(self.request.program, module))
     }
 
     fn home(&self, module: ModuleId) -> Home<'a> {
@@ -92,7 +92,7 @@ impl<'a> Links<'a> {
         stem.map_or(Home::Appendix, |stem| Home::OtherPage { stem })
     }
 
-    fn write_id(&self, out: &mut String, target: Target) {
+    fn write_id(&self, out: &mut String, target: LinkTarget) {
         let program = self.request.program;
         let module = target.module(program);
         if self.is_in_appendix(module) {
@@ -101,7 +101,7 @@ impl<'a> Links<'a> {
         anchor::write(out, program, target);
     }
 
-    fn attributes_of(&mut self, target: Target) -> String {
+    fn attributes_of(&mut self, target: LinkTarget) -> String {
         let program = self.request.program;
         let mut out = String::with_capacity(96);
         out.extend([" class=\"", class(program, target), "\" href=\""]);
@@ -119,11 +119,11 @@ impl<'a> Links<'a> {
     }
 }
 
-fn class(program: &Program, target: Target) -> &'static str {
+fn class(program: &Program, target: LinkTarget) -> &'static str {
     match target {
-        Target::Context(_) => "context",
-        Target::Decl(decl) if program[decl].result().is_some() => "rule",
-        Target::Decl(_) => "type",
-        Target::Var(_) => "var",
+        LinkTarget::Context(_) => "context",
+        LinkTarget::Decl(decl) if program[decl].result().is_some() => "rule",
+        LinkTarget::Decl(_) => "type",
+        LinkTarget::Var(_) => "var",
     }
 }

@@ -5,7 +5,7 @@ use pant_ir::{ModuleId, Span};
 
 use crate::escape;
 use crate::links::Links;
-use crate::target::Target;
+use crate::target::LinkTarget;
 
 /// A `cond` nested deeper than this is indented no further.
 const MAX_INDENT: usize = 4;
@@ -56,8 +56,10 @@ impl Style for Markup<'_, '_> {
             self.qualifier(module);
         }
         let target = match name.role {
-            Role::Context => self.links.scope(self.module).context(name.text).map(Target::Context),
-            _ => name.referent.map(Target::from),
+            Role::Context => {
+                self.links.scope(self.module).context(name.text).map(LinkTarget::Context)
+            }
+            _ => name.referent.map(LinkTarget::from),
         };
         let declares =
             matches!(name.role, Role::DeclaredType | Role::DeclaredRule | Role::DeclaredVariable);

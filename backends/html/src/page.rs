@@ -9,7 +9,7 @@ use pant_ir::{ContextId, DeclId, DocId, Module, ModuleId, Program, PropId, Reque
 use crate::links::Links;
 use crate::markup::Markup;
 use crate::outline::{self, Heading};
-use crate::target::{Target, module_name};
+use crate::target::{LinkTarget, module_name};
 use crate::{anchor, escape, prose};
 
 const PROLOGUE: &str = concat!(
@@ -118,10 +118,10 @@ impl<'a> Page<'a> {
         for index in 0.. {
             let Some(target) = self.links.borrowed(index) else { break };
             match target {
-                Target::Context(context) => self.context(context),
-                Target::Decl(decl) => self.decl(decl),
+                LinkTarget::Context(context) => self.context(context),
+                LinkTarget::Decl(decl) => self.decl(decl),
                 // It is only met inside the declaration that binds it.
-                Target::Var(_) => continue,
+                LinkTarget::Var(_) => continue,
             }
             let span = target.ident(program).span;
             let statements = modules.entry(module_name(program, span.module)).or_default();
@@ -154,7 +154,7 @@ impl<'a> Page<'a> {
     fn context(&mut self, context: ContextId) {
         let members = self.program.facts.context_members.get(context).into_iter().flatten();
         self.statement(None, |page| {
-            page.links.write_name(&mut page.out, Target::Context(context), true);
+            page.links.write_name(&mut page.out, LinkTarget::Context(context), true);
             page.names(" <span class=\"note\">holds</span> ", members.copied(), "");
         });
     }
@@ -201,7 +201,7 @@ impl<'a> Page<'a> {
 
     fn names(&mut self, before: &str, decls: impl Iterator<Item = DeclId>, after: &str) {
         self.list(before, decls, after, |page, decl| {
-            page.links.write_name(&mut page.out, Target::Decl(decl), false);
+            page.links.write_name(&mut page.out, LinkTarget::Decl(decl), false);
         });
     }
 

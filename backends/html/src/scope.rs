@@ -3,13 +3,13 @@
 use pant_ir::{ContextId, ModuleId, Program};
 use rustc_hash::FxHashMap;
 
-pub struct Scope<'a> {
+pub struct LinkScope<'a> {
     /// The module's own contexts, and the imported ones that its actions work in.
     contexts: FxHashMap<&'a str, ContextId>,
     imports: FxHashMap<&'a str, ModuleId>,
 }
 
-impl<'a> Scope<'a> {
+impl<'a> LinkScope<'a> {
     pub fn of(program: &'a Program, module: ModuleId) -> Self {
         let module = &program[module];
         let actions = module.chapters.iter().filter_map(|chapter| program.action_of(chapter));

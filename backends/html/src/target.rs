@@ -3,13 +3,13 @@
 use pant_ir::{ContextId, DeclId, Ident, ModuleId, Program, Referent, VarId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Target {
+pub enum LinkTarget {
     Context(ContextId),
     Decl(DeclId),
     Var(VarId),
 }
 
-impl From<Referent> for Target {
+impl From<Referent> for LinkTarget {
     fn from(referent: Referent) -> Self {
         match referent {
             Referent::Var(var) => Self::Var(var),
@@ -18,7 +18,7 @@ impl From<Referent> for Target {
     }
 }
 
-impl Target {
+impl LinkTarget {
     /// The name, where it is declared.
     pub fn ident(self, program: &Program) -> Ident {
         match self {

@@ -62,7 +62,7 @@ impl<'a> Converter<'a> {
         }
     }
 
-    fn doc(self, doc: Option<ir::DocId>) -> Doc<'a> {
+    fn doc(self, doc: Option<ir::DocId>) -> Paragraphs<'a> {
         let paragraphs = doc.into_iter().flat_map(|doc| &self.0[doc].paragraphs);
         paragraphs.map(|paragraph| paragraph.split('\n').collect()).collect()
     }

@@ -16,7 +16,7 @@ macro_rules! shapes {
 }
 
 /// Paragraphs of lines.
-pub type Doc<'a> = Vec<Vec<&'a str>>;
+pub type Paragraphs<'a> = Vec<Vec<&'a str>>;
 
 shapes! {
     /// A Pantagruel module, as `pant --json` prints it.
@@ -69,12 +69,12 @@ shapes! {
         #[serde(skip_serializing_if = "Vec::is_empty")]
         pub checks: Vec<Prop<'a>>,
         #[serde(skip_serializing_if = "Vec::is_empty")]
-        pub trailing_docs: Doc<'a>,
+        pub trailing_docs: Paragraphs<'a>,
     }
 
     pub struct Documented<'a> {
         #[serde(skip_serializing_if = "Vec::is_empty")]
-        pub doc: Doc<'a>,
+        pub doc: Paragraphs<'a>,
         #[serde(flatten)]
         pub decl: Decl<'a>,
     }
@@ -117,7 +117,7 @@ shapes! {
     #[serde(untagged)]
     pub enum Prop<'a> {
         Bare(Expr<'a>),
-        Documented { doc: Doc<'a>, expr: Expr<'a> },
+        Documented { doc: Paragraphs<'a>, expr: Expr<'a> },
     }
 
     pub enum Expr<'a> {

@@ -10,14 +10,15 @@ use serde_json::ser::Formatter;
 /// One object and a line feed.
 pub fn to_bytes(value: &impl Serialize) -> Vec<u8> {
     let mut bytes = Vec::new();
-    let written = value.serialize(&mut Serializer::with_formatter(&mut bytes, Layout::default()));
+    let written =
+        value.serialize(&mut Serializer::with_formatter(&mut bytes, JsonLayout::default()));
     written.expect("memory takes any write, and all keys are strings");
     bytes.push(b'\n');
     bytes
 }
 
 #[derive(Default)]
-struct Layout {
+struct JsonLayout {
     depth: usize,
     /// How many of the open containers have a line for each item.
     tall: usize,
@@ -25,7 +26,7 @@ struct Layout {
     has_items: bool,
 }
 
-impl Layout {
+impl JsonLayout {
     fn open(&mut self, out: &mut (impl Write + ?Sized), bracket: u8) -> io::Result<()> {
         // The root and its members are tall, as are the objects in a list there, and their lists.
         let is_tall = match self.depth {
@@ -69,7 +70,7 @@ impl Layout {
     }
 }
 
-impl Formatter for Layout {
+impl Formatter for JsonLayout {
     fn begin_array<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
         self.open(out, b'[')
     }

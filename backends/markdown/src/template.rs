@@ -9,10 +9,10 @@ use handlebars::{Context, RenderContext, RenderError, Renderable, StringOutput};
 use pant_ir::{Diagnostic, ModuleId, Program, Template};
 
 use crate::view::{self, schema::Selection};
-use library::Library;
+use library::TemplateLibrary;
 
 pub struct Renderer {
-    library: Library,
+    library: TemplateLibrary,
     selection: Selection,
     /// The whole document, with as many partials inlined as can be.
     document: handlebars::Template,
@@ -20,7 +20,7 @@ pub struct Renderer {
 
 impl Renderer {
     pub fn compile(templates: &[Template]) -> Result<Self, Diagnostic> {
-        let library = Library::new(templates)?;
+        let library = TemplateLibrary::new(templates)?;
         let usage = check::check(&library)?;
         let mut document = library.whole().clone();
         if !usage.has_local_partials {

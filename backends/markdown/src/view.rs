@@ -16,7 +16,7 @@ use crate::style::Faces;
 pub use records::MODULE;
 use relations::{Anchors, Uses, Writers};
 use schema::Selection;
-use statement::{Item, Statement};
+use statement::{Item, StatementRef};
 
 /// The selected fields of a module.
 pub fn build(program: &Program, module: ModuleId, selection: &Selection) -> JsonValue {
@@ -66,46 +66,46 @@ impl View<'_> {
         self.module.chapters.first()?.head.first().copied()
     }
 
-    fn head(&self, chapter: usize) -> impl Iterator<Item = Statement> {
-        Statement::each(chapter, &self.chapter(chapter).head, Item::Decl)
+    fn head(&self, chapter: usize) -> impl Iterator<Item = StatementRef> {
+        StatementRef::each(chapter, &self.chapter(chapter).head, Item::Decl)
     }
 
-    fn body(&self, chapter: usize) -> impl Iterator<Item = Statement> {
-        Statement::each(chapter, &self.chapter(chapter).body, Item::Prop)
+    fn body(&self, chapter: usize) -> impl Iterator<Item = StatementRef> {
+        StatementRef::each(chapter, &self.chapter(chapter).body, Item::Prop)
     }
 
-    fn checks(&self, chapter: usize) -> impl Iterator<Item = Statement> {
-        Statement::each(chapter, &self.chapter(chapter).checks, Item::Check)
+    fn checks(&self, chapter: usize) -> impl Iterator<Item = StatementRef> {
+        StatementRef::each(chapter, &self.chapter(chapter).checks, Item::Check)
     }
 
-    fn domains(&self, chapter: usize) -> impl Iterator<Item = Statement> {
+    fn domains(&self, chapter: usize) -> impl Iterator<Item = StatementRef> {
         self.head(chapter).filter(|statement| statement.kind(self).is_type())
     }
 
-    fn rules(&self, chapter: usize) -> impl Iterator<Item = Statement> {
+    fn rules(&self, chapter: usize) -> impl Iterator<Item = StatementRef> {
         self.head(chapter).filter(|statement| statement.kind(self).is_rule())
     }
 
-    fn action(&self, chapter: usize) -> Option<Statement> {
+    fn action(&self, chapter: usize) -> Option<StatementRef> {
         let action = self.program.action_of(self.chapter(chapter))?;
-        Some(Statement { chapter, item: Item::Decl(action) })
+        Some(StatementRef { chapter, item: Item::Decl(action) })
     }
 
-    fn actions(&self) -> impl Iterator<Item = Statement> {
+    fn actions(&self) -> impl Iterator<Item = StatementRef> {
         self.chapters().filter_map(|chapter| self.action(chapter))
     }
 
-    fn statements_of(&self, chapter: usize) -> impl Iterator<Item = Statement> {
+    fn statements_of(&self, chapter: usize) -> impl Iterator<Item = StatementRef> {
         self.head(chapter).chain(self.body(chapter)).chain(self.checks(chapter))
     }
 
     /// Every statement, in source order.
-    fn statements(&self) -> impl Iterator<Item = Statement> {
+    fn statements(&self) -> impl Iterator<Item = StatementRef> {
         self.chapters().flat_map(|chapter| self.statements_of(chapter))
     }
 
     /// Every declaration, in alphabetical order.
-    fn index(&self) -> Vec<Statement> {
+    fn index(&self) -> Vec<StatementRef> {
         let mut declarations: Vec<_> = self.chapters().flat_map(|at| self.head(at)).collect();
         declarations.sort_by_cached_key(|statement| statement.name(self).map(str::to_lowercase));
         declarations
@@ -115,7 +115,7 @@ impl View<'_> {
     fn domains_fit_a_list(&self, chapter: usize) -> bool {
         self.domains(chapter).enumerate().all(|(position, domain)| {
             let may_head_the_list = |doc: prose::Prose| position == 0 && doc.is_floating(self);
-            domain.kind(self) == statement::Kind::Domain
+            domain.kind(self) == statement::StatementKind::Domain
                 && domain.doc(self).is_none_or(may_head_the_list)
         })
     }

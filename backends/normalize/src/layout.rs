@@ -4,7 +4,7 @@ use itertools::Itertools;
 use pant_ir::*;
 use rustc_hash::FxHashMap;
 
-use crate::outline::{Outline, Statement, Unit};
+use crate::outline::{Outline, OutlineItem, Unit};
 
 #[derive(Default)]
 struct Slot<'a> {
@@ -14,12 +14,12 @@ struct Slot<'a> {
     params: FxHashMap<Symbol, VarId>,
     /// Whether an invariant or a plain goal is anchored here, so that no action may be.
     plain: bool,
-    body: Vec<&'a Statement>,
-    repeated: Vec<&'a Statement>,
-    goals: Vec<&'a Statement>,
+    body: Vec<&'a OutlineItem>,
+    repeated: Vec<&'a OutlineItem>,
+    goals: Vec<&'a OutlineItem>,
 }
 
-struct Layout<'a> {
+struct ChapterLayout<'a> {
     outline: &'a Outline<'a>,
     program: &'a Program,
     slots: Vec<Slot<'a>>,
@@ -32,17 +32,17 @@ struct Layout<'a> {
 }
 
 pub fn chapters(outline: &Outline<'_>, levels: &[usize]) -> Result<Vec<Chapter>, Diagnostic> {
-    let mut layout = Layout::new(outline, levels);
+    let mut layout = ChapterLayout::new(outline, levels);
     // Actions first try to share the chapters of their levels. That can leave an invariant with
     // nowhere to go, and then they all come last.
     if layout.fill(0).is_err() {
-        layout = Layout::new(outline, levels);
+        layout = ChapterLayout::new(outline, levels);
         layout.fill(layout.slots.len())?;
     }
     Ok(layout.slots.into_iter().filter_map(Slot::into_chapter).collect())
 }
 
-impl<'a> Layout<'a> {
+impl<'a> ChapterLayout<'a> {
     fn new(outline: &'a Outline<'a>, levels: &[usize]) -> Self {
         let program = outline.program;
         let (mut slots, mut declared) = (Vec::<Slot<'_>>::new(), FxHashMap::default());
@@ -91,7 +91,7 @@ impl<'a> Layout<'a> {
             .iter()
             .filter_map(|each| Some((each.action?, each)))
             .into_group_map();
-        let is_anchored = |body: &[&Statement]| body.iter().any(|each| each.anchors.len() > 1);
+        let is_anchored = |body: &[&OutlineItem]| body.iter().any(|each| each.anchors.len() > 1);
         let actions = (0..outline.units.len()).filter(|&unit| outline.is_action(unit));
         let actions = actions.map(|unit| (unit, bodies.remove(&unit).unwrap_or_default()));
         for (unit, body) in
@@ -124,8 +124,8 @@ impl<'a> Layout<'a> {
         &mut self,
         unit: Unit,
         place: usize,
-        body: &[&'a Statement],
-    ) -> Result<(), Option<&'a Statement>> {
+        body: &[&'a OutlineItem],
+    ) -> Result<(), Option<&'a OutlineItem>> {
         self.slots.resize_with(self.slots.len().max(place + 1), Slot::default);
         if self.slots[place].plain || self.slots[place].action.is_some() {
             return Err(None);
@@ -139,7 +139,7 @@ impl<'a> Layout<'a> {
         Ok(())
     }
 
-    fn earliest(&self, statement: &Statement) -> usize {
+    fn earliest(&self, statement: &OutlineItem) -> usize {
         statement
             .mentions
             .iter()
@@ -149,7 +149,7 @@ impl<'a> Layout<'a> {
     }
 
     /// Whether a statement keeps its role in a slot, and each of its names its meaning.
-    fn fits(&self, statement: &Statement, place: usize) -> bool {
+    fn fits(&self, statement: &OutlineItem, place: usize) -> bool {
         let (program, slot) = (self.program, &self.slots[place]);
         let param = |name: Symbol| {
             let actions = slot.action.iter().flat_map(|&action| program[action].params());
@@ -182,7 +182,7 @@ impl<'a> Layout<'a> {
             && !statement.imported.iter().any(is_hidden)
     }
 
-    fn place(&mut self, statement: &'a Statement) -> Result<(), Diagnostic> {
+    fn place(&mut self, statement: &'a OutlineItem) -> Result<(), Diagnostic> {
         let body_end = self.body_ends[statement.origin];
         let first = self.earliest(statement);
         let preferred = if statement.is_goal { first.max(body_end) } else { first };
@@ -212,7 +212,7 @@ impl<'a> Layout<'a> {
 
     /// The source body to repeat for a goal that comes later than all of it. An equation is never
     /// repeated, since a second use of its rule would decide whether it is a definition.
-    fn premises(&self, goal: &Statement, place: usize) -> Vec<&'a Statement> {
+    fn premises(&self, goal: &OutlineItem, place: usize) -> Vec<&'a OutlineItem> {
         if place <= self.body_ends[goal.origin] && self.slots[place].has_body() {
             return Vec::new();
         }
@@ -225,7 +225,7 @@ impl<'a> Layout<'a> {
         .collect()
     }
 
-    fn obstacle(&self, statement: &Statement) -> Diagnostic {
+    fn obstacle(&self, statement: &OutlineItem) -> Diagnostic {
         Diagnostic::error("cannot-normalize", "no regrouping from that term keeps the meaning of this statement")
             .at(self.program[statement.prop].span)
             .help("it depends on what its chapter declares; quantify its variables explicitly, or rename parameters that clash")
@@ -245,7 +245,7 @@ impl Slot<'_> {
     fn into_chapter(mut self) -> Option<Chapter> {
         self.body.sort_by_key(|statement| statement.action.is_none());
         self.goals.sort_by_key(|statement| statement.prop);
-        let props = |statements: Vec<&Statement>| {
+        let props = |statements: Vec<&OutlineItem>| {
             statements.iter().map(|statement| statement.prop).collect()
         };
         let head = self.decls.into_iter().chain(self.action).collect_vec();

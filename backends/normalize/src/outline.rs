@@ -13,7 +13,7 @@ pub struct Outline<'a> {
     pub units: Vec<UnitInfo>,
     pub unit_of: FxHashMap<DeclId, Unit>,
     /// In source order.
-    pub statements: Vec<Statement>,
+    pub statements: Vec<OutlineItem>,
 }
 
 #[derive(Default)]
@@ -23,7 +23,7 @@ pub struct UnitInfo {
     pub needs: Vec<Unit>,
 }
 
-pub struct Statement {
+pub struct OutlineItem {
     pub prop: PropId,
     pub is_goal: bool,
     /// The index of its chapter in the source.
@@ -108,7 +108,7 @@ impl<'a> Outline<'a> {
     }
 
     fn note_needs(&mut self, id: DeclId) {
-        let (program, mut uses) = (self.program, Uses::default());
+        let (program, mut uses) = (self.program, NamesUsed::default());
         let alias = if let DeclKind::Alias { ty } = program[id].kind { Some(ty) } else { None };
         program[id].result().or(alias).into_iter().for_each(|ty| uses.ty(program, ty));
         uses.binders(program, program[id].signature());
@@ -125,9 +125,9 @@ impl<'a> Outline<'a> {
         origin: usize,
         owners: &FxHashMap<VarId, DeclId>,
         in_context: &FxHashSet<DeclId>,
-    ) -> Statement {
+    ) -> OutlineItem {
         let (program, chapter, mut uses) =
-            (self.program, &self.module.chapters[origin], Uses::default());
+            (self.program, &self.module.chapters[origin], NamesUsed::default());
         let Prop { initially, expr, .. } = program[prop];
         uses.expr(program, expr);
         uses.vars.retain(|var| owners.contains_key(var));
@@ -164,7 +164,7 @@ impl<'a> Outline<'a> {
         anchors.dedup();
         let (local, imported): (Vec<_>, Vec<_>) =
             uses.decls.iter().partition(|decl| self.unit_of.contains_key(decl));
-        Statement {
+        OutlineItem {
             prop,
             is_goal,
             origin,
@@ -193,14 +193,14 @@ fn equated_rule(program: &Program, expr: ExprId) -> Option<DeclId> {
 
 /// What the unqualified names in some syntax stand for.
 #[derive(Default)]
-struct Uses {
+struct NamesUsed {
     decls: Vec<DeclId>,
     vars: Vec<VarId>,
     exposed: Vec<Symbol>,
     primes: bool,
 }
 
-impl Uses {
+impl NamesUsed {
     fn ty(&mut self, program: &Program, ty: TypeExprId) {
         match &program[ty].kind {
             TypeExprKind::Name(Path { qualifier: None, .. }) => {

@@ -4,14 +4,14 @@ use pant_ir::{
     BinaryOp, DeclId, Expr, ExprId, Ident, Module, Program, PropId, Source, Span, UnaryOp,
 };
 
-use super::Checker;
+use super::TypeChecker;
 use crate::code::Code;
 use crate::syntax::parse_term;
 
 /// A label is searched for a guard after this many of its last commas.
 const MAX_COMMAS: usize = 16;
 
-impl Checker<'_> {
+impl TypeChecker<'_> {
     /// For a statement of an action's body that has no prime and none of its parameters.
     pub fn warn_of_precondition(&mut self, prop: PropId, action: DeclId) {
         let prop = &self.program[prop];

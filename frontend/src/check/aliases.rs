@@ -4,10 +4,10 @@ use pant_ir::{DeclId, DeclKind, TypeExprId, TypeExprKind, TypeId};
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 
-use super::Checker;
+use super::TypeChecker;
 use crate::code::Code;
 
-impl Checker<'_> {
+impl TypeChecker<'_> {
     pub fn resolve_aliases(&mut self, head: &[DeclId]) {
         let aliases: Vec<(DeclId, TypeExprId)> = head
             .iter()

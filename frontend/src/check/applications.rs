@@ -3,15 +3,15 @@
 use pant_ir::{Application, DeclId, Diagnostic, Expr, ExprId, Mapping, Path, Type, TypeId};
 use smallvec::SmallVec;
 
-use super::lookup::Role;
+use super::lookup::NameUse;
 use super::names::with_arity;
-use super::{Checker, counted};
+use super::{TypeChecker, counted};
 use crate::code::Code;
 use crate::syntax::MISSING_DOT;
 
-type Params = SmallVec<[TypeId; 4]>;
+type ParamTypes = SmallVec<[TypeId; 4]>;
 
-impl Checker<'_> {
+impl TypeChecker<'_> {
     pub fn application(&mut self, expr: ExprId, head: ExprId, args: &[ExprId]) -> TypeId {
         let head_type = self.infer_applied(head, Some(args.len()));
         let function = self.as_function(head_type);
@@ -34,9 +34,9 @@ impl Checker<'_> {
         ty
     }
 
-    fn as_function(&self, ty: TypeId) -> Option<(Params, TypeId)> {
+    fn as_function(&self, ty: TypeId) -> Option<(ParamTypes, TypeId)> {
         let Type::Function { params, result } = &self.program[ty] else { return None };
-        Some((Params::from_slice(params), *result))
+        Some((ParamTypes::from_slice(params), *result))
     }
 
     fn list_application(&mut self, element: TypeId, arg: ExprId) -> (Application, TypeId) {
@@ -89,7 +89,7 @@ impl Checker<'_> {
         let decl = self.overridden(rule, path, mappings[0].key);
         let ty = self.refer_to_rule(rule, decl);
         self.program.facts.types.insert(rule, ty);
-        let (params, result) = self.as_function(ty).unwrap_or((Params::new(), TypeId::ERROR));
+        let (params, result) = self.as_function(ty).unwrap_or((ParamTypes::new(), TypeId::ERROR));
         for &Mapping { key, value } in mappings {
             self.infer(value);
             self.require_fit(value, result);
@@ -119,7 +119,7 @@ impl Checker<'_> {
             self.report(Code::UndefinedName.error(span, message).help(help));
             return None;
         }
-        self.settle(chosen, path, Role::Rule, span)
+        self.settle(chosen, path, NameUse::Rule, span)
     }
 
     fn check_key(&mut self, key: ExprId, params: &[TypeId], rule: Path) {

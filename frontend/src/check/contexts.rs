@@ -3,10 +3,10 @@
 use itertools::Itertools;
 use pant_ir::{ContextId, DeclId, DeclKind, Diagnostic, Ident, Symbol};
 
-use super::Checker;
+use super::TypeChecker;
 use crate::code::Code;
 
-impl Checker<'_> {
+impl TypeChecker<'_> {
     pub fn declare_contexts(&mut self) {
         for id in self.program[self.module].contexts.clone() {
             let context = &self.program[id];

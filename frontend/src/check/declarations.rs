@@ -3,13 +3,13 @@
 use pant_ir::{Decl, DeclId, DeclKind, Ident, Path, Type, TypeId};
 
 use super::lattice::has_error;
-use super::lookup::Role;
+use super::lookup::NameUse;
 use super::scope::Entries;
 use super::written_types::builtin;
-use super::{Checker, counted};
+use super::{TypeChecker, counted};
 use crate::code::Code;
 
-impl Checker<'_> {
+impl TypeChecker<'_> {
     pub fn resolve_declarations(&mut self) {
         let syntax = self.syntax;
         self.enter_imports();
@@ -187,7 +187,7 @@ impl Checker<'_> {
             }
             entry => {
                 let path = Path { qualifier: None, name: target.symbol };
-                return self.settle(entry, path, Role::Rule, target.span);
+                return self.settle(entry, path, NameUse::Rule, target.span);
             }
         };
         let problem = format!("needs `{}` to be {requirement}", self.text(target.symbol));

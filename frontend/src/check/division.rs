@@ -2,10 +2,10 @@
 
 use pant_ir::{Application, BinaryOp, Expr, ExprId, Quantifier, Type, TypeId, UnaryOp};
 
-use super::Checker;
+use super::TypeChecker;
 use crate::code::Code;
 
-impl Checker<'_> {
+impl TypeChecker<'_> {
     /// Looks through a typed statement or guard, if typing it met a division of integers.
     pub fn warn_of_integer_divisions(&mut self, root: ExprId) {
         if !std::mem::take(&mut self.divides_integers) {

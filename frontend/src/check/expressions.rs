@@ -4,10 +4,10 @@ use pant_ir::{Arm, BinaryOp, Expr, ExprId, Type, TypeId, UnaryOp};
 
 use super::division::is_integer;
 use super::lattice::has_error;
-use super::{Checker, counted};
+use super::{TypeChecker, counted};
 use crate::code::Code;
 
-impl Checker<'_> {
+impl TypeChecker<'_> {
     pub fn infer(&mut self, expr: ExprId) -> TypeId {
         self.infer_applied(expr, None)
     }

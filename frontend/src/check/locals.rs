@@ -6,12 +6,12 @@ use rustc_hash::FxHashMap;
 #[derive(Clone, Copy)]
 pub(super) struct Local {
     pub var: VarId,
-    pub owner: Owner,
+    pub owner: LocalOwner,
 }
 
 /// What binds a variable.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Owner {
+pub(super) enum LocalOwner {
     Rule,
     Action,
     Quantifier,

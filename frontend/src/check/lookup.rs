@@ -3,15 +3,15 @@
 use itertools::Itertools;
 use pant_ir::{DeclId, Diagnostic, Path, Span, Symbol, TypeId, did_you_mean};
 
-use super::Checker;
-use super::scope::{Entries, Entry};
+use super::TypeChecker;
+use super::scope::{Entries, ScopeEntry};
 use super::written_types::BUILTIN_TYPES;
 use crate::code::Code;
 use crate::syntax::foreign_word;
 
 /// What a name is used as.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Role {
+pub(super) enum NameUse {
     Type,
     /// A type name in an expression.
     Values,
@@ -19,7 +19,7 @@ pub(super) enum Role {
     Rule,
 }
 
-impl Checker<'_> {
+impl TypeChecker<'_> {
     /// What `path` can mean here, by rising arity.
     pub fn candidates(&self, path: Path) -> Entries {
         match path.qualifier.map(|module| self.imports.get(&module)) {
@@ -30,7 +30,7 @@ impl Checker<'_> {
     }
 
     /// The visible rule of this name and arity.
-    pub fn overload(&self, name: Symbol, arity: u32) -> Option<Entry> {
+    pub fn overload(&self, name: Symbol, arity: u32) -> Option<ScopeEntry> {
         self.scope.visible(name, self.horizon).into_iter().find(|entry| entry.arity == arity)
     }
 
@@ -44,9 +44,9 @@ impl Checker<'_> {
     /// Accepts the entry chosen for `path`, or reports that it is missing or ambiguous.
     pub fn settle(
         &mut self,
-        chosen: Option<Entry>,
+        chosen: Option<ScopeEntry>,
         path: Path,
-        role: Role,
+        role: NameUse,
         span: Span,
     ) -> Option<DeclId> {
         let error = match chosen {
@@ -101,20 +101,20 @@ impl Checker<'_> {
         Diagnostic { help, ..Code::UndefinedQualifiedName.error(span, message) }
     }
 
-    fn undefined(&self, name: Symbol, role: Role, span: Span) -> Diagnostic {
+    fn undefined(&self, name: Symbol, role: NameUse, span: Span) -> Diagnostic {
         let text = self.text(name);
         let (code, noun) = match role {
-            Role::Type | Role::Values => (Code::UndefinedType, "type"),
-            Role::VariableOrRule => (Code::UndefinedName, "variable or rule"),
-            Role::Rule => (Code::UndefinedName, "rule"),
+            NameUse::Type | NameUse::Values => (Code::UndefinedType, "type"),
+            NameUse::VariableOrRule => (Code::UndefinedName, "variable or rule"),
+            NameUse::Rule => (Code::UndefinedName, "rule"),
         };
         let help = self
             .declared_later(name)
             .or_else(|| foreign_word(text))
-            .or_else(|| (role == Role::Values).then(|| builtin_as_value(text)).flatten())
+            .or_else(|| (role == NameUse::Values).then(|| builtin_as_value(text)).flatten())
             .or_else(|| self.unspaced_subtraction(text, role))
             .or_else(|| self.nearest_visible(text, role).map(did_you_mean))
-            .or_else(|| (role == Role::Values).then(|| upper_case_constant(text)));
+            .or_else(|| (role == NameUse::Values).then(|| upper_case_constant(text)));
         Diagnostic { help, ..code.error(span, format!("undefined {noun} `{text}`")) }
     }
 
@@ -138,9 +138,9 @@ impl Checker<'_> {
     }
 
     /// A hyphen continues a name, so `count-1` is one name where a subtraction was meant.
-    fn unspaced_subtraction(&self, name: &str, role: Role) -> Option<String> {
+    fn unspaced_subtraction(&self, name: &str, role: NameUse) -> Option<String> {
         const MAX_HYPHENS: usize = 16;
-        if role == Role::Type || !(1..=MAX_HYPHENS).contains(&name.matches('-').count()) {
+        if role == NameUse::Type || !(1..=MAX_HYPHENS).contains(&name.matches('-').count()) {
             return None;
         }
         let is_numeral = |text: &str| text.bytes().all(|it| it.is_ascii_digit());
@@ -177,15 +177,16 @@ impl Checker<'_> {
         Some(format!("write `{}` instead of `{name}`", spaced.trim_end()))
     }
 
-    fn nearest_visible(&self, name: &str, role: Role) -> Option<&str> {
+    fn nearest_visible(&self, name: &str, role: NameUse) -> Option<&str> {
         let declared = self.scope.names().map(|name| {
             let text = self.text(name);
-            let is_wanted = role != Role::Type || text.starts_with(char::is_uppercase);
+            let is_wanted = role != NameUse::Type || text.starts_with(char::is_uppercase);
             (is_wanted && !self.scope.visible(name, self.horizon).is_empty()).then_some(text)
         });
-        let takes_variable = matches!(role, Role::VariableOrRule | Role::Values);
+        let takes_variable = matches!(role, NameUse::VariableOrRule | NameUse::Values);
         let variables = self.locals.names().map(|name| takes_variable.then(|| self.text(name)));
-        let builtins = BUILTIN_TYPES.iter().map(|&(name, _)| (role == Role::Type).then_some(name));
+        let builtins =
+            BUILTIN_TYPES.iter().map(|&(name, _)| (role == NameUse::Type).then_some(name));
         self.speller.nearest(name, variables.chain(builtins).chain(declared))
     }
 

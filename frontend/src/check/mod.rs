@@ -28,14 +28,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::lattice::Lattice;
 use self::locals::Locals;
-use self::scope::Scope;
+use self::scope::NameScope;
 pub use self::written_types::BUILTIN_TYPES;
 use crate::damage::Damage;
 
 /// What checking one module leaves for those that import it.
 #[derive(Debug, Default)]
 pub(crate) struct Knowledge {
-    scopes: ArenaMap<ModuleId, Scope>,
+    scopes: ArenaMap<ModuleId, NameScope>,
     /// Rules belong to contexts by name.
     memberships: FxHashSet<(ContextId, Symbol)>,
     lattice: Lattice,
@@ -56,7 +56,7 @@ pub(crate) fn check(
     module: ModuleId,
     damage: Damage,
 ) -> Findings {
-    with_checker(program, knowledge, module, Scope::new(damage), |checker| {
+    with_checker(program, knowledge, module, NameScope::new(damage), |checker| {
         checker.resolve_declarations();
         let declarations = mem::take(&mut checker.errors);
         checker.type_chapters();
@@ -85,12 +85,12 @@ fn with_checker<T>(
     program: &mut Program,
     knowledge: &mut Knowledge,
     module: ModuleId,
-    scope: Scope,
-    run: impl FnOnce(&mut Checker<'_>) -> T,
+    scope: NameScope,
+    run: impl FnOnce(&mut TypeChecker<'_>) -> T,
 ) -> T {
     let mut syntax = Syntax::default();
     syntax.swap(program, module);
-    let mut checker = Checker {
+    let mut checker = TypeChecker {
         syntax: &syntax,
         program,
         knowledge,
@@ -108,7 +108,7 @@ fn with_checker<T>(
         warnings: Vec::new(),
     };
     let result = run(&mut checker);
-    let Checker { scope, .. } = checker;
+    let TypeChecker { scope, .. } = checker;
     knowledge.scopes.insert(module, scope);
     syntax.swap(program, module);
     result
@@ -133,12 +133,12 @@ impl Syntax {
     }
 }
 
-struct Checker<'a> {
+struct TypeChecker<'a> {
     syntax: &'a Syntax,
     program: &'a mut Program,
     knowledge: &'a mut Knowledge,
     module: ModuleId,
-    scope: Scope,
+    scope: NameScope,
     /// The direct imports that loaded, by name.
     imports: FxHashMap<Symbol, ModuleId>,
     chapter: usize,
@@ -163,7 +163,7 @@ enum Primes {
     InContextsOf(DeclId),
 }
 
-impl Checker<'_> {
+impl TypeChecker<'_> {
     /// Returns the type of the thing reported, which silences further complaints about it.
     fn report(&mut self, error: Diagnostic) -> TypeId {
         self.errors.push(error);

@@ -2,13 +2,13 @@
 
 use pant_ir::{DeclId, ExprId, Ident, Path, Referent, Symbol, Type, TypeId};
 
-use super::locals::Owner;
-use super::lookup::Role;
-use super::scope::Entry;
-use super::{Checker, Primes};
+use super::locals::LocalOwner;
+use super::lookup::NameUse;
+use super::scope::ScopeEntry;
+use super::{Primes, TypeChecker};
 use crate::code::Code;
 
-impl Checker<'_> {
+impl TypeChecker<'_> {
     pub fn name(&mut self, expr: ExprId, path: Path, arity: Option<usize>) -> TypeId {
         let local = self.locals.get(path.name).filter(|_| path.qualifier.is_none());
         // A bare variable, the commonest name, needs no look at the rules.
@@ -18,12 +18,12 @@ impl Checker<'_> {
             (None, _) => self.choose_overload(path, arity),
         };
         if let (Some(local), None) = (local, rule) {
-            self.mentions_step |= local.owner == Owner::Action;
+            self.mentions_step |= local.owner == LocalOwner::Action;
             self.program.facts.referents.insert(expr, Referent::Var(local.var));
             let may_be_lost_rule = arity.is_some() && self.scope.damage.may_hide(path.name);
             return if may_be_lost_rule { TypeId::ERROR } else { self.program.var_type(local.var) };
         }
-        let decl = self.settle(rule, path, Role::VariableOrRule, self.program.span(expr));
+        let decl = self.settle(rule, path, NameUse::VariableOrRule, self.program.span(expr));
         self.refer_to_rule(expr, decl)
     }
 
@@ -40,7 +40,7 @@ impl Checker<'_> {
             return self.report(Code::PrimeOnVariable.error(span, message));
         }
         let path = Path { qualifier: None, name };
-        let decl = self.settle(self.choose_overload(path, arity), path, Role::Rule, span);
+        let decl = self.settle(self.choose_overload(path, arity), path, NameUse::Rule, span);
         if let (Some(rule), Primes::InContextsOf(action)) = (decl, self.primes)
             && !self.is_closure(rule)
             && !self.scope.damage.names.contains(&name)
@@ -51,7 +51,7 @@ impl Checker<'_> {
     }
 
     pub fn type_name(&mut self, expr: ExprId, path: Path) -> TypeId {
-        let Some(decl) = self.find_type(path, Role::Values, self.program.span(expr)) else {
+        let Some(decl) = self.find_type(path, NameUse::Values, self.program.span(expr)) else {
             return TypeId::ERROR;
         };
         self.program.facts.referents.insert(expr, Referent::Type(decl));
@@ -59,7 +59,7 @@ impl Checker<'_> {
     }
 
     /// The overload of the given arity or, failing that, the lowest.
-    fn choose_overload(&self, path: Path, arity: Option<usize>) -> Option<Entry> {
+    fn choose_overload(&self, path: Path, arity: Option<usize>) -> Option<ScopeEntry> {
         let overloads = self.candidates(path);
         with_arity(&overloads, arity).or(overloads.first().copied())
     }
@@ -71,6 +71,6 @@ impl Checker<'_> {
     }
 }
 
-pub(super) fn with_arity(overloads: &[Entry], arity: Option<usize>) -> Option<Entry> {
+pub(super) fn with_arity(overloads: &[ScopeEntry], arity: Option<usize>) -> Option<ScopeEntry> {
     overloads.iter().copied().find(|entry| Some(entry.arity as usize) == arity)
 }

@@ -2,12 +2,12 @@
 
 use pant_ir::{Chapter, CommentKind, Decl, DeclId, ExprId, PropId, Span, TypeId};
 
-use super::locals::{Local, Owner};
-use super::{Checker, Primes, Syntax};
+use super::locals::{Local, LocalOwner};
+use super::{Primes, Syntax, TypeChecker};
 use crate::code::Code;
 use crate::syntax::{DOC_IN_EXPRESSION, MISSING_DOT};
 
-impl Checker<'_> {
+impl TypeChecker<'_> {
     pub fn type_chapters(&mut self) {
         for (index, chapter) in self.syntax.chapters.iter().enumerate() {
             self.chapter = index;
@@ -63,7 +63,7 @@ impl Checker<'_> {
     }
 
     fn bind_params(&mut self, decl: &Decl) {
-        let owner = if decl.is_action() { Owner::Action } else { Owner::Rule };
+        let owner = if decl.is_action() { LocalOwner::Action } else { LocalOwner::Rule };
         for var in decl.params() {
             self.locals.bind(self.program[var].name.symbol, Local { var, owner });
         }

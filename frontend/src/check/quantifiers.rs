@@ -2,11 +2,11 @@
 
 use pant_ir::{Binder, Combiner, ExprId, Quantifier, Referent, Span, Type, TypeId, VarId};
 
-use super::Checker;
-use super::locals::{Local, Owner};
+use super::TypeChecker;
+use super::locals::{Local, LocalOwner};
 use crate::code::Code;
 
-impl Checker<'_> {
+impl TypeChecker<'_> {
     pub fn quantified(
         &mut self,
         quantifier: Quantifier,
@@ -66,8 +66,8 @@ impl Checker<'_> {
             && let Some((referent, ty, owner)) = self.filterable(var)
             && self.fits(ty, element)
         {
-            self.mentions_step |= owner == Some(Owner::Action);
-            if owner != Some(Owner::Quantifier) {
+            self.mentions_step |= owner == Some(LocalOwner::Action);
+            if owner != Some(LocalOwner::Quantifier) {
                 self.warn_of_filter(var, list, referent);
             }
             self.program.facts.filters.insert(var, referent);
@@ -91,10 +91,10 @@ impl Checker<'_> {
 
     /// What `var in list` could test, with its type and, for a variable, its owner. A rule's
     /// parameter is bound anew instead.
-    fn filterable(&self, var: VarId) -> Option<(Referent, TypeId, Option<Owner>)> {
+    fn filterable(&self, var: VarId) -> Option<(Referent, TypeId, Option<LocalOwner>)> {
         let name = self.program[var].name.symbol;
         if let Some(Local { var, owner }) = self.locals.get(name) {
-            return (owner != Owner::Rule)
+            return (owner != LocalOwner::Rule)
                 .then(|| (Referent::Var(var), self.program.var_type(var), Some(owner)));
         }
         let rule = self.overload(name, 0).filter(|entry| !entry.ambiguous)?.decl;
@@ -111,7 +111,7 @@ impl Checker<'_> {
             self.warnings.push(Code::ReboundVariable.warning(name.span, message));
         }
         self.warn_of_shadowed_rule(var);
-        self.locals.bind(name.symbol, Local { var, owner: Owner::Quantifier });
+        self.locals.bind(name.symbol, Local { var, owner: LocalOwner::Quantifier });
     }
 
     pub fn warn_of_shadowed_rule(&mut self, var: VarId) {

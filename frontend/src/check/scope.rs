@@ -8,7 +8,7 @@ use crate::damage::Damage;
 
 /// A type, or one overload of a rule.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Entry {
+pub(super) struct ScopeEntry {
     pub decl: DeclId,
     /// Zero for a type.
     pub arity: u32,
@@ -18,11 +18,11 @@ pub(super) struct Entry {
     pub ambiguous: bool,
 }
 
-pub(super) type Entries = SmallVec<[Entry; 1]>;
+pub(super) type Entries = SmallVec<[ScopeEntry; 1]>;
 
 /// Types and rules share the tables, since their names differ in case.
 #[derive(Debug)]
-pub(super) struct Scope {
+pub(super) struct NameScope {
     local: FxHashMap<Symbol, Entries>,
     imported: FxHashMap<Symbol, Entries>,
     /// Several imports may each supply a context of one name.
@@ -30,18 +30,18 @@ pub(super) struct Scope {
     pub damage: Damage,
 }
 
-impl Scope {
+impl NameScope {
     pub fn new(damage: Damage) -> Self {
         let (local, imported, contexts) = Default::default();
         Self { local, imported, contexts, damage }
     }
 
-    pub fn import(&mut self, other: &Scope) {
+    pub fn import(&mut self, other: &NameScope) {
         for (name, export) in other.all_exports() {
             let entries = self.imported.entry(name).or_default();
             match entries.iter_mut().find(|entry| entry.arity == export.arity) {
                 Some(entry) => entry.ambiguous |= entry.decl != export.decl,
-                None => entries.push(Entry { chapter: 0, ..export }),
+                None => entries.push(ScopeEntry { chapter: 0, ..export }),
             }
         }
         for (&name, exported) in &other.contexts {
@@ -60,12 +60,13 @@ impl Scope {
     }
 
     pub fn declare(&mut self, name: Symbol, decl: DeclId, arity: usize, chapter: usize) {
-        let entry = Entry { decl, arity: arity as u32, chapter: chapter as u32, ambiguous: false };
+        let entry =
+            ScopeEntry { decl, arity: arity as u32, chapter: chapter as u32, ambiguous: false };
         self.local.entry(name).or_default().push(entry);
     }
 
     /// The module's own declarations of `name` in any chapter, in source order.
-    pub fn local(&self, name: Symbol) -> &[Entry] {
+    pub fn local(&self, name: Symbol) -> &[ScopeEntry] {
         self.local.get(&name).map_or(&[], |entries| entries)
     }
 
@@ -75,7 +76,7 @@ impl Scope {
 
     /// What `name` can mean where the chapters up to `horizon` are visible, by rising arity.
     pub fn visible(&self, name: Symbol, horizon: usize) -> Entries {
-        let is_visible = |entry: &&Entry| entry.chapter as usize <= horizon;
+        let is_visible = |entry: &&ScopeEntry| entry.chapter as usize <= horizon;
         let mut entries: Entries = self.local(name).iter().filter(is_visible).copied().collect();
         entries.extend(self.imported.get(&name).into_iter().flatten().copied());
         if entries.len() > 1 {
@@ -92,7 +93,7 @@ impl Scope {
         entries
     }
 
-    pub fn all_exports(&self) -> impl Iterator<Item = (Symbol, Entry)> {
+    pub fn all_exports(&self) -> impl Iterator<Item = (Symbol, ScopeEntry)> {
         self.names().flat_map(|name| self.exports(name).into_iter().map(move |entry| (name, entry)))
     }
 

@@ -2,8 +2,8 @@
 
 use pant_ir::{DeclId, Path, Span, Type, TypeExprId, TypeExprKind, TypeId};
 
-use super::Checker;
-use super::lookup::Role;
+use super::TypeChecker;
+use super::lookup::NameUse;
 use crate::code::Code;
 use crate::limits;
 
@@ -21,7 +21,7 @@ pub(super) fn builtin(name: &str) -> Option<TypeId> {
     BUILTIN_TYPES.iter().find_map(|&(builtin, ty)| (builtin == name).then_some(ty))
 }
 
-impl Checker<'_> {
+impl TypeChecker<'_> {
     pub fn resolve_type(&mut self, written: TypeExprId) -> TypeId {
         let node = &self.syntax.type_exprs[written];
         let ty = match &node.kind {
@@ -52,12 +52,12 @@ impl Checker<'_> {
         {
             return ty;
         }
-        let Some(decl) = self.find_type(path, Role::Type, span) else { return TypeId::ERROR };
+        let Some(decl) = self.find_type(path, NameUse::Type, span) else { return TypeId::ERROR };
         self.program.facts.type_decls.insert(written, decl);
         self.decl_type(decl)
     }
 
-    pub fn find_type(&mut self, path: Path, role: Role, span: Span) -> Option<DeclId> {
+    pub fn find_type(&mut self, path: Path, role: NameUse, span: Span) -> Option<DeclId> {
         self.settle(self.candidates(path).first().copied(), path, role, span)
     }
 

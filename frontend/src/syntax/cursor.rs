@@ -4,7 +4,7 @@ use pant_ir::{Diagnostic, DocId, Ident, ModuleId, Program, Span, Symbol};
 use rustc_hash::FxHashSet;
 
 use super::lexer::AttachedDoc;
-use super::token::{Kind, Token};
+use super::token::{Lexeme, TokenKind};
 use crate::code::Code;
 use crate::damage::Damage;
 use crate::limits;
@@ -26,14 +26,14 @@ pub(super) struct Parser<'a> {
     pub errors: Vec<Diagnostic>,
     pub damage: Damage,
     pub text: &'a str,
-    pub tokens: Vec<Token>,
+    pub tokens: Vec<Lexeme>,
     /// The index of the next token.
     pub position: usize,
     /// The index of the current statement's first token.
     pub statement: usize,
     pub chapter: usize,
     /// Keywords that were declared as names, whose uses need no errors of their own.
-    pub misused_keywords: FxHashSet<Kind>,
+    pub misused_keywords: FxHashSet<TokenKind>,
     /// The latest statement to get a syntax error. None gets a second.
     pub blamed_statement: Option<usize>,
     /// The index of the token that ends the current head or body, once recovery has looked.
@@ -48,7 +48,7 @@ impl<'a> Parser<'a> {
         program: &'a mut Program,
         module: ModuleId,
         text: &'a str,
-        tokens: Vec<Token>,
+        tokens: Vec<Lexeme>,
         docs: Vec<AttachedDoc>,
     ) -> Self {
         Self {
@@ -69,33 +69,33 @@ impl<'a> Parser<'a> {
         }
     }
 
-    pub fn token(&self) -> Token {
+    pub fn token(&self) -> Lexeme {
         self.tokens[self.position]
     }
 
-    pub fn kind(&self) -> Kind {
+    pub fn kind(&self) -> TokenKind {
         self.token().kind
     }
 
-    pub fn kind_at(&self, index: usize) -> Kind {
-        self.tokens.get(index).map_or(Kind::End, |token| token.kind)
+    pub fn kind_at(&self, index: usize) -> TokenKind {
+        self.tokens.get(index).map_or(TokenKind::End, |token| token.kind)
     }
 
-    pub fn at(&self, kind: Kind) -> bool {
+    pub fn at(&self, kind: TokenKind) -> bool {
         self.kind() == kind
     }
 
-    pub fn at_pair(&self, first: Kind, second: Kind) -> bool {
+    pub fn at_pair(&self, first: TokenKind, second: TokenKind) -> bool {
         self.at(first) && self.kind_at(self.position + 1) == second
     }
 
-    pub fn bump(&mut self) -> Token {
+    pub fn bump(&mut self) -> Lexeme {
         let token = self.token();
-        self.position += usize::from(token.kind != Kind::End);
+        self.position += usize::from(token.kind != TokenKind::End);
         token
     }
 
-    pub fn eat(&mut self, kind: Kind) -> bool {
+    pub fn eat(&mut self, kind: TokenKind) -> bool {
         let found = self.at(kind);
         if found {
             self.bump();
@@ -103,28 +103,28 @@ impl<'a> Parser<'a> {
         found
     }
 
-    pub fn expect(&mut self, kind: Kind, expected: &'static str) -> Parsed<Token> {
+    pub fn expect(&mut self, kind: TokenKind, expected: &'static str) -> Parsed<Lexeme> {
         if self.at(kind) { Ok(self.bump()) } else { Err(Failure::Expected(expected)) }
     }
 
     pub fn dot(&mut self) -> Parsed<()> {
-        if self.eat(Kind::Dot) { Ok(()) } else { Err(Failure::Unterminated) }
+        if self.eat(TokenKind::Dot) { Ok(()) } else { Err(Failure::Unterminated) }
     }
 
-    pub fn ident(&mut self, kind: Kind, expected: &'static str) -> Parsed<Ident> {
+    pub fn ident(&mut self, kind: TokenKind, expected: &'static str) -> Parsed<Ident> {
         let token = self.expect(kind, expected)?;
         Ok(Ident { symbol: self.intern(token), span: self.span(token) })
     }
 
-    pub fn intern(&mut self, token: Token) -> Symbol {
+    pub fn intern(&mut self, token: Lexeme) -> Symbol {
         self.program.names.intern(self.text_of(token))
     }
 
-    pub fn text_of(&self, token: Token) -> &'a str {
+    pub fn text_of(&self, token: Lexeme) -> &'a str {
         &self.text[token.range()]
     }
 
-    pub fn span(&self, token: Token) -> Span {
+    pub fn span(&self, token: Lexeme) -> Span {
         Span { module: self.module, start: token.start, end: token.end }
     }
 
@@ -138,7 +138,7 @@ impl<'a> Parser<'a> {
     pub fn list_from<T>(
         &mut self,
         first: T,
-        separator: Kind,
+        separator: TokenKind,
         item: impl Fn(&mut Self) -> Parsed<T>,
     ) -> Parsed<Box<[T]>> {
         let mut items = vec![first];
@@ -151,7 +151,7 @@ impl<'a> Parser<'a> {
     /// `item { "," item }`
     pub fn commas<T>(&mut self, item: impl Fn(&mut Self) -> Parsed<T>) -> Parsed<Box<[T]>> {
         let first = item(self)?;
-        self.list_from(first, Kind::Comma, item)
+        self.list_from(first, TokenKind::Comma, item)
     }
 
     /// Every cycle of the grammar passes through here, which bounds the parser's stack.

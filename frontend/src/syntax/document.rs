@@ -4,7 +4,7 @@ use pant_ir::{Chapter, Context, Expr, ExprId, Header, Ident, Import, Module, Pro
 
 use super::cursor::{Failure, Parsed, Parser};
 use super::hints;
-use super::token::Kind;
+use super::token::TokenKind;
 
 impl Parser<'_> {
     pub fn document(&mut self) -> Module {
@@ -19,29 +19,33 @@ impl Parser<'_> {
             chapter.trailing_doc = self.doc();
             module.chapters.push(chapter);
             self.chapter += 1;
-            if self.at(Kind::End) {
+            if self.at(TokenKind::End) {
                 return module;
             }
-            opener = self.marker(Kind::Where);
+            opener = self.marker(TokenKind::Where);
         }
     }
 
     /// An expression that is the whole text, with or without a final dot.
     pub fn lone_expr(&mut self) -> Parsed<ExprId> {
         let expr = self.bounded(Self::expr)?;
-        self.eat(Kind::Dot);
-        self.at(Kind::End).then_some(expr).ok_or(Failure::Expected("the end of the expression"))
+        self.eat(TokenKind::Dot);
+        self.at(TokenKind::End)
+            .then_some(expr)
+            .ok_or(Failure::Expected("the end of the expression"))
     }
 
     fn header(&mut self, module: &mut Module) {
-        let has_header = self.at(Kind::Module);
+        let has_header = self.at(TokenKind::Module);
         if has_header {
             module.doc = self.doc();
             module.header = self.header_line().map(|(name, span)| Header { name, span });
         }
-        while matches!(self.kind(), Kind::Import | Kind::Context) && !self.is_keyword_a_name() {
+        while matches!(self.kind(), TokenKind::Import | TokenKind::Context)
+            && !self.is_keyword_a_name()
+        {
             self.statement = self.position;
-            let is_import = self.at(Kind::Import);
+            let is_import = self.at(TokenKind::Import);
             if !has_header && self.position == 0 {
                 self.report(Failure::Expected("`module`"), Some(hints::HEADER_ORDER));
             } else if is_import && !module.contexts.is_empty() {
@@ -63,7 +67,7 @@ impl Parser<'_> {
     fn header_line(&mut self) -> Option<(Ident, Span)> {
         self.statement = self.position;
         self.bump();
-        let name = self.ident(Kind::Upper, "a name that starts with a capital letter");
+        let name = self.ident(TokenKind::Upper, "a name that starts with a capital letter");
         match name.and_then(|name| self.dot().map(|()| name)) {
             Ok(name) => Some((name, self.span_from(self.statement))),
             Err(failure) => {
@@ -96,12 +100,14 @@ impl Parser<'_> {
         if self.position == start {
             self.statement = start;
             self.report(Failure::Expected("a declaration"), Some(hints::EMPTY_HEAD));
-        } else if !self.at(Kind::Separator) && self.kind_at(self.position - 1) == Kind::Dot {
+        } else if !self.at(TokenKind::Separator)
+            && self.kind_at(self.position - 1) == TokenKind::Dot
+        {
             self.statement = self.position;
             let failure = Failure::Expected("a declaration or `---`");
             self.report(failure, Some(hints::MISSING_SEPARATOR));
         }
-        chapter.markers.separator = self.marker(Kind::Separator);
+        chapter.markers.separator = self.marker(TokenKind::Separator);
     }
 
     /// The body and check block. Stops early where a chapter seems to start without its `where`.
@@ -109,10 +115,12 @@ impl Parser<'_> {
         self.section_end = None;
         // The first statement that could be a declaration, and how many propositions precede it.
         let mut possible_head = None;
-        while self.at(Kind::Separator) || !self.ends_section(self.position) {
-            if chapter.markers.check.is_none() && self.at(Kind::Check) && !self.is_keyword_a_name()
+        while self.at(TokenKind::Separator) || !self.ends_section(self.position) {
+            if chapter.markers.check.is_none()
+                && self.at(TokenKind::Check)
+                && !self.is_keyword_a_name()
             {
-                chapter.markers.check = self.marker(Kind::Check);
+                chapter.markers.check = self.marker(TokenKind::Check);
             }
             self.statement = self.position;
             let props = match chapter.markers.check {
@@ -143,20 +151,20 @@ impl Parser<'_> {
                 self.lose_declaration();
             }
             props.push(self.missing_prop());
-            if self.position == self.statement && self.eat(Kind::Separator) {
+            if self.position == self.statement && self.eat(TokenKind::Separator) {
                 self.section_end = None;
             }
         }
     }
 
-    fn marker(&mut self, kind: Kind) -> Option<Span> {
+    fn marker(&mut self, kind: TokenKind) -> Option<Span> {
         let span = self.span(self.token());
         self.eat(kind).then_some(span)
     }
 
     fn prop(&mut self) -> Parsed<PropId> {
         let doc = self.doc();
-        let initially = self.eat(Kind::Initially);
+        let initially = self.eat(TokenKind::Initially);
         let expr = self.bounded(Self::expr)?;
         self.dot()?;
         let span = self.span_from(self.statement);

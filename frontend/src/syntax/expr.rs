@@ -6,7 +6,7 @@ use pant_ir::{
 
 use super::cursor::{Failure, Parsed, Parser};
 use super::literal;
-use super::token::Kind;
+use super::token::TokenKind;
 use crate::limits;
 
 impl Parser<'_> {
@@ -50,19 +50,21 @@ impl Parser<'_> {
         let start = self.position;
         self.bump();
         if let Quantifier::Over(_) = quantifier {
-            self.expect(Kind::Over, "`over`")?;
-            self.expect(Kind::Each, "`each`")?;
+            self.expect(TokenKind::Over, "`over`")?;
+            self.expect(TokenKind::Each, "`each`")?;
         }
         let binders = self.nested(Self::binders)?;
-        self.expect(Kind::Bar, "`,` or `|`")?;
+        self.expect(TokenKind::Bar, "`,` or `|`")?;
         let body = self.expr()?;
         Ok(self.node(start, Expr::Quantified { quantifier, binders, body }))
     }
 
     fn binders(&mut self) -> Parsed<Box<[Binder]>> {
         let first = self.binding()?;
-        self.list_from(first, Kind::Comma, |parser| {
-            if parser.at_pair(Kind::Lower, Kind::Colon) || parser.at_pair(Kind::Lower, Kind::In) {
+        self.list_from(first, TokenKind::Comma, |parser| {
+            if parser.at_pair(TokenKind::Lower, TokenKind::Colon)
+                || parser.at_pair(TokenKind::Lower, TokenKind::In)
+            {
                 parser.binding()
             } else {
                 parser.disjunction().map(Binder::Guard)
@@ -71,17 +73,19 @@ impl Parser<'_> {
     }
 
     fn binding(&mut self) -> Parsed<Binder> {
-        if self.at_pair(Kind::Lower, Kind::Colon) {
+        if self.at_pair(TokenKind::Lower, TokenKind::Colon) {
             return self.param();
         }
-        let name = self.ident(Kind::Lower, "a variable name")?;
-        self.expect(Kind::In, "`:` or `in`")?;
+        let name = self.ident(TokenKind::Lower, "a variable name")?;
+        self.expect(TokenKind::In, "`:` or `in`")?;
         let var = self.program.vars.alloc(Var { name, annotation: None });
         Ok(Binder::Member { var, list: self.sum()? })
     }
 
     fn equivalence(&mut self) -> Parsed<ExprId> {
-        self.at_most_one(Self::implication, |kind| (kind == Kind::Iff).then_some(BinaryOp::Iff))
+        self.at_most_one(Self::implication, |kind| {
+            (kind == TokenKind::Iff).then_some(BinaryOp::Iff)
+        })
     }
 
     /// Groups to the right without recursion, so that a long chain does not count as nesting.
@@ -89,7 +93,7 @@ impl Parser<'_> {
         let mut premises = Vec::new();
         let mut start = self.position;
         let mut last = self.disjunction()?;
-        while self.eat(Kind::Arrow) {
+        while self.eat(TokenKind::Arrow) {
             premises.push((start, last));
             start = self.position;
             last = self.quantified_or(Self::disjunction)?;
@@ -100,40 +104,40 @@ impl Parser<'_> {
     }
 
     pub fn disjunction(&mut self) -> Parsed<ExprId> {
-        self.chain(Self::conjunction, |kind| (kind == Kind::Or).then_some(BinaryOp::Or))
+        self.chain(Self::conjunction, |kind| (kind == TokenKind::Or).then_some(BinaryOp::Or))
     }
 
     fn conjunction(&mut self) -> Parsed<ExprId> {
-        self.chain(Self::negation, |kind| (kind == Kind::And).then_some(BinaryOp::And))
+        self.chain(Self::negation, |kind| (kind == TokenKind::And).then_some(BinaryOp::And))
     }
 
     fn negation(&mut self) -> Parsed<ExprId> {
         match self.kind() {
-            Kind::Tilde => self.prefixed(UnaryOp::Not, Self::negation),
+            TokenKind::Tilde => self.prefixed(UnaryOp::Not, Self::negation),
             _ => self.at_most_one(Self::sum, comparison),
         }
     }
 
     fn sum(&mut self) -> Parsed<ExprId> {
         self.chain(Self::term, |kind| match kind {
-            Kind::Plus => Some(BinaryOp::Add),
-            Kind::Minus => Some(BinaryOp::Subtract),
+            TokenKind::Plus => Some(BinaryOp::Add),
+            TokenKind::Minus => Some(BinaryOp::Subtract),
             _ => None,
         })
     }
 
     fn term(&mut self) -> Parsed<ExprId> {
         self.chain(Self::unary, |kind| match kind {
-            Kind::Star => Some(BinaryOp::Multiply),
-            Kind::Slash => Some(BinaryOp::Divide),
+            TokenKind::Star => Some(BinaryOp::Multiply),
+            TokenKind::Slash => Some(BinaryOp::Divide),
             _ => None,
         })
     }
 
     fn unary(&mut self) -> Parsed<ExprId> {
         match self.kind() {
-            Kind::Hash => self.prefixed(UnaryOp::Count, Self::unary),
-            Kind::Minus => self.prefixed(UnaryOp::Negate, Self::unary),
+            TokenKind::Hash => self.prefixed(UnaryOp::Count, Self::unary),
+            TokenKind::Minus => self.prefixed(UnaryOp::Negate, Self::unary),
             _ => self.application(),
         }
     }
@@ -142,7 +146,7 @@ impl Parser<'_> {
     fn chain(
         &mut self,
         operand: impl Fn(&mut Self) -> Parsed<ExprId>,
-        operator: impl Fn(Kind) -> Option<BinaryOp>,
+        operator: impl Fn(TokenKind) -> Option<BinaryOp>,
     ) -> Parsed<ExprId> {
         let start = self.position;
         let mut left = operand(self)?;
@@ -158,7 +162,7 @@ impl Parser<'_> {
     fn at_most_one(
         &mut self,
         operand: impl Fn(&mut Self) -> Parsed<ExprId>,
-        operator: impl Fn(Kind) -> Option<BinaryOp>,
+        operator: impl Fn(TokenKind) -> Option<BinaryOp>,
     ) -> Parsed<ExprId> {
         let start = self.position;
         let left = operand(self)?;
@@ -197,7 +201,7 @@ impl Parser<'_> {
     fn postfix(&mut self) -> Parsed<ExprId> {
         let start = self.position;
         let mut tuple = self.atom()?;
-        while self.at(Kind::Projection) {
+        while self.at(TokenKind::Projection) {
             let Ok(index) = self.text_of(self.token())[1..].parse() else {
                 let message = "this projection's index is too large".into();
                 return Err(self.too_large(self.span(self.token()), message));
@@ -211,28 +215,28 @@ impl Parser<'_> {
     fn atom(&mut self) -> Parsed<ExprId> {
         let start = self.position;
         let expr = match self.kind() {
-            Kind::Lower => self.lower_atom()?,
-            Kind::Upper => self.upper_atom()?,
-            Kind::Nat => Expr::Nat(self.numeral(literal::natural)?),
-            Kind::Real => Expr::Real(self.numeral(literal::real)?),
-            Kind::True | Kind::False => Expr::Bool(self.bump().kind == Kind::True),
-            Kind::String => {
+            TokenKind::Lower => self.lower_atom()?,
+            TokenKind::Upper => self.upper_atom()?,
+            TokenKind::Nat => Expr::Nat(self.numeral(literal::natural)?),
+            TokenKind::Real => Expr::Real(self.numeral(literal::real)?),
+            TokenKind::True | TokenKind::False => Expr::Bool(self.bump().kind == TokenKind::True),
+            TokenKind::String => {
                 let token = self.bump();
                 let text = literal::string(self.text_of(token));
                 Expr::String(self.program.names.intern(&text))
             }
-            Kind::Cond => {
+            TokenKind::Cond => {
                 self.bump();
                 Expr::Cond(self.nested(|parser| parser.commas(Self::arm))?)
             }
-            Kind::OpenParen => {
+            TokenKind::OpenParen => {
                 self.bump();
                 let first = self.expr()?;
-                if self.eat(Kind::CloseParen) {
+                if self.eat(TokenKind::CloseParen) {
                     return Ok(first);
                 }
-                let parts = self.list_from(first, Kind::Comma, Self::expr)?;
-                self.expect(Kind::CloseParen, "`,` or `)`")?;
+                let parts = self.list_from(first, TokenKind::Comma, Self::expr)?;
+                self.expect(TokenKind::CloseParen, "`,` or `)`")?;
                 Expr::Tuple(parts)
             }
             _ => return Err(Failure::Expected("an expression")),
@@ -242,28 +246,29 @@ impl Parser<'_> {
 
     fn lower_atom(&mut self) -> Parsed<Expr> {
         let start = self.position;
-        let name = self.ident(Kind::Lower, "a name")?.symbol;
-        if self.eat(Kind::Prime) {
+        let name = self.ident(TokenKind::Lower, "a name")?.symbol;
+        if self.eat(TokenKind::Prime) {
             return Ok(Expr::Primed(name));
         }
         let bare = Expr::Name(Path { qualifier: None, name });
-        if !self.at(Kind::OpenBracket) {
+        if !self.at(TokenKind::OpenBracket) {
             return Ok(bare);
         }
         let rule = self.node(start, bare);
         self.bump();
         let mappings = self.commas(Self::mapping)?;
-        self.expect(Kind::CloseBracket, "`,` or `]`")?;
+        self.expect(TokenKind::CloseBracket, "`,` or `]`")?;
         Ok(Expr::Override { rule, mappings })
     }
 
     fn upper_atom(&mut self) -> Parsed<Expr> {
-        let first = self.ident(Kind::Upper, "a name")?.symbol;
-        if !self.eat(Kind::DoubleColon) {
+        let first = self.ident(TokenKind::Upper, "a name")?.symbol;
+        if !self.eat(TokenKind::DoubleColon) {
             return Ok(Expr::TypeName(Path { qualifier: None, name: first }));
         }
-        let is_rule = self.at(Kind::Lower);
-        let name = self.ident(if is_rule { Kind::Lower } else { Kind::Upper }, "a name")?.symbol;
+        let is_rule = self.at(TokenKind::Lower);
+        let name =
+            self.ident(if is_rule { TokenKind::Lower } else { TokenKind::Upper }, "a name")?.symbol;
         let path = Path { qualifier: Some(first), name };
         Ok(if is_rule { Expr::Name(path) } else { Expr::TypeName(path) })
     }
@@ -280,48 +285,48 @@ impl Parser<'_> {
 
     fn mapping(&mut self) -> Parsed<Mapping> {
         let key = self.expr()?;
-        self.expect(Kind::MapsTo, "`|->`")?;
+        self.expect(TokenKind::MapsTo, "`|->`")?;
         Ok(Mapping { key, value: self.expr()? })
     }
 
     fn arm(&mut self) -> Parsed<Arm> {
         let test = self.equivalence()?;
-        self.expect(Kind::FatArrow, "`=>`")?;
+        self.expect(TokenKind::FatArrow, "`=>`")?;
         Ok(Arm { test, consequence: self.equivalence()? })
     }
 }
 
-pub(super) fn starts_atom(kind: Kind) -> bool {
-    use Kind::*;
+pub(super) fn starts_atom(kind: TokenKind) -> bool {
+    use TokenKind::*;
     matches!(kind, Lower | Upper | Nat | Real | String | True | False | OpenParen | Cond)
 }
 
 /// The quantifier that `kind` opens, where one may start.
-pub(super) fn quantifier(kind: Kind) -> Option<Quantifier> {
+pub(super) fn quantifier(kind: TokenKind) -> Option<Quantifier> {
     Some(match kind {
-        Kind::All => Quantifier::All,
-        Kind::Some => Quantifier::Some,
-        Kind::Each => Quantifier::Each,
-        Kind::Plus => Quantifier::Over(Combiner::Add),
-        Kind::Star => Quantifier::Over(Combiner::Multiply),
-        Kind::And => Quantifier::Over(Combiner::And),
-        Kind::Or => Quantifier::Over(Combiner::Or),
-        Kind::Min => Quantifier::Over(Combiner::Min),
-        Kind::Max => Quantifier::Over(Combiner::Max),
+        TokenKind::All => Quantifier::All,
+        TokenKind::Some => Quantifier::Some,
+        TokenKind::Each => Quantifier::Each,
+        TokenKind::Plus => Quantifier::Over(Combiner::Add),
+        TokenKind::Star => Quantifier::Over(Combiner::Multiply),
+        TokenKind::And => Quantifier::Over(Combiner::And),
+        TokenKind::Or => Quantifier::Over(Combiner::Or),
+        TokenKind::Min => Quantifier::Over(Combiner::Min),
+        TokenKind::Max => Quantifier::Over(Combiner::Max),
         _ => return None,
     })
 }
 
-pub(super) fn comparison(kind: Kind) -> Option<BinaryOp> {
+pub(super) fn comparison(kind: TokenKind) -> Option<BinaryOp> {
     Some(match kind {
-        Kind::Equal => BinaryOp::Equal,
-        Kind::NotEqual => BinaryOp::NotEqual,
-        Kind::Less => BinaryOp::Less,
-        Kind::Greater => BinaryOp::Greater,
-        Kind::LessEqual => BinaryOp::LessEqual,
-        Kind::GreaterEqual => BinaryOp::GreaterEqual,
-        Kind::In => BinaryOp::In,
-        Kind::Subset => BinaryOp::Subset,
+        TokenKind::Equal => BinaryOp::Equal,
+        TokenKind::NotEqual => BinaryOp::NotEqual,
+        TokenKind::Less => BinaryOp::Less,
+        TokenKind::Greater => BinaryOp::Greater,
+        TokenKind::LessEqual => BinaryOp::LessEqual,
+        TokenKind::GreaterEqual => BinaryOp::GreaterEqual,
+        TokenKind::In => BinaryOp::In,
+        TokenKind::Subset => BinaryOp::Subset,
         _ => return None,
     })
 }

@@ -2,7 +2,7 @@
 
 use super::cursor::{Failure, Parser};
 use super::expr::{comparison, starts_atom};
-use super::token::{Kind, Token};
+use super::token::{Lexeme, TokenKind};
 
 pub(crate) const DOC_IN_EXPRESSION: &str =
     "a line that starts with `>` is a doc comment; to compare, end the line before with the `>`";
@@ -83,29 +83,32 @@ impl Parser<'_> {
         let read = &self.tokens[self.statement..self.position];
         let has = |kind| read.iter().any(|token| token.kind == kind);
         match self.kind_at(self.statement) {
-            Kind::Module | Kind::Import | Kind::Context => Some(HEADER_ORDER),
-            Kind::All | Kind::Some | Kind::Initially => Some(PROPOSITION_IN_HEAD),
-            Kind::Lower | Kind::OpenBrace if !has(Kind::FatArrow) => Some(MISSING_RESULT),
+            TokenKind::Module | TokenKind::Import | TokenKind::Context => Some(HEADER_ORDER),
+            TokenKind::All | TokenKind::Some | TokenKind::Initially => Some(PROPOSITION_IN_HEAD),
+            TokenKind::Lower | TokenKind::OpenBrace if !has(TokenKind::FatArrow) => {
+                Some(MISSING_RESULT)
+            }
             _ => None,
         }
     }
 
-    fn keyword_hint(&self, read: &[Token]) -> Option<String> {
-        let is_reserved_noun = |token: &Token| {
-            use Kind::*;
+    fn keyword_hint(&self, read: &[Lexeme]) -> Option<String> {
+        let is_reserved_noun = |token: &Lexeme| {
+            use TokenKind::*;
             matches!(token.kind, Min | Max | Closure | Context | Module | Check)
         };
-        let is_operand = !self.token().starts_line && self.kind_at(self.position + 1) != Kind::Over;
+        let is_operand =
+            !self.token().starts_line && self.kind_at(self.position + 1) != TokenKind::Over;
         let keyword = if self.is_keyword_a_name() || is_operand && is_reserved_noun(&self.token()) {
             self.token()
         } else {
-            *read.last().filter(|last| matches!(last.kind, Kind::Min | Kind::Max))?
+            *read.last().filter(|last| matches!(last.kind, TokenKind::Min | TokenKind::Max))?
         };
         Some(format!("`{}` is a keyword; choose another name", self.text_of(keyword)))
     }
 
-    fn token_hint(&self, read: &[Token]) -> Option<&'static str> {
-        use Kind::*;
+    fn token_hint(&self, read: &[Lexeme]) -> Option<&'static str> {
+        use TokenKind::*;
         let previous = read.last()?.kind;
         let next = self.kind_at(self.position + 1);
         let last_bracket = read.iter().rfind(|it| matches!(it.kind, OpenBracket | MapsTo | Colon));
@@ -129,11 +132,11 @@ impl Parser<'_> {
         })
     }
 
-    fn layout_hint(&self, failure: Failure, read: &[Token]) -> Option<&'static str> {
+    fn layout_hint(&self, failure: Failure, read: &[Lexeme]) -> Option<&'static str> {
         let is_unterminated = matches!(failure, Failure::Unterminated);
         // Without its dot, a statement takes the next line's first names as arguments.
         let ran_on = read.windows(2).any(|pair| {
-            let ends_operand = starts_atom(pair[0].kind) || pair[0].kind == Kind::CloseParen;
+            let ends_operand = starts_atom(pair[0].kind) || pair[0].kind == TokenKind::CloseParen;
             ends_operand && pair[1].starts_line && starts_atom(pair[1].kind)
         });
         if self.has_inner_doc() && !(is_unterminated && self.looks_like_decl()) {

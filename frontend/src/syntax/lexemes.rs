@@ -5,7 +5,7 @@ use std::ops::Range;
 use pant_ir::{CommentKind, ModuleId};
 
 use super::lexer::Lexer;
-use super::token::Kind;
+use super::token::TokenKind;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Lexeme {
@@ -23,7 +23,7 @@ pub enum Lexeme {
 
 /// Every token and comment, in order.
 pub fn lexemes(text: &str) -> Vec<(Lexeme, Range<usize>)> {
-    use Kind::*;
+    use TokenKind::*;
     let (tokens, trivia) = Lexer::new(text, ModuleId::from_raw(0.into())).finish();
     let tokens = tokens.into_iter().filter(|token| token.start < token.end).map(|token| {
         let lexeme = match token.kind {
@@ -34,7 +34,7 @@ pub fn lexemes(text: &str) -> Vec<(Lexeme, Range<usize>)> {
             Label => Lexeme::Label,
             Dot | Comma | Colon | DoubleColon | Invalid | OpenParen | CloseParen | OpenBracket
             | CloseBracket | OpenBrace | CloseBrace => Lexeme::Punctuation,
-            _ if Kind::keyword(&text[token.range()]).is_some() => Lexeme::Keyword,
+            _ if TokenKind::keyword(&text[token.range()]).is_some() => Lexeme::Keyword,
             _ => Lexeme::Operator,
         };
         (lexeme, token.range())

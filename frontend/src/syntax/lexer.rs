@@ -7,7 +7,7 @@ use logos::Logos;
 use pant_ir::{Comment, CommentKind, Diagnostic, Doc, ModuleId, Span};
 
 use super::hints;
-use super::token::{Kind, Token};
+use super::token::{Lexeme, TokenKind};
 use crate::code::Code;
 
 /// Everything that the lexer finds besides tokens.
@@ -26,7 +26,7 @@ pub(super) struct AttachedDoc {
 }
 
 pub(super) struct Lexer<'a> {
-    raw: logos::Lexer<'a, Kind>,
+    raw: logos::Lexer<'a, TokenKind>,
     module: ModuleId,
     trivia: Trivia,
     /// The doc that awaits the next token.
@@ -41,7 +41,7 @@ pub(super) struct Lexer<'a> {
 impl<'a> Lexer<'a> {
     pub fn new(text: &'a str, module: ModuleId) -> Self {
         Self {
-            raw: Kind::lexer(text),
+            raw: TokenKind::lexer(text),
             module,
             trivia: Trivia::default(),
             paragraphs: Vec::new(),
@@ -52,58 +52,60 @@ impl<'a> Lexer<'a> {
         }
     }
 
-    /// All the tokens, of which the last is [`Kind::End`].
-    pub fn finish(mut self) -> (Vec<Token>, Trivia) {
+    /// All the tokens, of which the last is [`TokenKind::End`].
+    pub fn finish(mut self) -> (Vec<Lexeme>, Trivia) {
         let mut tokens = Vec::new();
         loop {
             let token = self.next_token();
             tokens.push(token);
-            if token.kind == Kind::End {
+            if token.kind == TokenKind::End {
                 return (tokens, self.trivia);
             }
         }
     }
 
-    pub fn next_token(&mut self) -> Token {
+    pub fn next_token(&mut self) -> Lexeme {
         if mem::take(&mut self.label_is_next) {
             return self.label();
         }
         loop {
             let Some(kind) = self.raw.next() else {
                 let end = self.raw.source().len();
-                return self.token(Kind::End, end..end);
+                return self.token(TokenKind::End, end..end);
             };
-            let kind = match kind.unwrap_or(Kind::Invalid) {
-                Kind::LineFeed => {
+            let kind = match kind.unwrap_or(TokenKind::Invalid) {
+                TokenKind::LineFeed => {
                     self.blank_since_doc |= mem::replace(&mut self.line_is_empty, true);
                     continue;
                 }
-                Kind::Comment => {
+                TokenKind::Comment => {
                     self.comment(CommentKind::Line);
                     continue;
                 }
-                Kind::Greater if self.line_is_empty => {
+                TokenKind::Greater if self.line_is_empty => {
                     self.doc_line();
                     continue;
                 }
-                Kind::Lower => Kind::keyword(self.raw.slice()).unwrap_or(Kind::Lower),
-                Kind::String => self.string(),
-                Kind::Invalid => self.bad_character(),
+                TokenKind::Lower => {
+                    TokenKind::keyword(self.raw.slice()).unwrap_or(TokenKind::Lower)
+                }
+                TokenKind::String => self.string(),
+                TokenKind::Invalid => self.bad_character(),
                 kind => kind,
             };
-            self.label_is_next = kind == Kind::ActionArrow;
+            self.label_is_next = kind == TokenKind::ActionArrow;
             return self.token(kind, self.raw.span());
         }
     }
 
-    fn token(&mut self, kind: Kind, range: Range<usize>) -> Token {
+    fn token(&mut self, kind: TokenKind, range: Range<usize>) -> Lexeme {
         let Span { start, end, .. } = self.span(range);
         if !self.paragraphs.is_empty() {
             let paragraphs = self.paragraphs.drain(..).map(String::into_boxed_str).collect();
             let doc = Some(Doc { paragraphs, floating: self.blank_since_doc });
             self.trivia.docs.push(AttachedDoc { before: start, doc });
         }
-        Token { kind, starts_line: mem::take(&mut self.line_is_empty), start, end }
+        Lexeme { kind, starts_line: mem::take(&mut self.line_is_empty), start, end }
     }
 
     fn span(&self, range: Range<usize>) -> Span {
@@ -142,7 +144,7 @@ impl<'a> Lexer<'a> {
         }
     }
 
-    fn label(&mut self) -> Token {
+    fn label(&mut self) -> Lexeme {
         let rest = self.raw.remainder();
         let ends_label = |&at: &usize| match rest.as_bytes()[at..] {
             [b'@' | b'.' | b'\n', ..] | [b'/', b'/', ..] => true,
@@ -152,15 +154,15 @@ impl<'a> Lexer<'a> {
         let label = rest[..(0..rest.len()).find(ends_label).unwrap_or(rest.len())].trim_end();
         self.raw.bump(label.len());
         let end = self.raw.span().end;
-        self.token(Kind::Label, end - label.trim_start().len()..end)
+        self.token(TokenKind::Label, end - label.trim_start().len()..end)
     }
 
-    fn string(&mut self) -> Kind {
+    fn string(&mut self) -> TokenKind {
         if !self.out_of_quotes
             && let Some(quote) = closing_quote(self.raw.remainder())
         {
             self.raw.bump(quote + 1);
-            return Kind::String;
+            return TokenKind::String;
         }
         self.out_of_quotes = true;
         let error =
@@ -168,10 +170,10 @@ impl<'a> Lexer<'a> {
         self.trivia.errors.push(error.help("close it with `\"`"));
         // The string was most likely meant to end with its line, before the statement's dot.
         self.raw.bump(self.rest_of_line().trim_end().trim_end_matches('.').len());
-        Kind::Invalid
+        TokenKind::Invalid
     }
 
-    fn bad_character(&mut self) -> Kind {
+    fn bad_character(&mut self) -> TokenKind {
         let character = self.raw.slice().chars().next().unwrap_or_default();
         if self.raw.slice().len() == character.len_utf8() {
             let rest = self.raw.remainder();
@@ -184,12 +186,12 @@ impl<'a> Lexer<'a> {
         let error = Code::BadCharacter.error(self.span(self.raw.span()), message);
         let help = hints::ascii_spelling(character).map(|ascii| format!("write `{ascii}`"));
         self.trivia.errors.push(Diagnostic { help, ..error });
-        Kind::Invalid
+        TokenKind::Invalid
     }
 }
 
 fn starts_with_param(text: &str) -> bool {
-    Kind::lexer(text).take(2).eq([Ok(Kind::Lower), Ok(Kind::Colon)])
+    TokenKind::lexer(text).take(2).eq([Ok(TokenKind::Lower), Ok(TokenKind::Colon)])
 }
 
 fn closing_quote(text: &str) -> Option<usize> {

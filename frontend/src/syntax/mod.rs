@@ -15,7 +15,7 @@ use pant_ir::{Diagnostic, ExprId, Module, ModuleId, Program, Source, Span};
 
 use self::cursor::Parser;
 use self::lexer::Lexer;
-use self::token::Kind;
+use self::token::TokenKind;
 use crate::code::Code;
 use crate::damage::Damage;
 use crate::limits;
@@ -64,8 +64,8 @@ pub(crate) fn parse_term(
 pub fn module_name(text: &str) -> Option<&str> {
     let mut lexer = Lexer::new(text, ModuleId::from_raw(0.into()));
     let mut next = |kind| Some(lexer.next_token()).filter(|token| token.kind == kind);
-    next(Kind::Module)?;
-    let name = next(Kind::Upper)?;
-    next(Kind::Dot)?;
+    next(TokenKind::Module)?;
+    let name = next(TokenKind::Upper)?;
+    next(TokenKind::Dot)?;
     text.get(name.range())
 }

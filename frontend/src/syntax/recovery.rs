@@ -4,7 +4,7 @@ use pant_ir::Diagnostic;
 
 use super::cursor::{Failure, Parser};
 use super::expr::{quantifier, starts_atom};
-use super::token::Kind;
+use super::token::TokenKind;
 use crate::code::Code;
 
 impl Parser<'_> {
@@ -15,10 +15,10 @@ impl Parser<'_> {
             return;
         }
         // In `all x: T. p x.` the dot at fault is not the statement's end.
-        if self.eat(Kind::Dot) && self.at_next_statement() {
+        if self.eat(TokenKind::Dot) && self.at_next_statement() {
             return;
         }
-        while !self.ends_section(self.position) && self.bump().kind != Kind::Dot {}
+        while !self.ends_section(self.position) && self.bump().kind != TokenKind::Dot {}
     }
 
     /// Reports that the next token cannot continue the statement. `fallback_hint` is given unless
@@ -30,7 +30,7 @@ impl Parser<'_> {
             Failure::TooLarge => return,
         };
         let is_repeat = self.blamed_statement.replace(self.statement) == Some(self.statement);
-        if is_repeat || self.at(Kind::Invalid) || self.follows_from_misused_keyword() {
+        if is_repeat || self.at(TokenKind::Invalid) || self.follows_from_misused_keyword() {
             return;
         }
         if self.is_keyword_a_name() {
@@ -38,8 +38,8 @@ impl Parser<'_> {
         }
         let token = self.token();
         let found = match token.kind {
-            Kind::End => "the end of the input".into(),
-            Kind::String => "a string".into(),
+            TokenKind::End => "the end of the input".into(),
+            TokenKind::String => "a string".into(),
             _ => format!("`{}`", self.text_of(token)),
         };
         let message = format!("expected {expected}, found {found}");
@@ -60,21 +60,21 @@ impl Parser<'_> {
             let token = self.tokens[index];
             let leads = index == self.statement
                 || token.starts_line
-                || matches!(self.kind_at(index - 1), Kind::CloseBrace | Kind::Dot | Kind::Invalid)
+                || matches!(self.kind_at(index - 1), TokenKind::CloseBrace | TokenKind::Dot | TokenKind::Invalid)
                 // A name straight after a type starts a declaration: the dot between is missing.
-                || self.kind_at(index - 1) == Kind::Upper
-                || matches!(self.kind_at(self.statement), Kind::Context);
+                || self.kind_at(index - 1) == TokenKind::Upper
+                || matches!(self.kind_at(self.statement), TokenKind::Context);
             match token.kind {
-                Kind::Lower | Kind::Upper if leads => {
+                TokenKind::Lower | TokenKind::Upper if leads => {
                     let name = self.intern(token);
                     self.damage.names.insert(name);
                 }
-                Kind::ActionArrow => _ = self.damage.actions.insert(self.chapter),
-                Kind::Import => self.damage.lost_import = true,
+                TokenKind::ActionArrow => _ = self.damage.actions.insert(self.chapter),
+                TokenKind::Import => self.damage.lost_import = true,
                 _ => {}
             }
-            if token.kind == Kind::Lower
-                && matches!(self.kind_at(index + 1), Kind::Colon | Kind::Upper)
+            if token.kind == TokenKind::Lower
+                && matches!(self.kind_at(index + 1), TokenKind::Colon | TokenKind::Upper)
             {
                 let name = self.intern(token);
                 self.damage.params.insert((self.chapter, name));
@@ -85,10 +85,11 @@ impl Parser<'_> {
     /// Whether the token at `index` is a `---`, a chapter's `where`, or the end of the input.
     pub fn ends_section(&self, index: usize) -> bool {
         match self.kind_at(index) {
-            Kind::Separator | Kind::End => true,
-            Kind::Where => {
+            TokenKind::Separator | TokenKind::End => true,
+            TokenKind::Where => {
                 let previous = index.checked_sub(1).map(|previous| self.kind_at(previous));
-                let between_statements = matches!(previous, Some(Kind::Dot | Kind::Separator));
+                let between_statements =
+                    matches!(previous, Some(TokenKind::Dot | TokenKind::Separator));
                 let alone = self.tokens[index].starts_line && self.tokens[index + 1].starts_line;
                 alone || between_statements && !self.is_declared(index)
             }
@@ -102,12 +103,12 @@ impl Parser<'_> {
             end += 1;
         }
         self.section_end = Some(end);
-        self.kind_at(end) == Kind::Separator
+        self.kind_at(end) == TokenKind::Separator
     }
 
     /// Whether the layout and the next token suggest that the current statement is over.
     pub fn at_next_statement(&self) -> bool {
-        use Kind::*;
+        use TokenKind::*;
         let kind = self.kind();
         let can_start = starts_atom(kind)
             || quantifier(kind).is_some()
@@ -125,7 +126,7 @@ impl Parser<'_> {
 
     /// Judges the current statement by its first tokens.
     pub fn looks_like_decl(&self) -> bool {
-        use Kind::*;
+        use TokenKind::*;
         match [self.kind_at(self.statement), self.kind_at(self.statement + 1)] {
             [OpenBrace | ActionArrow, _] | [Upper, Dot | Comma | ActionArrow] => true,
             [Upper, Equal] => self.kind_at(self.statement + 2) != Each,
@@ -136,18 +137,22 @@ impl Parser<'_> {
 
     /// Whether the next token is a keyword that stands where a name is being declared.
     pub fn is_keyword_a_name(&self) -> bool {
-        let is_quantifier = matches!(self.kind(), Kind::All | Kind::Some | Kind::Each)
-            && self.kind_at(self.position + 1) == Kind::Lower;
+        let is_quantifier =
+            matches!(self.kind(), TokenKind::All | TokenKind::Some | TokenKind::Each)
+                && self.kind_at(self.position + 1) == TokenKind::Lower;
         self.at_keyword() && !is_quantifier && self.is_declared(self.position)
     }
 
     pub fn at_keyword(&self) -> bool {
-        Kind::keyword(self.text_of(self.token())) == Some(self.kind())
+        TokenKind::keyword(self.text_of(self.token())) == Some(self.kind())
     }
 
     /// Whether the tokens after `index` are those that follow a new rule's or parameter's name.
     fn is_declared(&self, index: usize) -> bool {
         let next = [self.kind_at(index + 1), self.kind_at(index + 2)];
-        matches!(next, [Kind::FatArrow | Kind::Colon, _] | [Kind::Lower, Kind::Colon])
+        matches!(
+            next,
+            [TokenKind::FatArrow | TokenKind::Colon, _] | [TokenKind::Lower, TokenKind::Colon]
+        )
     }
 }

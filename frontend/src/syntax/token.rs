@@ -5,14 +5,14 @@ use std::ops::Range;
 use logos::{Lexer, Logos};
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Token {
-    pub kind: Kind,
+pub(super) struct Lexeme {
+    pub kind: TokenKind,
     pub starts_line: bool,
     pub start: u32,
     pub end: u32,
 }
 
-impl Token {
+impl Lexeme {
     pub fn range(self) -> Range<usize> {
         self.start as usize..self.end as usize
     }
@@ -21,7 +21,7 @@ impl Token {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Logos)]
 #[logos(skip r"[\s&&[^\n]]+")]
 #[rustfmt::skip]
-pub(super) enum Kind {
+pub(super) enum TokenKind {
     #[regex("[A-Z]", upper_name)] Upper,
     #[regex("[a-z]", lower_name)] Lower,
     #[regex("[0-9]+")] Nat,
@@ -79,7 +79,7 @@ macro_rules! keywords {
     ($($word:literal => $kind:ident,)*) => {
         pub const KEYWORDS: &[&str] = &[$($word),*];
 
-        impl Kind {
+        impl TokenKind {
             pub fn keyword(word: &str) -> Option<Self> {
                 match word {
                     $($word => Some(Self::$kind),)*
@@ -113,11 +113,11 @@ keywords! {
     "where" => Where,
 }
 
-fn upper_name(lexer: &mut Lexer<'_, Kind>) {
+fn upper_name(lexer: &mut Lexer<'_, TokenKind>) {
     lexer.bump(name_tail(lexer.remainder()));
 }
 
-fn lower_name(lexer: &mut Lexer<'_, Kind>) {
+fn lower_name(lexer: &mut Lexer<'_, TokenKind>) {
     lexer.bump(name_tail(lexer.remainder()));
     match lexer.remainder().as_bytes() {
         [b'!', b'=', ..] => {}

@@ -1,22 +1,22 @@
 //! What [`Stage::Resolved`](crate::Stage::Resolved) promises: imports and declarations.
 
-use super::{Inspector, Node, Problem, is_plain_rule, is_rule_or_closure, is_type, lookup};
+use super::{Inspector, IrNode, Problem, is_plain_rule, is_rule_or_closure, is_type, lookup};
 use crate::{Binder, ContextId, DeclId, DeclKind, ModuleId, TypeExprId, TypeExprKind, TypeId};
 
-pub(super) fn verify(verifier: &mut Inspector<'_>, nodes: &[Node]) {
+pub(super) fn verify(verifier: &mut Inspector<'_>, nodes: &[IrNode]) {
     for &node in nodes {
         match node {
-            Node::Module(id) => module(verifier, id),
-            Node::Context(id) => context(verifier, id),
-            Node::Decl(id) => decl(verifier, id),
-            Node::TypeExpr(id) => written_type(verifier, id),
-            Node::Prop(_) | Node::Expr(_) | Node::Var(_) | Node::Doc(_) => {}
+            IrNode::Module(id) => module(verifier, id),
+            IrNode::Context(id) => context(verifier, id),
+            IrNode::Decl(id) => decl(verifier, id),
+            IrNode::TypeExpr(id) => written_type(verifier, id),
+            IrNode::Prop(_) | IrNode::Expr(_) | IrNode::Var(_) | IrNode::Doc(_) => {}
         }
     }
 }
 
 fn module(verifier: &mut Inspector<'_>, id: ModuleId) {
-    let (program, node) = (verifier.program, Node::Module(id));
+    let (program, node) = (verifier.program, IrNode::Module(id));
     for import in &program[id].imports {
         let target = import.target.filter(|&target| target != id);
         let is_loaded = target.and_then(|target| lookup(&program.modules, target)).is_some();
@@ -25,7 +25,7 @@ fn module(verifier: &mut Inspector<'_>, id: ModuleId) {
     for chapter in &program[id].chapters {
         for &decl in chapter.head.iter().rev().skip(1) {
             let problem = Problem::Malformed("a declaration after it, though it is an action");
-            verifier.require(Node::Decl(decl), !program[decl].is_action(), problem);
+            verifier.require(IrNode::Decl(decl), !program[decl].is_action(), problem);
         }
     }
     let exports = verifier.fact(node, "exports", program.facts.exports.get(id));
@@ -35,7 +35,7 @@ fn module(verifier: &mut Inspector<'_>, id: ModuleId) {
 }
 
 fn context(verifier: &mut Inspector<'_>, id: ContextId) {
-    let (facts, node) = (&verifier.program.facts, Node::Context(id));
+    let (facts, node) = (&verifier.program.facts, IrNode::Context(id));
     let members = verifier.fact(node, "context_members", facts.context_members.get(id));
     for &member in members.into_iter().flatten() {
         verifier.decl_fact(node, "context_members", member, is_rule_or_closure);
@@ -43,7 +43,7 @@ fn context(verifier: &mut Inspector<'_>, id: ContextId) {
 }
 
 fn decl(verifier: &mut Inspector<'_>, id: DeclId) {
-    let (program, node) = (verifier.program, Node::Decl(id));
+    let (program, node) = (verifier.program, IrNode::Decl(id));
     let facts = &program.facts;
     if !program[id].is_action() {
         verifier.type_fact(node, "decl_types", facts.decl_types.get(id));
@@ -70,7 +70,7 @@ fn decl(verifier: &mut Inspector<'_>, id: DeclId) {
 }
 
 fn written_type(verifier: &mut Inspector<'_>, id: TypeExprId) {
-    let (program, node) = (verifier.program, Node::TypeExpr(id));
+    let (program, node) = (verifier.program, IrNode::TypeExpr(id));
     let ty = program.facts.written_types.get(id);
     verifier.type_fact(node, "written_types", ty);
     let is_name = matches!(program[id].kind, TypeExprKind::Name(_));

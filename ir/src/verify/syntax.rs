@@ -2,15 +2,15 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Inspector, Node, Problem, lookup};
+use super::{Inspector, IrNode, Problem, lookup};
 use crate::{
     Binder, Chapter, Decl, DeclKind, Expr, ExprId, Ident, Module, Path, Span, Symbol, TypeExpr,
     TypeExprKind,
 };
 
 /// Returns the module's nodes, parents first.
-pub(super) fn verify(verifier: &mut Inspector<'_>) -> Vec<Node> {
-    let root = Node::Module(verifier.module);
+pub(super) fn verify(verifier: &mut Inspector<'_>) -> Vec<IrNode> {
+    let root = IrNode::Module(verifier.module);
     let Some(module) = lookup(&verifier.program.modules, verifier.module) else {
         verifier.report(root, Problem::Dangling);
         return Vec::new();
@@ -39,11 +39,11 @@ struct SyntaxWalk<'v, 'a> {
     verifier: &'v mut Inspector<'a>,
     text: &'a str,
     /// The node being visited.
-    node: Node,
+    node: IrNode,
     /// Where that node's parts must lie.
     extent: Span,
     /// Nodes yet to visit, each with the extent of its parent.
-    pending: Vec<(Node, Span)>,
+    pending: Vec<(IrNode, Span)>,
 }
 
 impl<'a> SyntaxWalk<'_, 'a> {
@@ -51,27 +51,27 @@ impl<'a> SyntaxWalk<'_, 'a> {
     fn visit(&mut self) -> Option<()> {
         let program = self.verifier.program;
         match self.node {
-            Node::Module(id) => self.module(lookup(&program.modules, id)?),
-            Node::Context(id) => {
+            IrNode::Module(id) => self.module(lookup(&program.modules, id)?),
+            IrNode::Context(id) => {
                 let context = lookup(&program.contexts, id)?;
                 self.enter(context.span);
                 self.ident(context.name);
             }
-            Node::Decl(id) => self.decl(lookup(&program.decls, id)?),
-            Node::Prop(id) => {
+            IrNode::Decl(id) => self.decl(lookup(&program.decls, id)?),
+            IrNode::Prop(id) => {
                 let prop = lookup(&program.props, id)?;
                 self.enter(prop.span);
-                self.queue(prop.doc.map(Node::Doc));
-                self.queue([Node::Expr(prop.expr)]);
+                self.queue(prop.doc.map(IrNode::Doc));
+                self.queue([IrNode::Expr(prop.expr)]);
             }
-            Node::Expr(id) => self.expr(id, lookup(&program.exprs, id)?),
-            Node::Var(id) => {
+            IrNode::Expr(id) => self.expr(id, lookup(&program.exprs, id)?),
+            IrNode::Var(id) => {
                 let var = lookup(&program.vars, id)?;
                 self.ident(var.name);
-                self.queue(var.annotation.map(Node::TypeExpr));
+                self.queue(var.annotation.map(IrNode::TypeExpr));
             }
-            Node::TypeExpr(id) => self.written_type(lookup(&program.type_exprs, id)?),
-            Node::Doc(id) => {
+            IrNode::TypeExpr(id) => self.written_type(lookup(&program.type_exprs, id)?),
+            IrNode::Doc(id) => {
                 self.forbid(lookup(&program.docs, id)?.paragraphs.is_empty(), "no paragraph");
             }
         }
@@ -93,8 +93,8 @@ impl<'a> SyntaxWalk<'_, 'a> {
         let in_order = module.comments.is_sorted_by(|a, b| a.span.end <= b.span.start);
         self.forbid(!in_order, "comments out of order");
         self.forbid(module.chapters.is_empty(), "no chapter");
-        self.queue(module.doc.map(Node::Doc));
-        self.queue(module.contexts.iter().copied().map(Node::Context));
+        self.queue(module.doc.map(IrNode::Doc));
+        self.queue(module.contexts.iter().copied().map(IrNode::Context));
         module.chapters.iter().for_each(|chapter| self.chapter(chapter));
     }
 
@@ -104,9 +104,9 @@ impl<'a> SyntaxWalk<'_, 'a> {
             self.span(marker);
         }
         self.forbid(chapter.head.is_empty(), "a chapter with an empty head");
-        self.queue(chapter.head.iter().copied().map(Node::Decl));
-        self.queue(chapter.body.iter().chain(&chapter.checks).copied().map(Node::Prop));
-        self.queue(chapter.trailing_doc.map(Node::Doc));
+        self.queue(chapter.head.iter().copied().map(IrNode::Decl));
+        self.queue(chapter.body.iter().chain(&chapter.checks).copied().map(IrNode::Prop));
+        self.queue(chapter.trailing_doc.map(IrNode::Doc));
     }
 
     fn decl(&mut self, decl: &Decl) {
@@ -114,7 +114,7 @@ impl<'a> SyntaxWalk<'_, 'a> {
         self.ident(decl.name);
         match &decl.kind {
             DeclKind::Domain => {}
-            DeclKind::Alias { ty } => self.queue([Node::TypeExpr(*ty)]),
+            DeclKind::Alias { ty } => self.queue([IrNode::TypeExpr(*ty)]),
             DeclKind::Closure { target, .. } => self.ident(*target),
             DeclKind::Rule { contexts, .. } | DeclKind::Action { contexts, .. } => {
                 contexts.iter().for_each(|&context| self.ident(context));
@@ -126,9 +126,9 @@ impl<'a> SyntaxWalk<'_, 'a> {
             self.forbid_leading_guard(decl.signature());
         }
         self.binders(decl.signature());
-        self.queue(decl.guards().map(Node::Expr));
-        self.queue(decl.result().map(Node::TypeExpr));
-        self.queue(decl.doc.map(Node::Doc));
+        self.queue(decl.guards().map(IrNode::Expr));
+        self.queue(decl.result().map(IrNode::TypeExpr));
+        self.queue(decl.doc.map(IrNode::Doc));
     }
 
     fn forbid_leading_guard(&mut self, binders: &[Binder]) {
@@ -146,7 +146,7 @@ impl<'a> SyntaxWalk<'_, 'a> {
                 let disagrees = var.annotation.is_some() != binder.param().is_some();
                 self.forbid(disagrees, "a binder that disagrees with its variable's annotation");
             }
-            self.queue([Node::Var(id)]);
+            self.queue([IrNode::Var(id)]);
         }
     }
 
@@ -178,7 +178,7 @@ impl<'a> SyntaxWalk<'_, 'a> {
         }
         expr.for_each_child(|child| {
             self.forbid(child >= id, "a child that was not allocated before it");
-            self.queue([Node::Expr(child)]);
+            self.queue([IrNode::Expr(child)]);
         });
     }
 
@@ -187,10 +187,10 @@ impl<'a> SyntaxWalk<'_, 'a> {
         match &ty.kind {
             TypeExprKind::Missing => self.report(Problem::Unparsed),
             TypeExprKind::Name(path) => self.path(*path),
-            TypeExprKind::List(element) => self.queue([Node::TypeExpr(*element)]),
+            TypeExprKind::List(element) => self.queue([IrNode::TypeExpr(*element)]),
             TypeExprKind::Product(parts) | TypeExprKind::Sum(parts) => {
                 self.forbid(parts.len() < 2, "fewer than two components");
-                self.queue(parts.iter().copied().map(Node::TypeExpr));
+                self.queue(parts.iter().copied().map(IrNode::TypeExpr));
             }
         }
     }
@@ -234,7 +234,7 @@ impl<'a> SyntaxWalk<'_, 'a> {
         is_in_place
     }
 
-    fn queue(&mut self, children: impl IntoIterator<Item = Node>) {
+    fn queue(&mut self, children: impl IntoIterator<Item = IrNode>) {
         self.pending.extend(children.into_iter().map(|child| (child, self.extent)));
     }
 

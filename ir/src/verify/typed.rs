@@ -4,7 +4,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Inspector, Node, Problem, is_plain_rule, is_rule_or_closure, is_type};
+use super::{Inspector, IrNode, Problem, is_plain_rule, is_rule_or_closure, is_type};
 use crate::{Application, Binder, Chapter, DeclKind, Expr, ExprId, Referent, Type, TypeId, VarId};
 
 pub(super) fn verify(verifier: &mut Inspector<'_>) {
@@ -72,11 +72,15 @@ impl<'a> TypedWalk<'_, 'a> {
                     pending.push(WalkStep::Visit(id));
                 }
                 WalkStep::Bind(var) => {
-                    self.verifier.type_fact(Node::Var(var), "var_types", facts.var_types.get(var));
+                    self.verifier.type_fact(
+                        IrNode::Var(var),
+                        "var_types",
+                        facts.var_types.get(var),
+                    );
                     self.scope.insert(var);
                 }
                 WalkStep::Unbind(var) => _ = self.scope.remove(&var),
-                WalkStep::Filter(var, tested) => self.value(Node::Var(var), "filters", tested),
+                WalkStep::Filter(var, tested) => self.value(IrNode::Var(var), "filters", tested),
             }
         }
     }
@@ -105,7 +109,7 @@ impl<'a> TypedWalk<'_, 'a> {
     }
 
     fn expr(&mut self, id: ExprId) {
-        let (program, node) = (self.verifier.program, Node::Expr(id));
+        let (program, node) = (self.verifier.program, IrNode::Expr(id));
         self.verifier.type_fact(node, "types", program.facts.types.get(id));
         match &program[id] {
             Expr::Name(_) => {
@@ -146,7 +150,7 @@ impl<'a> TypedWalk<'_, 'a> {
     }
 
     fn application(&mut self, id: ExprId, head: ExprId, arity: usize) {
-        let (facts, node) = (&self.verifier.program.facts, Node::Expr(id));
+        let (facts, node) = (&self.verifier.program.facts, IrNode::Expr(id));
         let application = self.verifier.fact(node, "applications", facts.applications.get(id));
         let Some((application, head_type)) = application.zip(self.type_of(head)) else { return };
         let agrees = match (application, head_type) {
@@ -158,7 +162,7 @@ impl<'a> TypedWalk<'_, 'a> {
     }
 
     /// Requires a variable in scope, a rule or a closure.
-    fn value(&mut self, node: Node, table: &'static str, referent: Referent) {
+    fn value(&mut self, node: IrNode, table: &'static str, referent: Referent) {
         match referent {
             Referent::Var(var) => {
                 self.verifier.require(node, self.scope.contains(&var), Problem::OutOfScope);
@@ -170,7 +174,7 @@ impl<'a> TypedWalk<'_, 'a> {
 
     /// Requires that a name refers to a declaration, and to one that `fits`.
     fn require_decl(&mut self, name: ExprId, fits: fn(&DeclKind) -> bool) {
-        let (node, table) = (Node::Expr(name), "referents");
+        let (node, table) = (IrNode::Expr(name), "referents");
         match self.verifier.fact(node, table, self.verifier.program.referent(name)) {
             None => {}
             Some(Referent::Var(_)) => self.verifier.report(node, Problem::WrongFact(table)),
@@ -184,7 +188,7 @@ impl<'a> TypedWalk<'_, 'a> {
 
     fn require_type(&mut self, id: ExprId, fits: impl FnOnce(&Type) -> bool) {
         let holds = self.type_of(id).is_none_or(fits);
-        self.verifier.require(Node::Expr(id), holds, Problem::WrongFact("types"));
+        self.verifier.require(IrNode::Expr(id), holds, Problem::WrongFact("types"));
     }
 
     /// Absent if the entry is missing or broken, which the expression's own visit reports.

@@ -7,13 +7,13 @@ use crate::{ContextId, DeclId, DocId, ExprId, ModuleId, PropId, TypeExprId, VarI
 /// A broken promise: a bug in whatever built the program, never a mistake in a specification.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Malformation {
-    pub node: Node,
+    pub node: IrNode,
     pub problem: Problem,
 }
 
 /// An id into any of a program's arenas.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Node {
+pub enum IrNode {
     Module(ModuleId),
     Context(ContextId),
     Decl(DeclId),
@@ -53,17 +53,17 @@ impl Display for Malformation {
 
 impl std::error::Error for Malformation {}
 
-impl Display for Node {
+impl Display for IrNode {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let (kind, index) = match *self {
-            Node::Module(id) => ("module", id.into_raw()),
-            Node::Context(id) => ("context", id.into_raw()),
-            Node::Decl(id) => ("declaration", id.into_raw()),
-            Node::Prop(id) => ("proposition", id.into_raw()),
-            Node::Expr(id) => ("expression", id.into_raw()),
-            Node::Var(id) => ("variable", id.into_raw()),
-            Node::TypeExpr(id) => ("written type", id.into_raw()),
-            Node::Doc(id) => ("doc", id.into_raw()),
+            IrNode::Module(id) => ("module", id.into_raw()),
+            IrNode::Context(id) => ("context", id.into_raw()),
+            IrNode::Decl(id) => ("declaration", id.into_raw()),
+            IrNode::Prop(id) => ("proposition", id.into_raw()),
+            IrNode::Expr(id) => ("expression", id.into_raw()),
+            IrNode::Var(id) => ("variable", id.into_raw()),
+            IrNode::TypeExpr(id) => ("written type", id.into_raw()),
+            IrNode::Doc(id) => ("doc", id.into_raw()),
         };
         write!(f, "{kind} {index}")
     }

@@ -46,7 +46,7 @@ use crate::module::DraftChapter;
 use crate::names::NameSupply;
 use crate::term::{PantTerm, TermBuilder};
 use crate::types::{Absence, JsType, Numeric};
-use flow::{CallFrame, PathCondition, SymbolicState};
+use flow::{CallFrame, PathCondition, PathState};
 use value::JsValue;
 
 pub use chapters::Translation;
@@ -81,7 +81,7 @@ pub struct Translator<'a> {
 /// What one run of a function has done so far.
 #[derive(Default)]
 struct Execution<'a> {
-    state: SymbolicState<'a>,
+    state: PathState<'a>,
     throws: Vec<PathCondition<'a>>,
     writes: Vec<heap::Write<'a>>,
     /// The slots that were assigned, in order.

@@ -92,7 +92,7 @@ struct Builder<'p> {
     plain: Vec<Plain<'p>>,
 }
 
-type Params = [(pant_ir::VarId, VarId)];
+type LoweredParams = [(pant_ir::VarId, VarId)];
 
 impl<'p> Builder<'p> {
     fn statement(&mut self, prop: PropId, opened: &Opened, searches: Searches) -> Statement {
@@ -124,7 +124,7 @@ impl<'p> Builder<'p> {
         statement
     }
 
-    fn post(&mut self, prop: PropId, action: ActionId, params: &Params) {
+    fn post(&mut self, prop: PropId, action: ActionId, params: &LoweredParams) {
         let opened = self.lowerer.open_body(self.lowerer.program[prop].expr, params);
         let statement = self.statement(prop, &opened, Searches::Unspecified);
         self.lowerer.model.actions[action].post.push(statement);
@@ -196,7 +196,7 @@ impl<'p> Builder<'p> {
         (self.lowerer.model.actions.push(action), params)
     }
 
-    fn goal(&mut self, prop: PropId, params: &Params, scope: Scope) {
+    fn goal(&mut self, prop: PropId, params: &LoweredParams, scope: Scope) {
         let opened = self.lowerer.open(self.lowerer.program[prop].expr, params);
         let statement = self.statement(prop, &opened, opened.searches_of_claim());
         let applicable = self.lowerer.applicable(&opened);

@@ -4,14 +4,14 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::equations::{EquationInput, Equations, Fixing, NextPlace, Part};
-use crate::positions::{Position, positions};
+use crate::positions::{Occurrence, positions};
 use crate::*;
 
 /// How many chains of equations are followed for one action.
 const MAX_CHAINS: usize = 20_000;
 
 /// A way in which an equation that stands positively in an action's body fixes a cell.
-struct Site {
+struct AssignmentSite {
     path: Vec<Binder>,
     equation: NodeId,
     fixing: Fixing,
@@ -19,21 +19,25 @@ struct Site {
 
 /// The sites of one action, by the rule that each fixes.
 pub(crate) struct Assignments {
-    sites: FxHashMap<RuleId, Vec<Site>>,
+    sites: FxHashMap<RuleId, Vec<AssignmentSite>>,
 }
 
 impl Assignments {
     pub fn find(model: &mut Model, action: ActionId, writable: &RuleSet) -> Self {
         let mut by_rule: FxHashMap<_, Vec<_>> = FxHashMap::default();
         for statement in model.actions[action].post.clone() {
-            for Position { path, node, .. } in positions(&mut model.nodes, statement.node) {
+            for Occurrence { path, node, .. } in positions(&mut model.nodes, statement.node) {
                 let Node::Compare(Comparison::Equal, left, right) = model.nodes[node] else {
                     continue;
                 };
                 for fixing in (Equations { model, writable }).fixings(left, right) {
                     let (path, rule) =
                         ([&path[..], &fixing.conditions].concat(), fixing.place.rule);
-                    by_rule.entry(rule).or_default().push(Site { path, equation: node, fixing });
+                    by_rule.entry(rule).or_default().push(AssignmentSite {
+                        path,
+                        equation: node,
+                        fixing,
+                    });
                 }
             }
         }
@@ -68,7 +72,7 @@ impl Assignments {
         }
     }
 
-    fn of(&self, rule: RuleId) -> &[Site] {
+    fn of(&self, rule: RuleId) -> &[AssignmentSite] {
         self.sites.get(&rule).map_or(&[], Vec::as_slice)
     }
 }
@@ -171,7 +175,7 @@ impl RangeKeeper<'_> {
     }
 
     /// That other equations assign each input of the site; `None` if they cannot.
-    fn inputs_assigned(&mut self, site: &Site) -> Option<Vec<NodeId>> {
+    fn inputs_assigned(&mut self, site: &AssignmentSite) -> Option<Vec<NodeId>> {
         self.followed += site.fixing.inputs.len();
         if self.followed > MAX_CHAINS && !site.fixing.inputs.is_empty() {
             let reason = "too many of the action's equations depend on each other";

@@ -8,13 +8,13 @@ use rustc_hash::FxHashMap;
 
 /// A type whose lists, in the order written, are the classes from `first` on.
 #[derive(Clone, Copy)]
-pub(crate) struct Shape {
+pub(crate) struct ListShape {
     pub ty: TypeId,
     first: usize,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum Owner {
+pub(crate) enum ShapeOwner {
     Expr(ExprId),
     Var(VarId),
     Result(DeclId),
@@ -22,7 +22,7 @@ pub(crate) enum Owner {
 
 pub(crate) struct Classes<'p> {
     program: &'p Program,
-    shapes: FxHashMap<Owner, Shape>,
+    shapes: FxHashMap<ShapeOwner, ListShape>,
     parents: Vec<usize>,
     ordered: Vec<bool>,
 }
@@ -37,36 +37,36 @@ impl<'p> Classes<'p> {
         classes
     }
 
-    pub fn is_sequence(&mut self, list: Shape) -> bool {
+    pub fn is_sequence(&mut self, list: ListShape) -> bool {
         let root = self.root(list.first);
         self.ordered[root]
     }
 
-    pub fn shape(&mut self, owner: Owner) -> Shape {
+    pub fn shape(&mut self, owner: ShapeOwner) -> ListShape {
         let program = self.program;
         let ty = match owner {
-            Owner::Expr(expr) => program.type_of(expr),
-            Owner::Var(var) => program.var_type(var),
-            Owner::Result(decl) => {
+            ShapeOwner::Expr(expr) => program.type_of(expr),
+            ShapeOwner::Var(var) => program.var_type(var),
+            ShapeOwner::Result(decl) => {
                 program[decl].result().map_or(TypeId::ERROR, |ty| program.facts.written_types[ty])
             }
         };
         let (first, lists) = (self.parents.len(), self.lists_in(ty));
         if lists == 0 {
-            return Shape { ty, first: 0 };
+            return ListShape { ty, first: 0 };
         }
         *self.shapes.entry(owner).or_insert_with(|| {
             self.parents.extend(first..first + lists);
             self.ordered.resize(first + lists, false);
-            Shape { ty, first }
+            ListShape { ty, first }
         })
     }
 
     /// In the order of [`part_types`].
-    pub fn parts(&self, shape: Shape) -> Vec<Shape> {
+    pub fn parts(&self, shape: ListShape) -> Vec<ListShape> {
         let mut first = shape.first + usize::from(matches!(self.program[shape.ty], Type::List(_)));
         let parts = part_types(self.program, shape.ty).map(|ty| {
-            let part = Shape { ty, first };
+            let part = ListShape { ty, first };
             first += self.lists_in(ty);
             part
         });
@@ -87,13 +87,13 @@ impl<'p> Classes<'p> {
     }
 
     /// Merges the outermost lists alone, whatever their elements.
-    fn merge(&mut self, a: Shape, b: Shape) {
+    fn merge(&mut self, a: ListShape, b: ListShape) {
         let (a, b) = (self.root(a.first), self.root(b.first));
         self.parents[a] = b;
         self.ordered[b] |= self.ordered[a];
     }
 
-    fn meet(&mut self, a: Shape, b: Shape) {
+    fn meet(&mut self, a: ListShape, b: ListShape) {
         if let (Type::List(_), Type::List(_)) = (&self.program[a.ty], &self.program[b.ty]) {
             self.merge(a, b);
         }
@@ -101,17 +101,17 @@ impl<'p> Classes<'p> {
         self.meet_parts(a, parts);
     }
 
-    fn meet_parts(&mut self, whole: Shape, parts: Vec<Shape>) {
+    fn meet_parts(&mut self, whole: ListShape, parts: Vec<ListShape>) {
         for (own, other) in self.parts(whole).into_iter().zip(parts) {
             self.meet(own, other);
         }
     }
 
-    fn of(&mut self, expr: ExprId) -> Shape {
-        self.shape(Owner::Expr(expr))
+    fn of(&mut self, expr: ExprId) -> ListShape {
+        self.shape(ShapeOwner::Expr(expr))
     }
 
-    fn of_each(&mut self, exprs: impl IntoIterator<Item = ExprId>) -> Vec<Shape> {
+    fn of_each(&mut self, exprs: impl IntoIterator<Item = ExprId>) -> Vec<ListShape> {
         exprs.into_iter().map(|expr| self.of(expr)).collect()
     }
 
@@ -120,16 +120,16 @@ impl<'p> Classes<'p> {
         self.meet(a, b);
     }
 
-    fn meet_referent(&mut self, shape: Shape, referent: Option<Referent>) {
+    fn meet_referent(&mut self, shape: ListShape, referent: Option<Referent>) {
         match referent {
             Some(Referent::Var(var)) => {
-                let var = self.shape(Owner::Var(var));
+                let var = self.shape(ShapeOwner::Var(var));
                 self.meet(shape, var);
             }
             Some(Referent::Rule(decl)) => {
-                let params = self.program[decl].params().map(Owner::Var);
+                let params = self.program[decl].params().map(ShapeOwner::Var);
                 let parts: Vec<_> =
-                    params.chain([Owner::Result(decl)]).map(|part| self.shape(part)).collect();
+                    params.chain([ShapeOwner::Result(decl)]).map(|part| self.shape(part)).collect();
                 match parts[..] {
                     [result] => self.meet(shape, result),
                     _ => self.meet_parts(shape, parts),
@@ -203,7 +203,7 @@ impl<'p> Classes<'p> {
         }
     }
 
-    fn bind(&mut self, binder: Binder, result: Option<Shape>) {
+    fn bind(&mut self, binder: Binder, result: Option<ListShape>) {
         let Binder::Member { var, list } = binder else { return };
         let list = self.of(list);
         let element = self.parts(list)[0];

@@ -7,7 +7,7 @@ use pant_ir::{Application, BinaryOp, Combiner, DeclId, Expr, ExprId, Program, Qu
 use pant_ir::{Referent, Type, UnaryOp};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::classes::{Classes, Owner, Shape};
+use crate::classes::{Classes, ListShape, ShapeOwner};
 use crate::*;
 
 mod call;
@@ -74,7 +74,8 @@ impl<'p> Lowerer<'p> {
             None => RuleKind::Free,
         };
         let params = program[decl].params().map(|param| self.new_var(param)).collect();
-        let (name, result) = (program.decl_name(decl).into(), self.sort_of(Owner::Result(decl)));
+        let (name, result) =
+            (program.decl_name(decl).into(), self.sort_of(ShapeOwner::Result(decl)));
         let rule = Rule { decl: Some(decl), ..Rule::internal(name, params, result, kind) };
         let rule = self.model.rules.push(rule);
         self.rules.insert(decl, rule);
@@ -101,16 +102,16 @@ impl<'p> Lowerer<'p> {
     }
 
     pub fn new_var(&mut self, var: ir::VarId) -> VarId {
-        let sort = self.sort_of(Owner::Var(var));
+        let sort = self.sort_of(ShapeOwner::Var(var));
         self.model.nodes.new_var(self.program.var_name(var), sort)
     }
 
-    fn sort_of(&mut self, owner: Owner) -> SortId {
+    fn sort_of(&mut self, owner: ShapeOwner) -> SortId {
         let shape = self.classes.shape(owner);
         self.sort(shape)
     }
 
-    fn sort(&mut self, shape: Shape) -> SortId {
+    fn sort(&mut self, shape: ListShape) -> SortId {
         let parts = self.classes.parts(shape);
         let sort = match self.program[shape.ty] {
             Type::Bool => Sort::Bool,
@@ -130,7 +131,7 @@ impl<'p> Lowerer<'p> {
         self.model.sorts.intern(sort)
     }
 
-    fn side(&mut self, side: Shape) -> SortId {
+    fn side(&mut self, side: ListShape) -> SortId {
         match self.program[side.ty] {
             Type::Nothing => self.model.sorts.intern(Sort::Absent),
             _ => self.sort(side),
@@ -152,7 +153,7 @@ impl<'p> Lowerer<'p> {
     }
 
     fn expr(&mut self, expr: ExprId) -> NodeId {
-        let sort = self.sort_of(Owner::Expr(expr));
+        let sort = self.sort_of(ShapeOwner::Expr(expr));
         let node = self.unlabelled(expr, sort);
         self.model.nodes.set_origin(node, expr);
         node

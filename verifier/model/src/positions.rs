@@ -3,7 +3,7 @@
 use crate::{Binder, Comparison, Fold, Node, NodeId, Nodes};
 
 /// A proposition that stands positively in a statement, and is no conjunction.
-pub(crate) struct Position {
+pub(crate) struct Occurrence {
     /// The binders and conditions that lead to it.
     pub path: Vec<Binder>,
     pub node: NodeId,
@@ -21,7 +21,7 @@ pub(crate) enum Force {
     Optional,
 }
 
-pub(crate) fn positions(nodes: &mut Nodes, statement: NodeId) -> Vec<Position> {
+pub(crate) fn positions(nodes: &mut Nodes, statement: NodeId) -> Vec<Occurrence> {
     let mut walk = PositionWalk { nodes, path: Vec::new(), found: Vec::new() };
     walk.visit(statement, true, Force::Required);
     walk.found
@@ -30,7 +30,7 @@ pub(crate) fn positions(nodes: &mut Nodes, statement: NodeId) -> Vec<Position> {
 struct PositionWalk<'a> {
     nodes: &'a mut Nodes,
     path: Vec<Binder>,
-    found: Vec<Position>,
+    found: Vec<Occurrence>,
 }
 
 impl PositionWalk<'_> {
@@ -81,6 +81,6 @@ impl PositionWalk<'_> {
     }
 
     fn note(&mut self, node: NodeId, force: Force) {
-        self.found.push(Position { path: self.path.clone(), node, force });
+        self.found.push(Occurrence { path: self.path.clone(), node, force });
     }
 }

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use crate::assignments::Assignments;
 use crate::dependencies::closed_under;
 use crate::equations::Equations;
-use crate::positions::{Force, Position, positions};
+use crate::positions::{Force, Occurrence, positions};
 use crate::*;
 
 /// Past this, a rule's further equations stay constraints: each case must exclude those before it.
@@ -88,13 +88,13 @@ impl Solver<'_> {
         }
     }
 
-    fn split_tuples(&mut self, clause: Position, found: &mut Vec<Position>) {
+    fn split_tuples(&mut self, clause: Occurrence, found: &mut Vec<Occurrence>) {
         match self.model.nodes[clause.node].clone() {
             Node::Compare(Comparison::Equal, a, b) if let Some(parts) = self.components(a, b) => {
                 for (a, b) in parts {
                     let node = self.model.nodes.compare(Comparison::Equal, a, b);
                     self.split_tuples(
-                        Position { node, path: clause.path.clone(), ..clause },
+                        Occurrence { node, path: clause.path.clone(), ..clause },
                         found,
                     );
                 }
@@ -114,8 +114,8 @@ impl Solver<'_> {
     }
 
     /// Turns the clause into a case if it can, and returns what is left to check of it.
-    fn residual(&mut self, clause: Position) -> Vec<NodeId> {
-        let Position { mut path, node: body, force } = clause;
+    fn residual(&mut self, clause: Occurrence) -> Vec<NodeId> {
+        let Occurrence { mut path, node: body, force } = clause;
         let readings = self.readings(&path, body);
         let case =
             readings.into_iter().find_map(|(path, cell, value)| self.case(&path, cell, value));

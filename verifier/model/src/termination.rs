@@ -3,14 +3,14 @@
 use crate::*;
 
 /// What is known to be true, or false, where a call is reached.
-type PathCondition = Vec<(NodeId, bool)>;
+type CallCondition = Vec<(NodeId, bool)>;
 
 impl Model {
     /// Whether some integer parameter moves towards a fixed limit at every recursive call.
     pub(crate) fn decreases(&self, rule: RuleId) -> bool {
         let RuleKind::Defined { case, .. } = &self.rules[rule].kind else { return false };
         let mut calls = Vec::new();
-        let mut path: PathCondition = Vec::new();
+        let mut path: CallCondition = Vec::new();
         for condition in self.nodes.conjuncts(case.when) {
             self.calls(rule, condition, &mut path, &mut calls);
             path.push((condition, true));
@@ -40,11 +40,11 @@ impl Model {
         &'a self,
         rule: RuleId,
         node: NodeId,
-        path: &mut PathCondition,
-        found: &mut Vec<(&'a [NodeId], PathCondition)>,
+        path: &mut CallCondition,
+        found: &mut Vec<(&'a [NodeId], CallCondition)>,
     ) {
         let depth = path.len();
-        let mut visit = |child, path: &mut PathCondition| self.calls(rule, child, path, found);
+        let mut visit = |child, path: &mut CallCondition| self.calls(rule, child, path, found);
         match &self.nodes[node] {
             Node::Cond { arms, .. } => {
                 for &(test, consequence) in arms {
@@ -82,7 +82,7 @@ impl Model {
     }
 
     /// Whether `arg` is at least one below `param`, or above it.
-    fn moves(&self, param: VarId, arg: NodeId, falling: bool, path: &PathCondition) -> bool {
+    fn moves(&self, param: VarId, arg: NodeId, falling: bool, path: &CallCondition) -> bool {
         let by = |a, b, least| {
             self.nodes.is_var(a, param) && self.constant(b).is_some_and(|n| n >= least)
         };
@@ -96,7 +96,7 @@ impl Model {
         }
     }
 
-    fn is_positive(&self, param: VarId, path: &PathCondition) -> bool {
+    fn is_positive(&self, param: VarId, path: &CallCondition) -> bool {
         let floor = match self.sorts[self.nodes.vars[param].sort] {
             Sort::Int { floor } => floor,
             _ => None,

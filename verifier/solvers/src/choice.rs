@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use crate::smtlib::Dialect;
 
 use crate::channel::{Channel, Silence};
-use crate::engine::{Engine, LIBRARY};
+use crate::kind::{LIBRARY, SolverKind};
 use crate::process::Process;
 use crate::{Fault, locate};
 
@@ -27,7 +27,7 @@ pub enum Choice {
     Only(External),
     /// cvc5, linked into this program.
     #[cfg(feature = "cvc5-lib")]
-    Library,
+    LinkedSolver,
 }
 
 impl Choice {
@@ -61,7 +61,7 @@ impl Choice {
 
     /// The dialect of the first SMT solver that would be asked.
     pub(crate) fn dialect(&self) -> Dialect {
-        self.engines().first().map_or(Dialect::Z3, Engine::dialect)
+        self.engines().first().map_or(Dialect::Z3, SolverKind::dialect)
     }
 
     /// Whether there is a solver for what is not finite.
@@ -71,15 +71,15 @@ impl Choice {
 
     /// Whether the memory of every solver that may be asked can be limited.
     pub fn can_limit_memory(&self) -> bool {
-        self.engines().iter().all(Engine::can_limit_memory)
+        self.engines().iter().all(SolverKind::can_limit_memory)
     }
 
     /// The SMT solvers to ask, in order.
-    pub(crate) fn engines(&self) -> Vec<Engine> {
+    pub(crate) fn engines(&self) -> Vec<SolverKind> {
         match self {
             #[cfg(feature = "cvc5-lib")]
             Self::Library => vec![Engine::Library],
-            _ => self.externals().iter().cloned().map(Engine::Executable).collect(),
+            _ => self.externals().iter().cloned().map(SolverKind::Executable).collect(),
         }
     }
 }

@@ -3,9 +3,9 @@
 mod answer;
 mod channel;
 mod choice;
-mod engine;
 mod fallback;
 mod interrupt;
+mod kind;
 #[cfg(feature = "cvc5-lib")]
 mod library;
 pub mod locate;

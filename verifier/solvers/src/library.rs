@@ -18,21 +18,21 @@ const STACK_BYTES: usize = 256 << 20;
 /// exits and the library's globals are destroyed.
 const WIND_DOWN: Duration = Duration::from_secs(1);
 
-struct Batch {
+struct CommandBatch {
     commands: String,
     deadline: Instant,
 }
 
 /// cvc5 cannot be interrupted, and only looks at its clock now and then. With a thread of its own,
 /// it cannot hold up its owner when it overruns.
-pub struct Library {
+pub struct LinkedSolver {
     /// `None` tells the thread to stop.
-    batches: Sender<Option<Batch>>,
+    batches: Sender<Option<CommandBatch>>,
     /// Closed once the solver has been freed.
     replies: Receiver<Result<String, String>>,
 }
 
-impl Library {
+impl LinkedSolver {
     pub fn spawn() -> io::Result<Self> {
         let (batches, inbox) = mpsc::channel();
         let (outbox, replies) = mpsc::channel();
@@ -47,12 +47,12 @@ impl Library {
 
 /// Stops at the first error, after which cvc5's state cannot be trusted.
 fn serve(
-    inbox: &Receiver<Option<Batch>>,
+    inbox: &Receiver<Option<CommandBatch>>,
     outbox: &Sender<Result<String, String>>,
 ) -> Result<(), String> {
     let mut cvc5 = Cvc5::new()?;
     cvc5.run("(set-option :incremental true)")?;
-    while let Ok(Some(Batch { commands, deadline })) = inbox.recv() {
+    while let Ok(Some(CommandBatch { commands, deadline })) = inbox.recv() {
         // Rounded up, since zero would mean no limit.
         let milliseconds = deadline.saturating_duration_since(Instant::now()).as_millis() + 1;
         cvc5.run(&format!("(set-option :tlimit-per {})", milliseconds.min(u32::MAX.into())))?;
@@ -61,9 +61,9 @@ fn serve(
     Ok(())
 }
 
-impl Channel for Library {
+impl Channel for LinkedSolver {
     fn send(&self, commands: String, deadline: Instant) {
-        let _ = self.batches.send(Some(Batch { commands, deadline }));
+        let _ = self.batches.send(Some(CommandBatch { commands, deadline }));
     }
 
     fn receive(&self, deadline: Instant) -> Result<String, Silence> {
@@ -76,7 +76,7 @@ impl Channel for Library {
     }
 }
 
-impl Drop for Library {
+impl Drop for LinkedSolver {
     fn drop(&mut self) {
         let _ = self.batches.send(None);
         while self.replies.recv_timeout(WIND_DOWN).is_ok() {}
@@ -92,13 +92,13 @@ mod tests {
 
     const AMPLE: Duration = Duration::from_secs(60);
 
-    fn ask(library: &Library, commands: &str, time: Duration) -> Result<String, Silence> {
+    fn ask(library: &LinkedSolver, commands: &str, time: Duration) -> Result<String, Silence> {
         library.send(commands.into(), Instant::now() + time);
         library.receive(Instant::now() + AMPLE)
     }
 
     /// A solver that has to fit 21 pigeons in 20 holes, which takes it far too long.
-    fn overtaxed() -> Library {
+    fn overtaxed() -> LinkedSolver {
         let mut script = String::from("(set-logic QF_UF)");
         for pigeon in 0..=20 {
             let places = (0..20).map(|hole| format!("p{pigeon}h{hole}")).collect_vec();
@@ -108,7 +108,7 @@ mod tests {
                 format!("(assert (not (and p{pigeon}h{hole} p{other}h{hole})))")
             }));
         }
-        let library = Library::spawn().unwrap();
+        let library = LinkedSolver::spawn().unwrap();
         assert_eq!(ask(&library, &script, AMPLE).unwrap(), "");
         library
     }
@@ -127,7 +127,7 @@ mod tests {
 
     #[test]
     fn an_error_ends_the_conversation() {
-        let library = Library::spawn().unwrap();
+        let library = LinkedSolver::spawn().unwrap();
         let reply = ask(&library, "(set-logic ALL)(assert stranger)", AMPLE);
         assert!(matches!(reply, Err(Silence::Ended { output, .. }) if output.contains("stranger")));
         assert!(matches!(ask(&library, "(check-sat)", AMPLE), Err(Silence::Ended { .. })));

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use pant_terms::{Assignment, Features, Term, Terms};
 
 use crate::channel::{Channel, Silence};
-use crate::engine::Engine;
+use crate::kind::SolverKind;
 use crate::{Fault, Interrupt, Limit, SolverAnswer, Tuning};
 
 /// A solver that has found a model is given this long to print it, even past the deadline.
@@ -28,7 +28,7 @@ pub struct SmtCheck<'a> {
 }
 
 pub struct Smt {
-    engine: Engine,
+    engine: SolverKind,
     tuning: Tuning,
     live: Option<Live>,
 }
@@ -52,7 +52,7 @@ enum Interruption {
 }
 
 impl Smt {
-    pub fn new(engine: Engine, tuning: Tuning) -> Self {
+    pub fn new(engine: SolverKind, tuning: Tuning) -> Self {
         Self { engine, tuning, live: None }
     }
 

@@ -28,20 +28,20 @@ impl Engine for BoundedSearch<'_, '_> {
             [Target::Fires(_), ..] => 0,
             _ => self.worker.job.model.invariants.len(),
         };
-        let mut search = Search { traces: Vec::new(), left: suspects, relied_on };
+        let mut search = SearchState { traces: Vec::new(), left: suspects, relied_on };
         let rest = self.deepen(&mut search, budget).map_or_else(Answer::Unknown, Answer::HoldsFor);
         if self.deepest > self.steps {
             // An engine that comes after may prove only what is left, so that must be complete.
             search.suspect_afresh(self.worker);
         }
-        let Search { traces, left: Suspects { targets, standing }, .. } = search;
+        let SearchState { traces, left: Suspects { targets, standing }, .. } = search;
         let violated = traces.into_iter().map(|(target, trace)| (target, Answer::Violated(trace)));
         let left = targets.into_iter().map(|target| (target, rest.clone()));
         Answers { by_target: violated.chain(left).collect(), standing }
     }
 }
 
-struct Search {
+struct SearchState {
     /// The targets that are reached, each with a shortest run.
     traces: Vec<(Target, Trace)>,
     left: Suspects,
@@ -49,7 +49,7 @@ struct Search {
     relied_on: usize,
 }
 
-impl Search {
+impl SearchState {
     /// Nothing may rest on an invariant that has fallen, so what did becomes a suspect.
     fn suspect_afresh(&mut self, worker: &mut Worker<'_>) {
         let Suspects { targets, standing } = &self.left;
@@ -78,7 +78,11 @@ impl Search {
 
 impl BoundedSearch<'_, '_> {
     /// Returns the length of the runs that are known to reach nothing that is left.
-    fn deepen(&mut self, search: &mut Search, budget: &Budget) -> Result<usize, UnknownReason> {
+    fn deepen(
+        &mut self,
+        search: &mut SearchState,
+        budget: &Budget,
+    ) -> Result<usize, UnknownReason> {
         let (model, promised, mut told) = (self.worker.job.model, self.steps, None);
         let mut tell = |left: &Suspects| {
             if told.as_ref() != Some(left) {
@@ -155,12 +159,12 @@ fn goes_on(model: &Model, at: usize, fragile: &[Property], standing: &[usize]) -
 /// Gives a trace to each target that the last step, or else the last state, can reach.
 fn reach(
     query: &mut Query<'_, '_>,
-    search: &mut Search,
+    search: &mut SearchState,
     by_step: bool,
     budget: Option<&Budget>,
 ) -> Result<(), UnknownReason> {
     let (model, steps) = (query.worker.job.model, query.steps);
-    let Search { traces, left: Suspects { targets, standing }, .. } = search;
+    let SearchState { traces, left: Suspects { targets, standing }, .. } = search;
     let reached = |target: &Target| target.reached(model, steps, standing);
     let due = targets.iter().copied().filter(|it| it.last_action().is_some() == by_step);
     let mut batches = if by_step { vec![due.collect()] } else { due.map(|it| vec![it]).collect() };

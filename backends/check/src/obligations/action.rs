@@ -5,7 +5,7 @@ use pant_interface::Verdict;
 use pant_model::{ActionId, Fact, Hypothesis, Obligation, PremiseRole, Property, Steps, relation};
 use pant_symbolic::{Conflict, Provability, Purpose, Query, Worker};
 
-use super::goals::Premises;
+use super::goals::Satisfiability;
 use crate::checker::Checker;
 use crate::finding::Finding;
 
@@ -26,11 +26,11 @@ impl ActionResults {
     }
 
     /// Whether it has a transition from a state that satisfies the invariants.
-    pub fn premises(&self) -> Premises {
-        match (Premises::after(&self.precondition), Premises::after(&self.transition)) {
-            (Premises::Contradictory, _) => Premises::Contradictory,
+    pub fn premises(&self) -> Satisfiability {
+        match (Satisfiability::after(&self.precondition), Satisfiability::after(&self.transition)) {
+            (Satisfiability::Contradictory, _) => Satisfiability::Contradictory,
             // It may still have transitions that leave the ranges.
-            (_, Premises::Contradictory) => Premises::Unasked,
+            (_, Satisfiability::Contradictory) => Satisfiability::Unasked,
             (_, premises) => premises,
         }
     }

@@ -10,7 +10,7 @@ use crate::finding::Finding;
 
 /// What is known of whether a hypothesis can hold.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Premises {
+pub enum Satisfiability {
     Satisfiable,
     Contradictory,
     /// An earlier result says that it could not be decided.
@@ -18,7 +18,7 @@ pub enum Premises {
     Unasked,
 }
 
-impl Premises {
+impl Satisfiability {
     /// What the result of the claim that they are satisfiable shows.
     pub fn after(finding: &Finding) -> Self {
         match finding.verdict {
@@ -33,7 +33,7 @@ impl Premises {
 pub fn decide(
     check: &Checker<'_>,
     worker: &mut Worker<'_>,
-    (hypothesis, mut premises): (Hypothesis, Premises),
+    (hypothesis, mut premises): (Hypothesis, Satisfiability),
     obligations: &[Obligation],
 ) -> Vec<Finding> {
     let (mut query, mut findings) = (Query::under(worker, hypothesis), Vec::new());
@@ -73,20 +73,20 @@ pub fn decide(
 /// Why an entailed goal says nothing, if that is so. A doubt about the premises is raised once.
 fn vacuity(
     query: &mut Query<'_, '_>,
-    premises: &mut Premises,
+    premises: &mut Satisfiability,
     goal: &Goal,
 ) -> Result<Option<&'static str>, UnknownReason> {
-    if *premises == Premises::Unasked {
-        *premises = Premises::InDoubt;
+    if *premises == Satisfiability::Unasked {
+        *premises = Satisfiability::InDoubt;
         let witness = query.find(&Fact::All(Vec::new()), Purpose::Glance)?;
-        *premises = witness.map_or(Premises::Contradictory, |_| Premises::Satisfiable);
+        *premises = witness.map_or(Satisfiability::Contradictory, |_| Satisfiability::Satisfiable);
     }
     let applies = |node| Fact::Holds { node, at: 0, action: goal.scope.action() };
     let never_applies = match (*premises, goal.applicable.map(applies)) {
-        (Premises::Contradictory, _) => return Ok(Some("Its premises are contradictory.")),
+        (Satisfiability::Contradictory, _) => return Ok(Some("Its premises are contradictory.")),
         (_, None) => false,
         // No witness is to be had where even the premises have none.
-        (Premises::InDoubt, Some(guards)) => query.is_impossible(&guards),
+        (Satisfiability::InDoubt, Some(guards)) => query.is_impossible(&guards),
         (_, Some(guards)) => query.find(&guards, Purpose::Glance)?.is_none(),
     };
     Ok(never_applies.then_some("The guards of the rules that it applies never hold."))

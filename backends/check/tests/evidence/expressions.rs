@@ -5,7 +5,7 @@ use fastrand::Rng;
 /// The least and greatest integer that an action ever assigns.
 pub const INTEGERS: (i64, i64) = (-2, 4);
 
-pub struct Writer {
+pub struct ExpressionWriter {
     pub rng: Rng,
     pub size: i64,
     /// The names that expressions may use.
@@ -19,7 +19,7 @@ pub struct Writer {
 /// An integer expression, and bounds on its value in any state that satisfies the invariants.
 type Bounded = (String, i64, i64);
 
-impl Writer {
+impl ExpressionWriter {
     pub fn new(rng: Rng, size: u32, rules: Vec<&'static str>) -> Self {
         Self { rng, size: size.into(), rules, elements: vec![], integers: vec![], fresh: 0 }
     }

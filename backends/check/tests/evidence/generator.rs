@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use itertools::Itertools;
 
-use crate::expressions::Writer;
+use crate::expressions::ExpressionWriter;
 
 /// A rule: its name, its declaration, how many values it has for 2 and 3 elements, and the
 /// invariant that keeps an infinite one to them.
@@ -115,7 +115,7 @@ impl Specification {
         }
         let rules = kinds.iter().map(|kind| kind.0).collect();
         let steps = Some(rng.usize(0..=4));
-        let mut writer = Writer::new(rng, size, rules);
+        let mut writer = ExpressionWriter::new(rng, size, rules);
         let mut this = Self {
             size,
             steps,
@@ -157,7 +157,7 @@ impl Specification {
     }
 
     /// Constants, and rules that follow a definition. It returns guards that use the latter.
-    fn constants(&mut self, writer: &mut Writer, states: u32) -> Vec<String> {
+    fn constants(&mut self, writer: &mut ExpressionWriter, states: u32) -> Vec<String> {
         let mut uses = Vec::new();
         if states <= 16 && writer.rng.bool() {
             self.declarations.push("first => D.\nsecond => D.".into());
@@ -191,8 +191,8 @@ impl Specification {
         uses
     }
 
-    fn writer(&self, rng: &mut Rng) -> Writer {
-        Writer::new(rng.fork(), self.size, self.rules.clone())
+    fn writer(&self, rng: &mut Rng) -> ExpressionWriter {
+        ExpressionWriter::new(rng.fork(), self.size, self.rules.clone())
     }
 
     pub fn with_goal(mut self, rng: &mut Rng) -> Self {
@@ -266,7 +266,7 @@ impl Specification {
 }
 
 /// A chapter that declares every kind of rule, and a writer of expressions over them.
-pub fn every_rule(seed: u64) -> (String, Writer) {
+pub fn every_rule(seed: u64) -> (String, ExpressionWriter) {
     let kinds =
         FINITE.iter().chain(INFINITE).chain([&MARKS]).unique_by(|kind| kind.0).collect_vec();
     let declarations =
@@ -276,10 +276,10 @@ pub fn every_rule(seed: u64) -> (String, Writer) {
     let text = format!(
         "D.\n{declarations}\n---\n{equations}queue 1 = queue 1.\ninitially to = to and link = link.\n"
     );
-    (text, Writer::new(Rng::with_seed(seed), 2 + seed as u32 % 2, rules))
+    (text, ExpressionWriter::new(Rng::with_seed(seed), 2 + seed as u32 % 2, rules))
 }
 
-fn start(writer: &mut Writer, &(name, _, _, bound): &Kind) -> String {
+fn start(writer: &mut ExpressionWriter, &(name, _, _, bound): &Kind) -> String {
     let options: &[&str] = match name {
         "on?" => &["on?", "~on?", "true"],
         "lit?" => &["all x: D | ~lit? x", "all x: D | lit? x", "#(each x: D, lit? x | x) = 1"],
@@ -301,7 +301,7 @@ fn start(writer: &mut Writer, &(name, _, _, bound): &Kind) -> String {
     writer.pick(options).into()
 }
 
-fn goals(writer: &mut Writer, primed: &[String]) -> Vec<String> {
+fn goals(writer: &mut ExpressionWriter, primed: &[String]) -> Vec<String> {
     let mut goals = (0..writer.rng.u8(..2))
         .map(|_| format!("{} or {}", writer.truth(2), writer.truth(1)))
         .collect_vec();
@@ -319,7 +319,7 @@ fn goals(writer: &mut Writer, primed: &[String]) -> Vec<String> {
 }
 
 fn action(
-    writer: &mut Writer,
+    writer: &mut ExpressionWriter,
     number: u8,
     kinds: &[Kind],
     guards: Vec<String>,
@@ -363,9 +363,9 @@ fn action(
 }
 
 /// What an action says of one rule. A rule with infinitely many values is always kept to few.
-fn update(w: &mut Writer, rule: &str) -> String {
+fn update(w: &mut ExpressionWriter, rule: &str) -> String {
     let (e, f, test) = (w.element(1), w.element(0), w.truth(1));
-    let for_each = |w: &mut Writer, write: fn(&mut Writer, &str) -> String| {
+    let for_each = |w: &mut ExpressionWriter, write: fn(&mut ExpressionWriter, &str) -> String| {
         w.binding(|w, x| format!("all {x}: D | {}", write(w, x)))
     };
     match (rule, w.rng.u8(..5)) {

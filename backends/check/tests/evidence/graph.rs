@@ -7,7 +7,7 @@ use pant_model::*;
 
 use crate::space::{Space, State, defined_properties};
 
-pub struct Transition {
+pub struct Edge {
     pub action: ActionId,
     pub args: Vec<Value>,
     pub next: State,
@@ -15,7 +15,7 @@ pub struct Transition {
     pub broken: Vec<Property>,
 }
 
-impl Transition {
+impl Edge {
     pub fn is_well_formed(&self) -> bool {
         self.broken.iter().all(|property| property.invariant().is_some())
     }
@@ -24,9 +24,9 @@ impl Transition {
 #[derive(Default)]
 pub struct Graph {
     /// From the states that satisfy the invariants.
-    pub steps: BTreeMap<State, Vec<Transition>>,
+    pub steps: BTreeMap<State, Vec<Edge>>,
     /// From the other states that a run can reach and go on from.
-    pub beyond: BTreeMap<State, Vec<Transition>>,
+    pub beyond: BTreeMap<State, Vec<Edge>>,
     /// Each state of `steps` with an action and arguments that its guards permit.
     pub permitted: Vec<(State, ActionId, Vec<Value>)>,
     /// Each state of `steps` with an action that its own body can block there.
@@ -73,12 +73,7 @@ impl Graph {
                         let properties = properties.chain(model.well_formedness(id));
                         let broken = properties.filter(|&it| !space.holds(model.property(it), 1));
                         let broken = broken.collect();
-                        transitions.push(Transition {
-                            action: id,
-                            args: args.clone(),
-                            next,
-                            broken,
-                        });
+                        transitions.push(Edge { action: id, args: args.clone(), next, broken });
                     }
                     graph.permitted.extend(is_sound.then(|| (state.clone(), id, args)));
                 }
@@ -96,7 +91,7 @@ impl Graph {
     pub fn layers<'g>(
         &'g self,
         starts: impl Iterator<Item = &'g State>,
-        goes_on: impl Fn(&Transition) -> bool,
+        goes_on: impl Fn(&Edge) -> bool,
     ) -> Vec<Vec<&'g State>> {
         let mut layers = vec![starts.collect_vec()];
         let mut seen: std::collections::BTreeSet<_> = layers[0].iter().copied().collect();
@@ -108,7 +103,7 @@ impl Graph {
         layers
     }
 
-    pub fn from(&self, state: &State) -> &[Transition] {
+    pub fn from(&self, state: &State) -> &[Edge] {
         self.steps.get(state).unwrap_or_else(|| &self.beyond[state])
     }
 }

@@ -20,16 +20,16 @@ use crate::space::universe;
 const EXPRESSIONS: usize = 6;
 const ANY_STATE: Unrolling = Unrolling { start: Start::Any, steps: Steps::Any };
 
-struct Cells(Vec<(RuleId, Vec<Value>, Value)>);
+struct CellValues(Vec<(RuleId, Vec<Value>, Value)>);
 
-impl World for &Cells {
+impl World for &CellValues {
     fn cell(&mut self, rule: RuleId, _: usize, args: &[Value]) -> Result<Value, Stuck> {
         let cell = self.0.iter().find(|cell| cell.0 == rule && cell.1 == args);
         cell.map(|cell| cell.2.clone()).ok_or(Stuck::Unknown)
     }
 }
 
-fn random_state(model: &Model, rng: &mut Rng) -> Cells {
+fn random_state(model: &Model, rng: &mut Rng) -> CellValues {
     let mut cells = Vec::new();
     for (rule, declared) in model.rules.iter().filter(|&(rule, _)| model.is_free(rule)) {
         let mut values = universe(model, declared.result);
@@ -38,7 +38,7 @@ fn random_state(model: &Model, rng: &mut Rng) -> Cells {
             cells.push((rule, args, rng.choice(&values).unwrap().clone()));
         }
     }
-    Cells(cells)
+    CellValues(cells)
 }
 
 /// A proposition over lists of any length, which says the same as `twin`.

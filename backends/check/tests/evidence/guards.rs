@@ -8,9 +8,9 @@ use crate::checker::read;
 use crate::seeds::seeds;
 
 /// `None` is undefined.
-type Truth = Option<bool>;
+type Kleene = Option<bool>;
 /// A proposition about `x`, and its value for each of the three elements.
-type Written = (String, [Truth; 3]);
+type Written = (String, [Kleene; 3]);
 
 const HEAD: &str = "D.\nok? x: D => Bool.\nplain? x: D => Bool.\nf? x: D, ok? x => Bool.\n\
                     g? x: D, f? x or plain? x => Bool.\n---\ntrue.\ncheck\n";
@@ -25,18 +25,18 @@ impl World for &Table {
     }
 }
 
-fn or(a: Truth, b: Truth) -> Truth {
+fn or(a: Kleene, b: Kleene) -> Kleene {
     if a == Some(true) || b == Some(true) { Some(true) } else { a.and(b) }
 }
 
-fn not(a: Truth) -> Truth {
+fn not(a: Kleene) -> Kleene {
     a.map(|a| !a)
 }
 
 fn write(table: &Table, rng: &mut Rng, depth: u32) -> Written {
     let [ok, plain, f, g] = table.0;
     let f = |x: usize| ok[x].then_some(f[x]);
-    let each = |value: &dyn Fn(usize) -> Truth| [0, 1, 2].map(value);
+    let each = |value: &dyn Fn(usize) -> Kleene| [0, 1, 2].map(value);
     if depth == 0 {
         return match rng.u8(..3) {
             0 => ("plain? x".into(), plain.map(Some)),

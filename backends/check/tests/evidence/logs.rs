@@ -53,12 +53,12 @@ fn rac(analysis: &Analysis, options: &[(&str, &str)], log: &[u8]) -> Collector {
     collector
 }
 
-struct Search<'a> {
+struct LogSearch<'a> {
     model: &'a Model,
     graph: Graph,
 }
 
-impl Search<'_> {
+impl LogSearch<'_> {
     fn starts(&self) -> Vec<&State> {
         if self.model.init.is_empty() {
             self.graph.steps.keys().collect()
@@ -172,12 +172,12 @@ impl Search<'_> {
     }
 }
 
-fn with_each_seed(mut test: impl FnMut(u64, &Specification, &Analysis, &Search<'_>)) {
+fn with_each_seed(mut test: impl FnMut(u64, &Specification, &Analysis, &LogSearch<'_>)) {
     for seed in seeds(0..150) {
         let specification = generate(seed);
         let analysis = read(&specification.text());
         let model = &model(&analysis, &specification);
-        test(seed, &specification, &analysis, &Search { model, graph: Graph::explore(model) });
+        test(seed, &specification, &analysis, &LogSearch { model, graph: Graph::explore(model) });
     }
 }
 

@@ -42,7 +42,7 @@ pub struct Space<'m> {
 }
 
 /// A rule to choose cells for, and the propositions that those choices can falsify.
-type Choice = (RuleId, Vec<NodeId>);
+type CellChoice = (RuleId, Vec<NodeId>);
 
 /// Every value that a generated specification can give a cell or an argument.
 pub fn universe(model: &Model, sort: SortId) -> Vec<Value> {
@@ -161,7 +161,7 @@ impl<'m> Space<'m> {
         }
     }
 
-    fn choices(&self, rules: impl Iterator<Item = RuleId>, nodes: &[NodeId]) -> Vec<Choice> {
+    fn choices(&self, rules: impl Iterator<Item = RuleId>, nodes: &[NodeId]) -> Vec<CellChoice> {
         let reads = nodes.iter().map(|&node| (node, self.model.reads([node]))).collect_vec();
         rules
             .map(|rule| {
@@ -180,7 +180,7 @@ impl<'m> Space<'m> {
     fn solutions(
         &mut self,
         at: usize,
-        choices: &[Choice],
+        choices: &[CellChoice],
         nodes: &[NodeId],
         unranged: &[RuleId],
     ) -> Vec<State> {
@@ -198,7 +198,7 @@ impl<'m> Space<'m> {
     fn search(
         &mut self,
         at: usize,
-        cells: &[(&Choice, usize)],
+        cells: &[(&CellChoice, usize)],
         goal: (&[NodeId], &[RuleId]),
         found: &mut Vec<State>,
     ) {

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::Command;
 
 use crate::inert::HOSTILE;
-use crate::site::{self, HARBOUR, Site};
+use crate::site::{self, BuiltSite, HARBOUR};
 
 const BROWSERS: [&str; 3] = ["chromium", "chromium-browser", "google-chrome"];
 
@@ -45,7 +45,7 @@ fn load(page: &Path) -> String {
 fn pages_adapt_to_the_reader_and_run_nothing() {
     let folder = tempfile::tempdir().unwrap();
     let write = |name, text: &str| fs::write(folder.path().join(name), text).unwrap();
-    write("harbour.html", Site::new(&HARBOUR, &[("HARBOUR", "harbour")]).page("harbour.html"));
+    write("harbour.html", BuiltSite::new(&HARBOUR, &[("HARBOUR", "harbour")]).page("harbour.html"));
     write("hostile.html", &site::page(HOSTILE));
     write("probe.html", include_str!("probe.html"));
 

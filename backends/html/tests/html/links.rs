@@ -6,7 +6,7 @@ use std::path::Path;
 
 use pant_ir::Source;
 
-use crate::site::{self, HARBOUR, Site, attributes};
+use crate::site::{self, BuiltSite, HARBOUR, attributes};
 
 const STEMS: [(&str, &str); 3] =
     [("GEO", "lib/maps #1/géo?"), ("FLEET", "lib/c:fleet"), ("HARBOUR", "harbour")];
@@ -33,7 +33,7 @@ fn follow(from: &str, route: &str) -> String {
     parts.join("/")
 }
 
-fn assert_links_resolve(site: &Site) {
+fn assert_links_resolve(site: &BuiltSite) {
     for (path, page) in &site.pages {
         let mut ids = BTreeSet::new();
         for id in attributes(page, "id") {
@@ -63,7 +63,7 @@ fn in_the_samples() {
     let samples = sources_in(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../../samples"));
     assert!(samples.len() >= 20);
     let page = |sample: &Source| (sample.path.clone(), site::page_among(sample.clone(), &samples));
-    assert_links_resolve(&Site { pages: samples.iter().map(page).collect() });
+    assert_links_resolve(&BuiltSite { pages: samples.iter().map(page).collect() });
 }
 
 #[test]
@@ -71,7 +71,7 @@ fn whichever_modules_a_run_writes() {
     for chosen in 1..1 << STEMS.len() {
         let stems = STEMS.into_iter().enumerate().filter(|(bit, _)| chosen >> bit & 1 == 1);
         let stems: Vec<_> = stems.map(|(_, stem)| stem).collect();
-        let site = Site::new(&HARBOUR, &stems);
+        let site = BuiltSite::new(&HARBOUR, &stems);
         assert_eq!(site.pages.len(), stems.len());
         assert_links_resolve(&site);
     }
@@ -79,7 +79,7 @@ fn whichever_modules_a_run_writes() {
 
 #[test]
 fn across_pages_that_need_no_appendix() {
-    let site = Site::new(&HARBOUR, &STEMS);
+    let site = BuiltSite::new(&HARBOUR, &STEMS);
     let (harbour, fleet) = (site.page("harbour.html"), site.page("lib/c:fleet.html"));
     assert!(harbour.contains("href=\"lib/c%3Afleet.html#home/1\""));
     assert!(fleet.contains("href=\"maps%20%231/g%C3%A9o%3F.html#Place\""));
@@ -91,5 +91,5 @@ fn to_chapters_whose_labels_look_alike() {
     let labels = ["Go", "Go", "go!", "Go 2", "Gå", "???", "!!!"];
     let page = site::page(&labels.map(|label| format!("~> {label}.\n---\n")).join("where\n"));
     assert_eq!(attributes(&page, "id").count(), labels.len());
-    assert_links_resolve(&Site { pages: [("spec.html".into(), page)].into() });
+    assert_links_resolve(&BuiltSite { pages: [("spec.html".into(), page)].into() });
 }

@@ -3,11 +3,11 @@ mod inert;
 mod links;
 mod site;
 
-use site::{HARBOUR, Site};
+use site::{BuiltSite, HARBOUR};
 
 #[test]
 fn a_page_with_an_appendix() {
-    let site = Site::new(&HARBOUR, &[("HARBOUR", "harbour")]);
+    let site = BuiltSite::new(&HARBOUR, &[("HARBOUR", "harbour")]);
     let (_, after_style) = site.page("harbour.html").split_once("</style>\n").unwrap();
     insta::assert_snapshot!("harbour", after_style);
 }
@@ -16,7 +16,8 @@ fn a_page_with_an_appendix() {
 fn a_page_does_not_depend_on_what_was_loaded_before_it() {
     let [geo, fleet, harbour] = HARBOUR;
     let stems = [("HARBOUR", "harbour")];
-    let (one, other) = (Site::new(&HARBOUR, &stems), Site::new(&[harbour, fleet, geo], &stems));
+    let (one, other) =
+        (BuiltSite::new(&HARBOUR, &stems), BuiltSite::new(&[harbour, fleet, geo], &stems));
     assert_eq!(one.page("harbour.html"), other.page("harbour.html"));
 }
 

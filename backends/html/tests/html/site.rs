@@ -12,12 +12,12 @@ pub const HARBOUR: [&str; 3] = [
     include_str!("harbour/harbour.pant"),
 ];
 
-pub struct Site {
+pub struct BuiltSite {
     /// By path.
     pub pages: BTreeMap<String, String>,
 }
 
-impl Site {
+impl BuiltSite {
     /// Loads every module in order, and renders those that `stems` names.
     pub fn new(modules: &[&str], stems: &[(&str, &str)]) -> Self {
         let stems: BTreeMap<String, String> =

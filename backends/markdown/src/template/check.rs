@@ -9,9 +9,9 @@ use handlebars::template::{
 };
 use pant_ir::Diagnostic;
 
-use super::library::{Library, Place};
-use super::scope::{Fault, Opener, Scope, Scopes, Value};
-use crate::view::schema::{Selection, Shape};
+use super::library::{Place, TemplateLibrary};
+use super::scope::{Opener, Scopes, TagFault, TemplateScope, TemplateValue};
+use crate::view::schema::{FieldShape, Selection};
 
 const BLOCKS: [&str; 5] = ["if", "unless", "each", "with", "raw"];
 const HELPERS: [&str; 11] =
@@ -25,9 +25,9 @@ pub struct Usage {
     pub has_local_partials: bool,
 }
 
-pub fn check(library: &Library) -> Result<Usage, Diagnostic> {
+pub fn check(library: &TemplateLibrary) -> Result<Usage, Diagnostic> {
     let whole = pant_ir::Template::WHOLE;
-    let mut checker = Checker {
+    let mut checker = TemplateChecker {
         library,
         usage: Usage::default(),
         scopes: Scopes::new(),
@@ -38,7 +38,7 @@ pub fn check(library: &Library) -> Result<Usage, Diagnostic> {
     };
     match checker.template(library.whole()) {
         Ok(()) => Ok(checker.usage),
-        Err(Fault { message, help }) => {
+        Err(TagFault { message, help }) => {
             Err(Diagnostic { help, ..library.error(checker.place, &message) })
         }
     }
@@ -51,8 +51,8 @@ struct Partial<'a> {
     place: Place<'a>,
 }
 
-struct Checker<'a> {
-    library: &'a Library,
+struct TemplateChecker<'a> {
+    library: &'a TemplateLibrary,
     usage: Usage,
     scopes: Scopes<'a>,
     /// The tag being checked. A fault leaves it there.
@@ -63,8 +63,8 @@ struct Checker<'a> {
     is_in_block: bool,
 }
 
-impl<'a> Checker<'a> {
-    fn template(&mut self, template: &'a Template) -> Result<(), Fault> {
+impl<'a> TemplateChecker<'a> {
+    fn template(&mut self, template: &'a Template) -> Result<(), TagFault> {
         let outer = self.place;
         for (position, element) in template.elements.iter().enumerate() {
             self.place = self.place_of(template, position).unwrap_or(outer);
@@ -85,7 +85,7 @@ impl<'a> Checker<'a> {
         self.library.tag_before(self.place_of(block.template.as_ref()?, 0)?)
     }
 
-    fn element(&mut self, element: &'a TemplateElement) -> Result<(), Fault> {
+    fn element(&mut self, element: &'a TemplateElement) -> Result<(), TagFault> {
         match element {
             TemplateElement::Expression(tag) | TemplateElement::HtmlExpression(tag) => {
                 require_scalar(&self.expression(tag)?, "printed")
@@ -101,21 +101,21 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn value(&mut self, parameter: &Parameter) -> Result<Value, Fault> {
+    fn value(&mut self, parameter: &Parameter) -> Result<TemplateValue, TagFault> {
         let value = match parameter {
             Parameter::Path(path) => self.scopes.resolve(path)?,
             Parameter::Name(name) => self.scopes.this().member(name)?,
             Parameter::Subexpression(inner) => match inner.as_element() {
                 TemplateElement::Expression(tag) => self.expression(tag)?,
-                _ => Value::COMPUTED,
+                _ => TemplateValue::COMPUTED,
             },
-            _ => Value::COMPUTED,
+            _ => TemplateValue::COMPUTED,
         };
         self.usage.selection.add(&value.route);
         Ok(value)
     }
 
-    fn arguments(&mut self, tag: &HelperTemplate) -> Result<Vec<Value>, Fault> {
+    fn arguments(&mut self, tag: &HelperTemplate) -> Result<Vec<TemplateValue>, TagFault> {
         self.named_arguments(&tag.hash)?;
         tag.params.iter().map(|parameter| self.value(parameter)).collect()
     }
@@ -123,20 +123,22 @@ impl<'a> Checker<'a> {
     fn named_arguments<'n>(
         &mut self,
         hash: impl IntoIterator<Item = (&'n String, &'n Parameter)>,
-    ) -> Result<Vec<(&'n str, Value)>, Fault> {
+    ) -> Result<Vec<(&'n str, TemplateValue)>, TagFault> {
         // Sorted, so that the same fault is reported on every run.
         let mut hash = Vec::from_iter(hash);
         hash.sort_by_key(|&(name, _)| name);
         hash.into_iter().map(|(name, value)| Ok((name.as_str(), self.value(value)?))).collect()
     }
 
-    fn expression(&mut self, tag: &HelperTemplate) -> Result<Value, Fault> {
+    fn expression(&mut self, tag: &HelperTemplate) -> Result<TemplateValue, TagFault> {
         let name = tag.name.as_name().unwrap_or_default();
         if tag.params.is_empty() && tag.hash.is_empty() && !HELPERS.contains(&name) {
             return self.value(&tag.name);
         }
         if !HELPERS.contains(&name) {
-            return Err(Fault::new(format!("unknown helper `{name}`")).choices("helpers", HELPERS));
+            return Err(
+                TagFault::new(format!("unknown helper `{name}`")).choices("helpers", HELPERS)
+            );
         }
         match (name, &self.arguments(tag)?[..]) {
             ("and" | "or", [_, _, ..]) | ("not", [_]) => {}
@@ -148,13 +150,13 @@ impl<'a> Checker<'a> {
             ("lookup", [list, _]) => return item_of(list, name),
             _ => return Err(wrong_arity(name)),
         }
-        Ok(Value::COMPUTED)
+        Ok(TemplateValue::COMPUTED)
     }
 
-    fn block(&mut self, block: &'a HelperTemplate) -> Result<(), Fault> {
+    fn block(&mut self, block: &'a HelperTemplate) -> Result<(), TagFault> {
         let name = block.name.as_name().unwrap_or_default();
         if !BLOCKS.contains(&name) {
-            return Err(Fault::new(format!("unknown block `#{name}`")).choices("blocks", BLOCKS));
+            return Err(TagFault::new(format!("unknown block `#{name}`")).choices("blocks", BLOCKS));
         }
         let scope = match (name, &self.arguments(block)?[..]) {
             ("if" | "unless", [_]) | ("raw", []) => None,
@@ -172,10 +174,10 @@ impl<'a> Checker<'a> {
         Ok(())
     }
 
-    fn define_partial(&mut self, tag: &'a DecoratorTemplate) -> Result<(), Fault> {
+    fn define_partial(&mut self, tag: &'a DecoratorTemplate) -> Result<(), TagFault> {
         // Otherwise the module would decide which partial a name stands for.
         if self.is_in_block {
-            return Err(Fault::new("a partial cannot be defined inside a block"));
+            return Err(TagFault::new("a partial cannot be defined inside a block"));
         }
         if let (Some("inline"), [Parameter::Literal(name)], Some(body)) =
             (tag.name.as_name(), &tag.params[..], &tag.template)
@@ -185,12 +187,12 @@ impl<'a> Checker<'a> {
             self.inline_partials.push(Partial { name, body, place: self.place });
             return Ok(());
         }
-        Err(Fault::new(r#"the only decorator is `{{#*inline "NAME"}}`"#))
+        Err(TagFault::new(r#"the only decorator is `{{#*inline "NAME"}}`"#))
     }
 
-    fn call(&mut self, call: &'a DecoratorTemplate) -> Result<(), Fault> {
+    fn call(&mut self, call: &'a DecoratorTemplate) -> Result<(), TagFault> {
         let Some(name) = call.name.as_name() else {
-            return Err(Fault::new("the name of a partial cannot be computed")
+            return Err(TagFault::new("the name of a partial cannot be computed")
                 .help("choose between partials with `#if`"));
         };
         let this = match &call.params[..] {
@@ -199,7 +201,7 @@ impl<'a> Checker<'a> {
             _ => return Err(wrong_arity(name)),
         };
         let names = self.named_arguments(&call.hash)?;
-        self.scopes.0.push(Scope { opener: Opener::Template, this, names });
+        self.scopes.0.push(TemplateScope { opener: Opener::Template, this, names });
         let defined = self.inline_partials.len();
         let was_in_block = std::mem::take(&mut self.is_in_block);
         if let Some(block) = &call.template {
@@ -210,7 +212,7 @@ impl<'a> Checker<'a> {
             Some(partial) => self.include(partial)?,
             None if name == PARTIAL_BLOCK || call.template.is_some() => {}
             None => {
-                let fault = Fault::new(format!("unknown partial `{name}`"));
+                let fault = TagFault::new(format!("unknown partial `{name}`"));
                 return Err(fault.choices("templates", self.library.names()));
             }
         }
@@ -227,10 +229,12 @@ impl<'a> Checker<'a> {
         inline.copied().or_else(file)
     }
 
-    fn include(&mut self, Partial { name, body, place }: Partial<'a>) -> Result<(), Fault> {
+    fn include(&mut self, Partial { name, body, place }: Partial<'a>) -> Result<(), TagFault> {
         if let Some(start) = self.open_partials.iter().position(|&open| open == name) {
             let cycle = self.open_partials[start..].join(" > ");
-            return Err(Fault::new(format!("partial `{name}` includes itself: {cycle} > {name}")));
+            return Err(TagFault::new(format!(
+                "partial `{name}` includes itself: {cycle} > {name}"
+            )));
         }
         self.open_partials.push(name);
         let caller = std::mem::replace(&mut self.place, place);
@@ -245,33 +249,36 @@ impl<'a> Checker<'a> {
     }
 }
 
-fn block_scope(block: &HelperTemplate, opener: Opener, this: Value) -> Scope<'_> {
+fn block_scope(block: &HelperTemplate, opener: Opener, this: TemplateValue) -> TemplateScope<'_> {
     let names = match &block.block_param {
         Some(BlockParam::Single(item)) => vec![(item, this.clone())],
         Some(BlockParam::Pair((item, index))) => {
-            vec![(item, this.clone()), (index, Value::COMPUTED)]
+            vec![(item, this.clone()), (index, TemplateValue::COMPUTED)]
         }
         _ => Vec::new(),
     };
     let names = names.into_iter().filter_map(|(name, value)| Some((name.as_name()?, value)));
-    Scope { opener, this, names: names.collect() }
+    TemplateScope { opener, this, names: names.collect() }
 }
 
-fn item_of(list: &Value, helper: &str) -> Result<Value, Fault> {
-    list.item().ok_or_else(|| Fault::new(format!("`{helper}` needs a list, not {}", list.noun())))
+fn item_of(list: &TemplateValue, helper: &str) -> Result<TemplateValue, TagFault> {
+    list.item()
+        .ok_or_else(|| TagFault::new(format!("`{helper}` needs a list, not {}", list.noun())))
 }
 
-fn require_scalar(value: &Value, verb: &str) -> Result<(), Fault> {
-    let fault = || Fault::new(format!("{} cannot be {verb}", value.noun()));
+fn require_scalar(value: &TemplateValue, verb: &str) -> Result<(), TagFault> {
+    let fault = || TagFault::new(format!("{} cannot be {verb}", value.noun()));
     match value.shape {
-        Shape::Scalar => Ok(()),
-        Shape::Scalars | Shape::Records(_) => Err(fault().help("go through it with `#each`")),
-        Shape::Record(schema) => {
+        FieldShape::Scalar => Ok(()),
+        FieldShape::Scalars | FieldShape::Records(_) => {
+            Err(fault().help("go through it with `#each`"))
+        }
+        FieldShape::Record(schema) => {
             Err(fault().choices("fields", schema.fields().into_iter().map(|(name, _)| name)))
         }
     }
 }
 
-fn wrong_arity(name: &str) -> Fault {
-    Fault::new(format!("wrong number of arguments for `{name}`"))
+fn wrong_arity(name: &str) -> TagFault {
+    TagFault::new(format!("wrong number of arguments for `{name}`"))
 }

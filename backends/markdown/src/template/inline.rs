@@ -4,10 +4,10 @@
 use handlebars::Template;
 use handlebars::template::{DecoratorTemplate, TemplateElement};
 
-use super::library::Library;
+use super::library::TemplateLibrary;
 
 /// The templates must have been checked, so that no partial includes itself.
-pub fn inline_partials(template: &mut Template, library: &Library) {
+pub fn inline_partials(template: &mut Template, library: &TemplateLibrary) {
     template.mapping.clear();
     for mut element in std::mem::take(&mut template.elements) {
         match &mut element {
@@ -31,7 +31,10 @@ pub fn inline_partials(template: &mut Template, library: &Library) {
 }
 
 /// The partial that is called, unless the call has arguments or indents its output.
-fn plain_callee<'a>(call: &DecoratorTemplate, library: &'a Library) -> Option<&'a Template> {
+fn plain_callee<'a>(
+    call: &DecoratorTemplate,
+    library: &'a TemplateLibrary,
+) -> Option<&'a Template> {
     let is_plain = call.params.is_empty() && call.hash.is_empty() && call.indent.is_none();
     library.get(call.name.as_name().filter(|_| is_plain)?)
 }

@@ -21,7 +21,7 @@ impl<'a> Place<'a> {
     }
 }
 
-pub struct Library {
+pub struct TemplateLibrary {
     registry: Handlebars<'static>,
     files: BTreeMap<String, File>,
 }
@@ -38,7 +38,7 @@ impl File {
     }
 }
 
-impl Library {
+impl TemplateLibrary {
     pub fn new(templates: &[Template]) -> Result<Self, Diagnostic> {
         let mut files = BTreeMap::new();
         for &(name, text) in TEMPLATES {

@@ -3,15 +3,15 @@
 use handlebars::{Path, PathSeg};
 
 use crate::view::MODULE;
-use crate::view::schema::Shape;
+use crate::view::schema::FieldShape;
 
 /// What is wrong with a tag.
-pub struct Fault {
+pub struct TagFault {
     pub message: String,
     pub help: Option<String>,
 }
 
-impl Fault {
+impl TagFault {
     pub fn new(message: impl Into<String>) -> Self {
         Self { message: message.into(), help: None }
     }
@@ -27,39 +27,39 @@ impl Fault {
 
 /// All that is known of a value before there is a module.
 #[derive(Clone)]
-pub struct Value {
-    pub shape: Shape,
+pub struct TemplateValue {
+    pub shape: FieldShape,
     /// The fields that lead to it from the module.
     pub route: Vec<usize>,
 }
 
-impl Value {
+impl TemplateValue {
     /// A literal, or the result of a helper.
-    pub const COMPUTED: Self = Self { shape: Shape::Scalar, route: Vec::new() };
+    pub const COMPUTED: Self = Self { shape: FieldShape::Scalar, route: Vec::new() };
 
     fn module() -> Self {
-        Self { shape: Shape::Record(&MODULE), route: Vec::new() }
+        Self { shape: FieldShape::Record(&MODULE), route: Vec::new() }
     }
 
     pub fn item(&self) -> Option<Self> {
         let shape = match self.shape {
-            Shape::Scalars => Shape::Scalar,
-            Shape::Records(schema) => Shape::Record(schema),
-            Shape::Scalar | Shape::Record(_) => return None,
+            FieldShape::Scalars => FieldShape::Scalar,
+            FieldShape::Records(schema) => FieldShape::Record(schema),
+            FieldShape::Scalar | FieldShape::Record(_) => return None,
         };
         Some(Self { shape, route: self.route.clone() })
     }
 
     /// A field of a record, or a numbered item of a list.
-    pub fn member(mut self, name: &str) -> Result<Self, Fault> {
-        let Shape::Record(schema) = self.shape else {
+    pub fn member(mut self, name: &str) -> Result<Self, TagFault> {
+        let FieldShape::Record(schema) = self.shape else {
             let item = self.item().filter(|_| name.parse::<usize>().is_ok());
             return item
-                .ok_or_else(|| Fault::new(format!("{} has no field `{name}`", self.noun())));
+                .ok_or_else(|| TagFault::new(format!("{} has no field `{name}`", self.noun())));
         };
         let fields = schema.fields();
         let Some(position) = fields.iter().position(|&(field, _)| field == name) else {
-            let fault = Fault::new(format!("{} has no field `{name}`", self.noun()));
+            let fault = TagFault::new(format!("{} has no field `{name}`", self.noun()));
             return Err(fault.choices("fields", fields.iter().map(|&(field, _)| field)));
         };
         self.route.push(position);
@@ -68,9 +68,9 @@ impl Value {
 
     pub fn noun(&self) -> String {
         match self.shape {
-            Shape::Scalar => "a plain value".into(),
-            Shape::Scalars | Shape::Records(_) => "a list".into(),
-            Shape::Record(schema) => format!("a {}", schema.name()),
+            FieldShape::Scalar => "a plain value".into(),
+            FieldShape::Scalars | FieldShape::Records(_) => "a list".into(),
+            FieldShape::Record(schema) => format!("a {}", schema.name()),
         }
     }
 }
@@ -82,32 +82,36 @@ pub enum Opener {
     With,
 }
 
-pub struct Scope<'a> {
+pub struct TemplateScope<'a> {
     pub opener: Opener,
-    pub this: Value,
+    pub this: TemplateValue,
     /// Block parameters, or the named arguments of a partial.
-    pub names: Vec<(&'a str, Value)>,
+    pub names: Vec<(&'a str, TemplateValue)>,
 }
 
 /// The open scopes, outermost first.
-pub struct Scopes<'a>(pub Vec<Scope<'a>>);
+pub struct Scopes<'a>(pub Vec<TemplateScope<'a>>);
 
 impl Scopes<'_> {
     pub fn new() -> Self {
-        Self(vec![Scope { opener: Opener::Template, this: Value::module(), names: Vec::new() }])
+        Self(vec![TemplateScope {
+            opener: Opener::Template,
+            this: TemplateValue::module(),
+            names: Vec::new(),
+        }])
     }
 
-    pub fn this(&self) -> Value {
-        self.0.last().map_or_else(Value::module, |scope| scope.this.clone())
+    pub fn this(&self) -> TemplateValue {
+        self.0.last().map_or_else(TemplateValue::module, |scope| scope.this.clone())
     }
 
-    pub fn resolve(&self, path: &Path) -> Result<Value, Fault> {
+    pub fn resolve(&self, path: &Path) -> Result<TemplateValue, TagFault> {
         match path {
             Path::Local((levels, name, _)) => self.loop_variable(*levels, name),
             Path::Relative((segments, written)) => {
                 let names: Vec<_> = segments.iter().filter_map(segment_name).collect();
                 let (start, fields) = if written.starts_with("@root") {
-                    (Value::module(), &names[..])
+                    (TemplateValue::module(), &names[..])
                 } else {
                     let scopes = self.leave(segments.len() - names.len())?;
                     match names.first().and_then(|name| self.named(name)) {
@@ -120,34 +124,34 @@ impl Scopes<'_> {
         }
     }
 
-    fn named(&self, name: &str) -> Option<Value> {
+    fn named(&self, name: &str) -> Option<TemplateValue> {
         let mut names = self.0.iter().rev().flat_map(|scope| &scope.names);
         names.find(|(known, _)| *known == name).map(|(_, value)| value.clone())
     }
 
     /// The scopes that are left after so many `../`.
-    fn leave(&self, levels: usize) -> Result<&[Scope<'_>], Fault> {
+    fn leave(&self, levels: usize) -> Result<&[TemplateScope<'_>], TagFault> {
         let blocks = self.0.iter().rev().take_while(|scope| scope.opener != Opener::Template);
         if levels > blocks.count() {
-            return Err(Fault::new("`../` leads out of this template")
+            return Err(TagFault::new("`../` leads out of this template")
                 .help("start from `@root`, or pass the value to the partial as `NAME=VALUE`"));
         }
         Ok(&self.0[..self.0.len() - levels])
     }
 
-    fn loop_variable(&self, levels: usize, name: &str) -> Result<Value, Fault> {
+    fn loop_variable(&self, levels: usize, name: &str) -> Result<TemplateValue, TagFault> {
         if name == "root" {
-            let fault = Fault::new("`@root` cannot stand alone");
+            let fault = TagFault::new("`@root` cannot stand alone");
             return Err(fault.help("name one of its fields, or write `@root.this`"));
         }
         if !["index", "first", "last"].contains(&name) {
-            let fault = Fault::new(format!("unknown variable `@{name}`"));
+            let fault = TagFault::new(format!("unknown variable `@{name}`"));
             return Err(fault.choices("variables", ["@root", "@index", "@first", "@last"]));
         }
         if !self.leave(levels)?.iter().any(|scope| scope.opener == Opener::Each) {
-            return Err(Fault::new(format!("`@{name}` is outside any `#each`")));
+            return Err(TagFault::new(format!("`@{name}` is outside any `#each`")));
         }
-        Ok(Value::COMPUTED)
+        Ok(TemplateValue::COMPUTED)
     }
 }
 

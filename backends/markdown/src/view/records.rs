@@ -4,8 +4,8 @@ use pant_ir::{DeclKind, Ident, VarId};
 
 use super::fragment::Fragment;
 use super::prose::Prose;
-use super::schema::{Field, Record, Shape, record};
-use super::statement::Statement;
+use super::schema::{Field, FieldShape, Record, record};
+use super::statement::StatementRef;
 
 record!(MODULE = "module", |view, (): ()| {
     name: scalar = view.module.header.as_ref().map(|header| &view.program[header.name.symbol]),
@@ -34,7 +34,7 @@ record!(CHAPTER = "chapter", |view, chapter: usize| {
         view.chapter(chapter).trailing_doc.and_then(|doc| Prose::whole(view, doc)),
 });
 
-record!(STATEMENT = "statement", |view, statement: Statement| {
+record!(STATEMENT = "statement", |view, statement: StatementRef| {
     kind: scalar = statement.kind(view).name(),
     name: scalar = statement.name(view),
     title: one(NOTATION) = statement.decl().map(Fragment::Title),

@@ -5,10 +5,10 @@ use pant_ir::{ContextId, DeclId, Referent, Span};
 use rustc_hash::FxHashMap;
 
 use super::View;
-use super::statement::Statement;
+use super::statement::StatementRef;
 
 /// The statements that mention each declaration, in source order.
-pub struct Uses(FxHashMap<DeclId, Vec<Statement>>);
+pub struct Uses(FxHashMap<DeclId, Vec<StatementRef>>);
 
 impl Uses {
     pub fn new(view: &View<'_>) -> Self {
@@ -24,7 +24,7 @@ impl Uses {
         Self(uses)
     }
 
-    pub fn of(&self, statement: Statement) -> &[Statement] {
+    pub fn of(&self, statement: StatementRef) -> &[StatementRef] {
         statement.decl().and_then(|decl| self.0.get(&decl)).map_or(&[], Vec::as_slice)
     }
 }
@@ -53,8 +53,8 @@ impl Style for Mentions {
 #[derive(Default)]
 pub struct Writers {
     /// An action that names no context may change any rule.
-    unconfined: Vec<Statement>,
-    by_context: FxHashMap<ContextId, Vec<Statement>>,
+    unconfined: Vec<StatementRef>,
+    by_context: FxHashMap<ContextId, Vec<StatementRef>>,
     contexts_of_rule: FxHashMap<DeclId, Vec<ContextId>>,
 }
 
@@ -80,7 +80,7 @@ impl Writers {
     }
 
     /// In source order. A closure changes with the rule that it closes.
-    pub fn of(&self, view: &View<'_>, statement: Statement) -> Vec<Statement> {
+    pub fn of(&self, view: &View<'_>, statement: StatementRef) -> Vec<StatementRef> {
         let Some(decl) = statement.decl().filter(|_| statement.kind(view).is_rule()) else {
             return Vec::new();
         };
@@ -95,7 +95,7 @@ impl Writers {
 }
 
 /// A link target for each statement, unique in its module.
-pub struct Anchors(FxHashMap<Statement, String>);
+pub struct Anchors(FxHashMap<StatementRef, String>);
 
 impl Anchors {
     pub fn new(view: &View<'_>) -> Self {
@@ -110,12 +110,12 @@ impl Anchors {
         Self(anchors.collect())
     }
 
-    pub fn of(&self, statement: Statement) -> &str {
+    pub fn of(&self, statement: StatementRef) -> &str {
         &self.0[&statement]
     }
 }
 
-fn stem(view: &View<'_>, statement: Statement) -> String {
+fn stem(view: &View<'_>, statement: StatementRef) -> String {
     let name = statement.name(view).unwrap_or_default();
     let words = name.split(|character: char| !character.is_alphanumeric());
     let mut stem = statement.kind(view).name().to_owned();

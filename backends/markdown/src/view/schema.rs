@@ -8,7 +8,7 @@ use super::View;
 
 /// What a field holds. Any of these may also be absent.
 #[derive(Clone, Copy)]
-pub enum Shape {
+pub enum FieldShape {
     /// Text, a number or a truth value.
     Scalar,
     Scalars,
@@ -20,7 +20,7 @@ pub enum Shape {
 pub trait Schema: Sync {
     fn name(&self) -> &'static str;
 
-    fn fields(&self) -> Vec<(&'static str, Shape)>;
+    fn fields(&self) -> Vec<(&'static str, FieldShape)>;
 }
 
 /// The fields that templates read from a record, each by its position in the table and with what
@@ -42,7 +42,7 @@ pub struct Record<T: 'static> {
 
 pub struct Field<T> {
     pub name: &'static str,
-    pub shape: Shape,
+    pub shape: FieldShape,
     pub value: fn(&View<'_>, &Selection, T) -> JsonValue,
 }
 
@@ -51,7 +51,7 @@ impl<T> Schema for Record<T> {
         self.name
     }
 
-    fn fields(&self) -> Vec<(&'static str, Shape)> {
+    fn fields(&self) -> Vec<(&'static str, FieldShape)> {
         self.fields.iter().map(|field| (field.name, field.shape)).collect()
     }
 }
@@ -100,10 +100,10 @@ macro_rules! record {
             }),*],
         };
     };
-    (@shape scalar) => { Shape::Scalar };
-    (@shape scalars) => { Shape::Scalars };
-    (@shape one $of:ident) => { Shape::Record(&$of) };
-    (@shape many $of:ident) => { Shape::Records(&$of) };
+    (@shape scalar) => { FieldShape::Scalar };
+    (@shape scalars) => { FieldShape::Scalars };
+    (@shape one $of:ident) => { FieldShape::Record(&$of) };
+    (@shape many $of:ident) => { FieldShape::Records(&$of) };
     (@value scalar, $view:ident, $selection:ident, $value:expr) => { handlebars::JsonValue::from($value) };
     (@value scalars, $view:ident, $selection:ident, $value:expr) => { $value.collect() };
     (@value $build:ident $of:ident, $view:ident, $selection:ident, $value:expr) => {

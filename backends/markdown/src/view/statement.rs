@@ -7,7 +7,7 @@ use super::fragment::Fragment;
 use super::prose::Prose;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Statement {
+pub struct StatementRef {
     /// Counts from 0.
     pub chapter: usize,
     pub item: Item,
@@ -21,7 +21,7 @@ pub enum Item {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
+pub enum StatementKind {
     Domain,
     Alias,
     Rule,
@@ -33,31 +33,31 @@ pub enum Kind {
     Check,
 }
 
-impl Kind {
+impl StatementKind {
     pub fn name(self) -> &'static str {
         match self {
-            Kind::Domain => "domain",
-            Kind::Alias => "alias",
-            Kind::Rule => "rule",
-            Kind::Closure => "closure",
-            Kind::Action => "action",
-            Kind::Invariant => "invariant",
-            Kind::Initial => "initial",
-            Kind::Effect => "effect",
-            Kind::Check => "check",
+            StatementKind::Domain => "domain",
+            StatementKind::Alias => "alias",
+            StatementKind::Rule => "rule",
+            StatementKind::Closure => "closure",
+            StatementKind::Action => "action",
+            StatementKind::Invariant => "invariant",
+            StatementKind::Initial => "initial",
+            StatementKind::Effect => "effect",
+            StatementKind::Check => "check",
         }
     }
 
     pub fn is_type(self) -> bool {
-        matches!(self, Kind::Domain | Kind::Alias)
+        matches!(self, StatementKind::Domain | StatementKind::Alias)
     }
 
     pub fn is_rule(self) -> bool {
-        matches!(self, Kind::Rule | Kind::Closure)
+        matches!(self, StatementKind::Rule | StatementKind::Closure)
     }
 }
 
-impl Statement {
+impl StatementRef {
     pub fn each<T: Copy>(
         chapter: usize,
         ids: &[T],
@@ -87,19 +87,19 @@ impl Statement {
         }
     }
 
-    pub fn kind(self, view: &View<'_>) -> Kind {
+    pub fn kind(self, view: &View<'_>) -> StatementKind {
         match self.item {
             Item::Decl(decl) => match view.program[decl].kind {
-                DeclKind::Domain => Kind::Domain,
-                DeclKind::Alias { .. } => Kind::Alias,
-                DeclKind::Rule { .. } => Kind::Rule,
-                DeclKind::Closure { .. } => Kind::Closure,
-                DeclKind::Action { .. } => Kind::Action,
+                DeclKind::Domain => StatementKind::Domain,
+                DeclKind::Alias { .. } => StatementKind::Alias,
+                DeclKind::Rule { .. } => StatementKind::Rule,
+                DeclKind::Closure { .. } => StatementKind::Closure,
+                DeclKind::Action { .. } => StatementKind::Action,
             },
-            Item::Prop(prop) if view.program[prop].initially => Kind::Initial,
-            Item::Prop(_) if view.action(self.chapter).is_some() => Kind::Effect,
-            Item::Prop(_) => Kind::Invariant,
-            Item::Check(_) => Kind::Check,
+            Item::Prop(prop) if view.program[prop].initially => StatementKind::Initial,
+            Item::Prop(_) if view.action(self.chapter).is_some() => StatementKind::Effect,
+            Item::Prop(_) => StatementKind::Invariant,
+            Item::Check(_) => StatementKind::Check,
         }
     }
 

@@ -8,7 +8,7 @@ use pant_plugin::{BinaryOp, DeclId, Expr, ExprId, ModuleId, Program, Referent, p
 use crate::label;
 
 #[derive(Default)]
-struct Access {
+struct RuleAccess {
     reads: BTreeSet<DeclId>,
     writes: BTreeSet<DeclId>,
 }
@@ -19,7 +19,7 @@ pub fn diagram(program: &Program, module: ModuleId) -> String {
     for chapter in &program[module].chapters {
         let Some(action) = program.action_of(chapter) else { continue };
         let body = chapter.body.iter().map(|&prop| &program[prop]).filter(|prop| !prop.initially);
-        let mut access = Access::default();
+        let mut access = RuleAccess::default();
         program[action]
             .guards()
             .chain(body.map(|prop| prop.expr))
@@ -45,7 +45,7 @@ pub fn diagram(program: &Program, module: ModuleId) -> String {
     text
 }
 
-impl Access {
+impl RuleAccess {
     fn note(&mut self, program: &Program, expr: ExprId) {
         match (&program[expr], program.referent(expr)) {
             (Expr::Primed(_), Some(Referent::Rule(rule))) => _ = self.writes.insert(rule),

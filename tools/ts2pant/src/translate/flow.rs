@@ -11,7 +11,7 @@ use super::{Fallible, JsType, JsValue, PantTerm, SourceFile, Span, Translator, a
 pub type PathCondition<'a> = Vec<PantTerm<'a>>;
 
 #[derive(Clone, Default)]
-pub struct SymbolicState<'a> {
+pub struct PathState<'a> {
     pub slots: Vec<LocalSlot<'a>>,
     pub path: PathCondition<'a>,
     /// Whether every run has left before this point.
@@ -32,9 +32,9 @@ pub struct CallFrame<'a> {
     /// The first slot that is in scope.
     pub base: usize,
     pub generics: Vec<(&'a str, JsType<'a>)>,
-    pub returns: Vec<(SymbolicState<'a>, JsValue<'a>)>,
-    pub breaks: Vec<SymbolicState<'a>>,
-    pub continues: Vec<SymbolicState<'a>>,
+    pub returns: Vec<(PathState<'a>, JsValue<'a>)>,
+    pub breaks: Vec<PathState<'a>>,
+    pub continues: Vec<PathState<'a>>,
 }
 
 impl<'a> CallFrame<'a> {
@@ -77,14 +77,14 @@ impl<'a> Translator<'a> {
     }
 
     /// Ends this path, and returns the state that it ends in.
-    pub(super) fn leave(&mut self) -> SymbolicState<'a> {
+    pub(super) fn leave(&mut self) -> PathState<'a> {
         let left = self.run.state.clone();
         self.run.state.is_dead = true;
         left
     }
 
     pub(super) fn throw_unless(&mut self, test: PantTerm<'a>) {
-        let SymbolicState { path, is_dead, .. } = &self.run.state;
+        let PathState { path, is_dead, .. } = &self.run.state;
         if !is_dead && decided(path, test) != Some(true) {
             self.run.throws.push([&path[..], &(!test).conjuncts()].concat());
             self.assume(test);
@@ -109,8 +109,8 @@ impl<'a> Translator<'a> {
 
     pub(super) fn gather(
         &mut self,
-        entry: &SymbolicState<'a>,
-        others: Vec<SymbolicState<'a>>,
+        entry: &PathState<'a>,
+        others: Vec<PathState<'a>>,
     ) -> Fallible<()> {
         let all = others.into_iter().chain([mem::take(&mut self.run.state)]);
         self.meet(entry, all.map(|state| (state, JsValue::UNDEFINED)).collect()).map(drop)
@@ -119,8 +119,8 @@ impl<'a> Translator<'a> {
     /// Goes on from whichever of some states, which all come from `entry`, a run is in.
     pub(super) fn meet(
         &mut self,
-        entry: &SymbolicState<'a>,
-        mut ends: Vec<(SymbolicState<'a>, JsValue<'a>)>,
+        entry: &PathState<'a>,
+        mut ends: Vec<(PathState<'a>, JsValue<'a>)>,
     ) -> Fallible<JsValue<'a>> {
         ends.retain(|(state, _)| !state.is_dead);
         let reached = self
@@ -134,12 +134,12 @@ impl<'a> Translator<'a> {
         });
         let tests = tests.collect_vec();
         let Some((mut merged, mut value)) = ends.pop() else {
-            self.run.state = SymbolicState { is_dead: true, ..entry.clone() };
+            self.run.state = PathState { is_dead: true, ..entry.clone() };
             return Ok(JsValue::UNDEFINED);
         };
         merged.slots.truncate(entry.slots.len());
         merged.path.clone_from(&entry.path);
-        self.run.state = SymbolicState { slots: Vec::new(), ..merged.clone() };
+        self.run.state = PathState { slots: Vec::new(), ..merged.clone() };
         self.assume(reached);
         for ((state, own), test) in ends.iter().zip(tests).rev() {
             value = self.choose(test, own, &value)?;

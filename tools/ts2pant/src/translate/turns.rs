@@ -11,7 +11,7 @@ use super::aliasing::Access;
 use super::arrays::ListElement;
 use super::places::Lvalue;
 use super::{
-    DraftChapter, Fallible, IndexMap, JsType, JsValue, PantTerm, PathCondition, SymbolicState,
+    DraftChapter, Fallible, IndexMap, JsType, JsValue, PantTerm, PathCondition, PathState,
     Translator, recurrence,
 };
 use crate::module::Declaration;
@@ -34,8 +34,8 @@ pub struct Turn<'a> {
     pub carried: Vec<Carried<'a>>,
     goes_on: PantTerm<'a>,
     throws: Vec<PathCondition<'a>>,
-    returns: Vec<(SymbolicState<'a>, JsValue<'a>)>,
-    breaks: Vec<SymbolicState<'a>>,
+    returns: Vec<(PathState<'a>, JsValue<'a>)>,
+    breaks: Vec<PathState<'a>>,
 }
 
 impl<'a> Translator<'a> {

@@ -3,7 +3,7 @@
 use pant_ir::{DeclId, Expr, ExprId, Mapping, Referent};
 
 use super::{Lowerer, RULE_AS_VALUE};
-use crate::classes::Owner;
+use crate::classes::ShapeOwner;
 use crate::{Binder, Comparison, Node, NodeId, SortId};
 
 impl Lowerer<'_> {
@@ -59,7 +59,7 @@ impl Lowerer<'_> {
 
     /// Two rules are equal when they agree on all arguments, in range and guarded or not.
     pub(super) fn equal_rules(&mut self, left: ExprId, right: ExprId) -> NodeId {
-        let shape = self.classes.shape(Owner::Expr(left));
+        let shape = self.classes.shape(ShapeOwner::Expr(left));
         let mut sorts: Vec<_> = self.classes.parts(shape).iter().map(|&p| self.sort(p)).collect();
         let result = sorts.pop().unwrap_or(SortId::BOOL);
         let mut names = self.param_names(left).into_iter();

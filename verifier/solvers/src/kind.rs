@@ -15,13 +15,13 @@ pub const LIBRARY: &str = "cvc5-lib";
 
 const TUNABLES: &str = "GLIBC_TUNABLES";
 
-pub enum Engine {
+pub enum SolverKind {
     Executable(External),
     #[cfg(feature = "cvc5-lib")]
-    Library,
+    LinkedSolver,
 }
 
-impl Engine {
+impl SolverKind {
     pub fn name(&self) -> &'static str {
         match self {
             Self::Executable(external) => external.dialect.name(),
@@ -53,13 +53,13 @@ impl Engine {
                 Box::new(process)
             }
             #[cfg(feature = "cvc5-lib")]
-            Self::Library => Box::new(crate::library::Library::spawn()?),
+            Self::Library => Box::new(crate::library::LinkedSolver::spawn()?),
         })
     }
 }
 
 /// Tells one installation from another.
-impl fmt::Display for Engine {
+impl fmt::Display for SolverKind {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Executable(external) => external.path.display().fmt(formatter),
