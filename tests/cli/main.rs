@@ -10,6 +10,7 @@ mod editor;
 mod editor_setup;
 mod examples;
 mod explanations;
+mod faults;
 mod flags;
 mod formats;
 mod formatting;

@@ -101,6 +101,16 @@ fn a_false_model_is_an_error() {
 }
 
 #[test]
+fn a_false_model_is_an_error_in_a_runtime_check() {
+    let script = answering("sat", "((|n@0| 1) (|m@0| 1))");
+    let project = Project::new().with("a.pant", INTEGERS).with("script", script);
+    let mut command = project.pant("a.pant --eval n>6 --rac-prover");
+    let Finished { status, stdout, stderr } = command.arg(fakes().join("scripted-z3")).outcome();
+    assert_eq!(status, 2, "{stdout}{stderr}");
+    assert!(stderr.contains("model does not satisfy the specification"), "{stderr}");
+}
+
+#[test]
 fn giving_up_is_undecided() {
     assert_snapshot!(failure(with_solver(&answering("unknown", ""), "")));
 }

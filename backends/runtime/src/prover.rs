@@ -4,8 +4,11 @@ use pant_engine::UnknownReason;
 use pant_explicit::Machine;
 use pant_model::{ActionId, Fact, Model, NodeId, RuleId, Start, Unrolling, relation};
 use pant_solvers::Fault;
-use pant_symbolic::Prover;
+use pant_symbolic::{Prover, Replay};
 use pant_trace::Call;
+
+/// A proposition in a question, with its state and the action whose step it is about.
+type Asked = (NodeId, usize, Option<ActionId>);
 
 /// Why a question is open, unless the solver is missing, broken or wrong.
 pub fn reason(doubt: UnknownReason) -> Result<String, Fault> {
@@ -23,11 +26,7 @@ pub fn is_possible(
     unrolling: Unrolling,
     facts: Vec<Fact>,
 ) -> Result<bool, UnknownReason> {
-    let doubt = divergence(prover, model, unrolling, &facts);
-    match prover.find(unrolling, facts, |_| ())? {
-        Some(()) => Ok(true),
-        None => doubt.map_or(Ok(false), Err),
-    }
+    Ok(find(prover, model, (unrolling, facts), |_, _| ())?.is_some())
 }
 
 /// A solver's run, of which one state has become the machine's next.
@@ -43,34 +42,50 @@ pub struct Adopted {
 pub fn adopt(
     prover: &mut Prover<'_>,
     machine: &mut Machine<'_>,
-    (unrolling, facts): (Unrolling, Vec<Fact>),
+    question: (Unrolling, Vec<Fact>),
     at: usize,
     kept: impl Fn(RuleId) -> bool,
 ) -> Result<Option<Adopted>, UnknownReason> {
     let model = machine.evaluator.model;
-    let (doubt, asked) =
-        (divergence(prover, model, unrolling, &facts), propositions(model, unrolling, &facts));
-    let found = prover.find(unrolling, facts, |run| {
-        let steps = (0..at).map(|at| run.world.step(at).ok().cloned()).collect::<Vec<_>>();
+    find(prover, model, question, |run, asked| {
         let mut is_new = false;
-        for (node, state, action) in asked {
-            match (action, steps.get(state)) {
-                (None, _) => {}
-                (Some(action), Some(Some((taken, args)))) if action == *taken => {
-                    run.bind(&model.actions[action].params, args);
-                }
-                (Some(_), _) => continue,
-            }
-            is_new |= machine.note_unspecified(run.at(state), node);
+        for &proposition in asked {
+            is_new |= enter(run, proposition) && machine.note_unspecified(run, proposition.0);
         }
         is_new |= machine.adopt(run, at, kept);
-        let call = steps.last().cloned().flatten();
-        Adopted { call: call.map(|(action, args)| Call::complete(action, &args)), is_new }
+        let step = at.checked_sub(1).and_then(|before| run.world.step(before).ok());
+        Adopted { call: step.map(|(action, args)| Call::complete(*action, args)), is_new }
+    })
+}
+
+/// Where a recursion may not end, only a run on which the evaluator ends it is an answer.
+fn find<T>(
+    prover: &mut Prover<'_>,
+    model: &Model,
+    (unrolling, facts): (Unrolling, Vec<Fact>),
+    read: impl FnOnce(&mut Replay<'_, '_>, &[Asked]) -> T,
+) -> Result<Option<T>, UnknownReason> {
+    let asked = propositions(model, unrolling, &facts);
+    let Some(doubt) = divergence(prover, model, &asked, &facts) else {
+        return prover.find(unrolling, facts, |run| read(run, &asked));
+    };
+    let is_suspect = |it: &&Asked| model.reads([it.0]).into_iter().any(|it| model.may_diverge(it));
+    let found = prover.find(unrolling, facts, |run| {
+        let mut suspects = asked.iter().filter(is_suspect);
+        suspects.all(|&it| !enter(run, it) || run.holds(it.0).is_ok()).then(|| read(run, &asked))
     })?;
-    match (found, doubt) {
-        (None, Some(doubt)) => Err(doubt),
-        (found, _) => Ok(found),
+    found.flatten().map(Some).ok_or(doubt)
+}
+
+/// Moves to where a proposition is read, unless it is about an action that the run does not take.
+fn enter(run: &mut Replay<'_, '_>, (_, at, action): Asked) -> bool {
+    if let Some(action) = action {
+        let step = run.world.step(at).ok().filter(|(taken, _)| *taken == action);
+        let Some((_, args)) = step.cloned() else { return false };
+        run.bind(&run.model.actions[action].params, &args);
     }
+    run.at(at);
+    true
 }
 
 /// The equations of a recursion that may not end may have no solution. Then no run satisfies any
@@ -78,12 +93,12 @@ pub fn adopt(
 fn divergence(
     prover: &mut Prover<'_>,
     model: &Model,
-    unrolling: Unrolling,
+    asked: &[Asked],
     facts: &[Fact],
 ) -> Option<UnknownReason> {
     let mut suspects = model.rules.keys().filter(|&rule| model.may_diverge(rule)).peekable();
     suspects.peek()?;
-    let mut read = model.reads(propositions(model, unrolling, facts).into_iter().map(|it| it.0));
+    let mut read = model.reads(asked.iter().map(|it| it.0));
     read.extend(model.sources(facts.iter().filter_map(|fact| match fact {
         Fact::Cell { rule, .. } => Some(*rule),
         _ => None,
@@ -96,12 +111,7 @@ fn divergence(
     Some(UnknownReason::Unknown(format!("the recursion of '{name}' may not end")))
 }
 
-/// Each proposition in a question, with its state and the action whose step it is about.
-fn propositions(
-    model: &Model,
-    unrolling: Unrolling,
-    facts: &[Fact],
-) -> Vec<(NodeId, usize, Option<ActionId>)> {
+fn propositions(model: &Model, unrolling: Unrolling, facts: &[Fact]) -> Vec<Asked> {
     let start = match unrolling.start {
         Start::Any => None,
         Start::Invariant => Some(relation::invariants(model, 0)),
