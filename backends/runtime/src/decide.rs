@@ -4,9 +4,7 @@ use std::fmt;
 
 use pant_eval::Evaluator;
 use pant_explicit::{NEXT, Store};
-use pant_model::relation;
-use pant_model::*;
-use pant_model::{Fact, Start, Steps, Unrolling};
+use pant_model::{Fact, Model, NodeId, RuleId, RuleKind, Start, Steps, Unrolling, relation};
 use pant_solvers::Fault;
 use pant_symbolic::Prover;
 

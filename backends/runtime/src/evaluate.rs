@@ -15,10 +15,10 @@ pub fn evaluate(
 ) -> Result<Status, Diagnostic> {
     let model = &job.model;
     let (mut state, mut elements) = match state {
-        Some(log) => last_state(log, &model)?,
-        None => (Entry::default(), Elements::numbered(&model)),
+        Some(log) => last_state(log, model)?,
+        None => (Entry::default(), Elements::numbered(model)),
     };
-    let lets = Lets::new(&job.settings.lets, &model, std::slice::from_ref(term), &mut elements)?;
+    let lets = Lets::new(&job.settings.lets, model, std::slice::from_ref(term), &mut elements)?;
     let model = fit(model, &mut elements, &mut state);
 
     let (namer, sort) = (elements.namer(&model), model.nodes.sort(term.statement.node));

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 use pant_ir::{Diagnostic, Speller};
-use pant_model::*;
+use pant_model::{Model, OpenTerm, RuleId, SortId, Value, Var};
 use pant_trace::{Args, Elements, Entry, parse_value};
 
 use crate::oracle::{Instance, instantiate};

@@ -6,11 +6,9 @@
 use itertools::Itertools;
 use pant_explicit::{Judgement, Machine, NEXT, NOW};
 use pant_ir::{Program, Span};
-use pant_model::*;
+use pant_model::{ActionId, RuleKind, Value};
 use pant_solvers::Fault;
-use pant_trace::Namer;
-use pant_trace::{Call, Entry};
-use pant_trace::{Explainer, Trace, Violation};
+use pant_trace::{Call, Entry, Explainer, Namer, Trace, Violation};
 use smallvec::SmallVec;
 
 use crate::decide::Means;

@@ -1,6 +1,6 @@
 //! Puts chosen values in place of the variables that a term quantifies over at its top.
 
-use pant_model::*;
+use pant_model::{Binder, Comparison, Fold, Node, NodeId, Nodes, Value, Var, VarId};
 
 /// Gives a value for a variable, or leaves it quantified.
 pub type InstanceOracle<'a> = &'a mut dyn FnMut(&Var) -> Option<Value>;

@@ -2,14 +2,11 @@
 
 use std::ops::Range;
 
-use pant_explicit::ValueGenerator;
-use pant_explicit::{Judgement, Machine, StepPlan, Store, Transition};
+use pant_explicit::{Judgement, Machine, StepPlan, Store, Transition, ValueGenerator};
 use pant_interface::Verdict;
 use pant_ir::Diagnostic;
 use pant_solvers::Fault;
-use pant_trace::Namer;
-use pant_trace::{Elements, Entry};
-use pant_trace::{StatementRole, Violation};
+use pant_trace::{Elements, Entry, Namer, StatementRole, Violation};
 
 use crate::decide::{Validity, decide};
 use crate::fitting::{Lets, instance_line};

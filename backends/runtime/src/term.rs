@@ -3,7 +3,7 @@
 use pant_eval::Evaluator;
 use pant_explicit::{NEXT, Store};
 use pant_ir::{Program, print};
-use pant_model::*;
+use pant_model::{Model, NodeId, OpenTerm, Value, Var};
 use pant_solvers::Fault;
 use pant_symbolic::ProverSetup;
 use pant_trace::{Blame, Entry, Namer, NodePrinter};

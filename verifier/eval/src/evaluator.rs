@@ -3,7 +3,10 @@
 use std::sync::Arc;
 
 use cranelift_entity::SecondaryMap;
-use pant_model::*;
+use pant_model::{
+    Arithmetic, Case, Comparison, Lookup, Model, Node, NodeId, Number, Recursion, RuleId, RuleKind,
+    SortId, Value, VarId,
+};
 use rustc_hash::FxHashMap;
 
 /// How many bindings and calls one evaluation may make.

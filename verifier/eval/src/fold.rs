@@ -3,7 +3,7 @@
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::Arc;
 
-use pant_model::*;
+use pant_model::{Arithmetic, Binder, Fold, Node, NodeId, Number, Sort, SortId, Value, VarId};
 
 use crate::evaluator::{FUEL, MAX_VALUES, arithmetic};
 use crate::{Evaluator, Limits, Narrowing, Stuck, World};

@@ -1,6 +1,8 @@
 //! Narrows a variable that has too many values to list, by what its filters say about it.
 
-use pant_model::*;
+use pant_model::{
+    Arithmetic, Binder, Comparison, Fold, Node, NodeId, Nodes, Number, Sort, Value, VarId,
+};
 
 use crate::{Evaluator, World};
 
@@ -127,7 +129,9 @@ pub struct Limits {
 impl Limits {
     /// Takes in `x OP value`, or `value OP x` if `flipped`.
     fn narrow(&mut self, op: Comparison, flipped: bool, value: Value) {
-        use Comparison::*;
+        use Comparison::{
+            Equal, Greater, GreaterEqual, Iff, In, Less, LessEqual, NotEqual, Subset,
+        };
         let (from_below, strict) = match op {
             Equal | Iff => return self.among = Some(vec![value]),
             In if !flipped => return self.among = Some(value.parts().to_vec()),

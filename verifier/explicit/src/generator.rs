@@ -5,7 +5,7 @@ use std::sync::Arc;
 use fastrand::Rng;
 use itertools::Itertools;
 use pant_eval::Limits;
-use pant_model::*;
+use pant_model::{Model, Node, Number, RuleId, Sort, SortId, Value};
 use pant_trace::Args;
 
 const MAX_LIST_LENGTH: usize = 3;

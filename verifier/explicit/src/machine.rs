@@ -3,7 +3,7 @@
 //! A step is tried in the store's next state, and then committed or rolled back.
 
 use pant_eval::{Evaluator, Stuck, World};
-use pant_model::*;
+use pant_model::{Action, ActionId, Fold, NodeId, Number, RuleId, RuleKind, RuleSet, Value};
 use pant_trace::{Args, StatementRole, Violation};
 
 use crate::generator::ValueGenerator;
@@ -20,7 +20,6 @@ use aggregate::IncrementalAggregate;
 use plan::Block;
 pub use plan::{StepPlan, Watched};
 pub use transition::Transition;
-use write_set::WriteSet;
 
 /// The most cells of one rule that are ever listed.
 const MAX_CELLS: u64 = 1 << 22;

@@ -8,8 +8,7 @@ use std::collections::BTreeMap;
 use cranelift_entity::SecondaryMap;
 use indexmap::IndexMap;
 use pant_eval::{Stuck, World};
-use pant_model::Fact;
-use pant_model::*;
+use pant_model::{Fact, Fold, Model, NodeId, Number, RuleId, Value, VarId};
 use pant_trace::{Args, Entry, State};
 use rustc_hash::FxBuildHasher;
 

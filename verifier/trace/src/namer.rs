@@ -1,7 +1,7 @@
 //! Values and cells as a person reads them.
 
 use itertools::Itertools;
-use pant_model::*;
+use pant_model::{DomainId, Model, Rule, RuleId, Sort, SortId, Value, Var, VarId};
 use rustc_hash::FxHashMap;
 
 /// The most lines that one section lists.

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use pant_ir::Speller;
-use pant_model::*;
+use pant_model::{Model, RuleId, SortId, Sorts};
 use rustc_hash::FxHashMap;
 
 use crate::json::{JsonProblem, JsonText, Read};

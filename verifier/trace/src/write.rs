@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
-use pant_model::*;
+use pant_model::{Model, Number, Rule, RuleId, RuleSet, Sort, SortId, Value, Var};
 use serde_json::{Map, Value as Json, json};
 
 use crate::names::{rule_names, tag};

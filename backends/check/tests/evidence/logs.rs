@@ -12,8 +12,7 @@ use pant_interface::{Outcome, Verdict};
 use pant_ir::STACK_SIZE;
 use pant_model::{Model, RuleId};
 use pant_rac::{Log, Rac};
-use pant_trace::Namer;
-use pant_trace::{Call, Elements, Entry, Reader, to_itf};
+use pant_trace::{Call, Elements, Entry, Namer, Reader, to_itf};
 use serde_json::{Value as Json, json};
 
 use crate::checker::{Collector, model, read, run};

@@ -1,9 +1,13 @@
 //! Asks the prover about an entry that computing has not settled.
 
+use itertools::Itertools;
+use pant_explicit::Judgement;
 use pant_model::Fact;
+use pant_solvers::Fault;
+use pant_trace::{Entry, Violation};
 
-use super::history::{MAX_STEPS, Past};
-use super::*;
+use super::history::{History, MAX_STEPS, Past};
+use super::{Fit, Monitor, Rejection};
 use crate::prover::{Adopted, adopt, is_possible, reason};
 
 impl Monitor<'_, '_, '_> {

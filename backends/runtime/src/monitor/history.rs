@@ -1,11 +1,8 @@
 //! What the prover must be told of the log so far.
 
-use pant_explicit::Machine;
-use pant_explicit::{NEXT, NOW};
-use pant_model::relation;
-use pant_model::{Fact, Start, Steps, Unrolling};
-use pant_trace::{Call, Entry};
-use pant_trace::{StatementRole, Violation};
+use pant_explicit::{Machine, NEXT, NOW};
+use pant_model::{Fact, Start, Steps, Unrolling, relation};
+use pant_trace::{Call, Entry, StatementRole, Violation};
 
 /// The most steps that are kept for the prover.
 pub const MAX_STEPS: usize = 200;

@@ -3,11 +3,8 @@
 use cranelift_entity::{PrimaryMap, SecondaryMap};
 use pant_engine::UnknownReason;
 use pant_eval::{Narrowing, Stuck};
-use pant_explicit::{Judgement, Machine};
-use pant_explicit::{NEXT, NOW, Store};
-use pant_model::relation;
-use pant_model::*;
-use pant_model::{Fact, Start, Steps, Unrolling};
+use pant_explicit::{Judgement, Machine, NEXT, NOW, Store};
+use pant_model::{ActionId, Fact, Fold, Node, RuleId, Start, Steps, Unrolling, Value, relation};
 use pant_solvers::Fault;
 use pant_trace::Call;
 use smallvec::SmallVec;

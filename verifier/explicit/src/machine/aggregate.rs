@@ -4,7 +4,9 @@
 //! decide a quantifier. Only a binding that reads a changed cell can have a new weight.
 
 use pant_eval::{Evaluator, Stuck};
-use pant_model::*;
+use pant_model::{
+    Binder, Fold, Model, Node, NodeId, Nodes, Number, RuleId, RuleKind, Value, VarId,
+};
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 

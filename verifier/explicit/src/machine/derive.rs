@@ -1,7 +1,12 @@
 //! Holds the cells of one rule to their cases: a logged cell is compared, a hidden one filled in.
 
-use super::write_set::{Exception, Usually};
-use super::*;
+use pant_eval::Stuck;
+use pant_model::{RuleId, Value};
+use pant_trace::{Args, Violation};
+
+use super::write_set::{Exception, Usually, WriteSet};
+use super::{Judgement, MAX_CELLS, Machine};
+use crate::store::{Content, NEXT, NOW};
 
 /// A rule with more cells than this, all alike, is stored as one default.
 const MAX_LISTED: u64 = 4096;

@@ -2,9 +2,10 @@
 
 use cranelift_entity::PrimaryMap;
 use itertools::Itertools;
-use pant_model::Fact;
-use pant_model::relation;
-use pant_model::*;
+use pant_model::{
+    ActionId, Definition, Fact, Model, NodeId, Property, Rule, RuleId, RuleKind, RuleSet, Solved,
+    Statement, relation,
+};
 use pant_trace::{StatementRole, Violation};
 
 use super::aggregate::IncrementalAggregate;

@@ -1,7 +1,7 @@
 //! Visits only some bindings of a fold.
 
 use pant_eval::{Evaluator, Stuck};
-use pant_model::*;
+use pant_model::{Binder, Fold, Model, Node, NodeId, Nodes, Value, VarId};
 use smallvec::SmallVec;
 
 use super::write_set::passing_values;

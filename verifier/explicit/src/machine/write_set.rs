@@ -3,7 +3,10 @@
 //! `all b | balance' b = balance[a |-> 0] b` speaks of every account. But wherever `b = a` is false
 //! it only says that the cell keeps its value, so `a` is the one cell that needs a look.
 
-use pant_model::*;
+use pant_model::{
+    Binder, Case, Comparison, Fold, Model, Node, NodeId, Nodes, RuleId, RuleSet, Solved, Value,
+    VarId,
+};
 
 /// The cells whose arguments, at some positions, are the values of some nodes.
 pub type Exception = Vec<(usize, NodeId)>;
