@@ -5,7 +5,7 @@ use std::fs;
 use insta::assert_snapshot;
 
 use crate::examples::files_under;
-use crate::support::{Finished, Project, repository};
+use crate::support::{CommandExt, Finished, Project, repository};
 
 const PROVED: &str = "holds in every reachable state";
 
@@ -112,4 +112,33 @@ fn a_proof_never_rests_on_an_invariant_that_is_not_proved() {
             && report.contains(&format!("'b <= 1' {PROVED}")),
         "{report}"
     );
+}
+
+#[test]
+fn a_proof_that_ends_a_limited_search_early_leaves_its_warning() {
+    let text = counter("a >= 0.", "a' = a + b and b' = b + 1.");
+    let Finished { status, stdout, .. } = check(&text, "--steps 3000");
+    assert!(status == 0 && stdout.contains("(but holds for 3000 steps"), "{stdout}");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn one_core_gives_the_same_results_as_several() {
+    for design in ["ledger-bug", "mesi-bug", "ticket-lock"] {
+        let path = repository().join(format!("tests/cases/systems/{design}.pant"));
+        let project = Project::new().with("a.pant", fs::read(path).unwrap());
+        let first_core = "$(taskset -cp $$ | sed 's/.*: //; s/[-,].*//')";
+        let pin = format!("taskset -cp {first_core} $$ >/dev/null || exit 99");
+        let alone = project.pant_after(&pin, "--check a.pant").outcome();
+        assert_eq!(alone, project.run("--check a.pant"), "{design}");
+    }
+}
+
+#[test]
+fn a_blocked_action_shows_only_the_statements_that_conflict() {
+    let body = "a' = a + 1.\nb' = a.\na = 2 -> b' = 7.";
+    let report = check(&counter("a >= 0.", body), "--no-deadlock").stdout;
+    let conflict = report.lines().skip_while(|line| !line.contains("Conflicting")).skip(1);
+    let conflict: Vec<_> = conflict.map_while(|line| line.strip_prefix("    ")).collect();
+    assert_eq!(conflict, ["a.pant:10:1: b' = a", "a.pant:11:1: a = 2 -> b' = 7"], "{report}");
 }
