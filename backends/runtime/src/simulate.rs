@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use pant_explicit::{Judgement, Machine, StepPlan, Store, Transition, ValueGenerator};
+use pant_explicit::{Judgement, Machine, RecordedStep, StepPlan, Store, ValueGenerator};
 use pant_interface::Verdict;
 use pant_ir::Diagnostic;
 use pant_solvers::Fault;
@@ -57,7 +57,7 @@ struct RandomRun<'m> {
     first: Store<'m>,
     /// That state as an entry, if the run is to be written.
     start: Option<Entry>,
-    steps: Vec<Transition>,
+    steps: Vec<RecordedStep>,
 }
 
 impl RandomRun<'_> {
@@ -119,7 +119,7 @@ impl<'m> Simulation<'_, 'm, '_> {
             }
         }
         let machine = &self.stepper.machine;
-        let start = self.job.settings.keeps_traces.then(|| machine.transition(None).entry);
+        let start = self.job.settings.keeps_traces.then(|| machine.record(None).entry);
         let mut run = RandomRun { first: machine.store().clone(), start, steps: Vec::new() };
         self.is_certain = true;
         let failure = match self.inspect(true)? {
@@ -171,7 +171,7 @@ impl<'m> Simulation<'_, 'm, '_> {
                 break;
             }
             call.iter().for_each(|call| self.findings.fired[call.action] += 1);
-            run.steps.push(self.stepper.machine.transition(call));
+            run.steps.push(self.stepper.machine.record(call));
             if let Some(violation) = violation {
                 return self.failure(number, run, Some(&violation)).map(Some);
             }

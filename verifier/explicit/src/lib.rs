@@ -8,5 +8,5 @@ mod machine;
 mod store;
 
 pub use generator::ValueGenerator;
-pub use machine::{Judgement, Machine, StepPlan, Transition, Watched};
+pub use machine::{Judgement, Machine, RecordedStep, StepPlan, Watched};
 pub use store::{NEXT, NOW, Store};

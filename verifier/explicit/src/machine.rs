@@ -12,14 +12,14 @@ use crate::store::{Content, NEXT, NOW, Store};
 mod aggregate;
 mod derive;
 mod plan;
+mod recorded;
 mod slice;
-mod transition;
 mod write_set;
 
 use aggregate::IncrementalAggregate;
 use plan::Block;
 pub use plan::{StepPlan, Watched};
-pub use transition::Transition;
+pub use recorded::RecordedStep;
 
 /// The most cells of one rule that are ever listed.
 const MAX_CELLS: u64 = 1 << 22;

@@ -219,7 +219,7 @@ fn a_log_is_rejected_where_no_run_fits_it() {
 }
 
 #[test]
-fn a_simulated_run_is_a_run_and_fails_only_where_it_breaks_an_invariant() {
+fn a_simulated_run_is_a_run_and_fails_only_where_it_has_a_fault() {
     let (mut runs, mut failures) = (0, 0);
     with_each_seed(|seed, specification, analysis, search| {
         let bound = specification.size.to_string();
@@ -232,7 +232,8 @@ fn a_simulated_run_is_a_run_and_fails_only_where_it_breaks_an_invariant() {
         ];
         let collector = rac(analysis, &options, &[]);
         let traces = collector.traces();
-        let fails = matches!(collector.into_outcomes()[0], Outcome { verdict: Verdict::Fail, .. });
+        let Outcome { verdict, text, .. } = collector.into_outcomes().remove(0);
+        let (fails, deadlocks) = (verdict == Verdict::Fail, text.contains("Deadlock"));
         assert!(!traces.is_empty() || !fails || search.starts().is_empty(), "seed {seed}");
         for (number, trace) in traces.iter().enumerate() {
             let (mut reader, mut log) =
@@ -248,7 +249,12 @@ fn a_simulated_run_is_a_run_and_fails_only_where_it_breaks_an_invariant() {
             );
             let is_failure = fails && number + 1 == traces.len();
             assert!(search.layers(&log).iter().all(|layer| !layer.is_empty()), "{context}");
-            assert_eq!(search.first_misfit(&log), is_failure.then_some(log.len() - 1), "{context}");
+            let misfit = (is_failure && !deadlocks).then_some(log.len() - 1);
+            assert_eq!(search.first_misfit(&log), misfit, "{context}");
+            if is_failure && deadlocks {
+                let last = search.layers(&log).pop().unwrap();
+                assert!(last.iter().any(|it| search.graph.from(it).is_empty()), "{context}");
+            }
             (runs, failures) = (runs + 1, failures + usize::from(is_failure));
         }
     });

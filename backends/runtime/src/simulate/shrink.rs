@@ -1,6 +1,6 @@
 //! Shortens a failing run by delta debugging. Each candidate is taken again from the first state.
 
-use pant_explicit::Transition;
+use pant_explicit::RecordedStep;
 use pant_model::{Number, Value};
 use pant_solvers::Fault;
 
@@ -51,7 +51,7 @@ impl<'m> Simulation<'_, 'm, '_> {
     fn improve(
         &mut self,
         run: &mut RandomRun<'m>,
-        steps: &[Transition],
+        steps: &[RecordedStep],
         ending: &Ending,
         left: &mut usize,
     ) -> Result<bool, Fault> {
@@ -67,9 +67,9 @@ impl<'m> Simulation<'_, 'm, '_> {
     fn retake(
         &mut self,
         run: &RandomRun<'m>,
-        steps: &[Transition],
+        steps: &[RecordedStep],
         ending: &Ending,
-    ) -> Result<Option<Vec<Transition>>, Fault> {
+    ) -> Result<Option<Vec<RecordedStep>>, Fault> {
         *self.stepper.machine.store_mut() = run.first.clone();
         self.is_certain = true;
         if self.inspect(true)?.is_some() {
@@ -81,7 +81,7 @@ impl<'m> Simulation<'_, 'm, '_> {
             if !self.stepper.machine.retake(step) {
                 continue;
             }
-            taken.push(self.stepper.machine.transition(step.entry.calls.first().cloned()));
+            taken.push(self.stepper.machine.record(step.entry.calls.first().cloned()));
             if let Some(violation) = self.inspect(false)? {
                 let own = Ending::of(self.namer.model, &violation);
                 return Ok((own == Some(*ending)).then_some(taken));
@@ -94,7 +94,7 @@ impl<'m> Simulation<'_, 'm, '_> {
 }
 
 /// What shrinking lowers: the steps, then the size of their arguments, then the cells changed.
-fn measure(steps: &[Transition]) -> (usize, Number, usize) {
+fn measure(steps: &[RecordedStep]) -> (usize, Number, usize) {
     let args = steps.iter().flat_map(|it| &it.entry.calls).flat_map(|it| it.args.iter().flatten());
     let sizes = args.filter_map(Value::as_number).map(|it| it.clone().max(-it));
     let cells = steps.iter().map(|it| it.entry.cells.len()).sum();
@@ -102,7 +102,7 @@ fn measure(steps: &[Transition]) -> (usize, Number, usize) {
 }
 
 /// The step with one argument nearer to 0, or with one cell fewer changed by choice.
-fn simplifications(step: &Transition) -> Vec<Transition> {
+fn simplifications(step: &RecordedStep) -> Vec<RecordedStep> {
     const MAX_CHOICES: usize = 16;
     let mut all = Vec::new();
     for (index, arg) in step.entry.calls.iter().flat_map(|call| call.args.iter().enumerate()) {

@@ -7,14 +7,14 @@ use super::Machine;
 use crate::store::{Content, NEXT, Store};
 
 #[derive(Clone)]
-pub struct Transition {
+pub struct RecordedStep {
     /// The call, unless it led to a first state, and the cells that changed.
     pub entry: Entry,
     /// The rules whose default changed, each with the new one.
     pub defaults: Vec<(RuleId, Option<Value>)>,
 }
 
-impl Transition {
+impl RecordedStep {
     /// Makes the store's next state what it was when this was recorded.
     pub fn apply(&self, store: &mut Store<'_>) {
         self.defaults.iter().for_each(|(rule, value)| store.set_default(*rule, value.clone()));
@@ -27,7 +27,7 @@ impl Transition {
 
 impl<'m> Machine<'m> {
     /// How the next state differs from the current one.
-    pub fn transition(&self, call: Option<Call>) -> Transition {
+    pub fn record(&self, call: Option<Call>) -> RecordedStep {
         let (model, store) = (self.plan.model, self.store());
         let rules = store.touched_rules().iter().copied().filter(|&rule| model.is_free(rule));
         let cells = rules.clone().flat_map(|rule| {
@@ -35,7 +35,7 @@ impl<'m> Machine<'m> {
             changed.map(move |(args, [_, next])| (rule, args.clone(), next.value.clone()))
         });
         let defaults = rules.filter(|&rule| store.default_changed(rule));
-        Transition {
+        RecordedStep {
             entry: Entry {
                 calls: Vec::from_iter(call),
                 cells: cells.collect(),
@@ -48,7 +48,7 @@ impl<'m> Machine<'m> {
     /// Takes a recorded step from the current state, which may be another than it was made in.
     /// A cell that the action leaves free gets its recorded value. Unless computing shows that to
     /// be a step of the action, nothing changes and the answer is false.
-    pub fn retake(&mut self, Transition { entry, .. }: &Transition) -> bool {
+    pub fn retake(&mut self, RecordedStep { entry, .. }: &RecordedStep) -> bool {
         let (model, [call]) = (self.plan.model, &entry.calls[..]) else { return false };
         let args: Vec<_> = call.args.iter().flatten().cloned().collect();
         let mut judgement = self.permits(call.action, &args);
