@@ -49,3 +49,11 @@ fn a_proof_with_fractions_in_it_says_that_nothing_was_rounded() {
     let report = proved("f", "function f() { return 0.1 + 0.2 === 0.3; }", "");
     assert!(report.contains("  Proved for exact arithmetic."), "{report}");
 }
+
+#[test]
+fn the_human_format_keeps_the_notes_of_a_proved_claim() {
+    let report = proved("f n >= 1", AT_LEAST_ONE, " -- --message-format human");
+    assert!(report.contains("proved   Goal 'f n >= 1'\n"), "{report}");
+    assert!(report.contains("\n  Holds only for whole numbers."), "{report}");
+    assert!(report.lines().last().unwrap().starts_with("Summary: "), "{report}");
+}
