@@ -285,5 +285,5 @@ fn unmet_conditions(
     let line = |it: &pant_model::Statement| {
         format!("{}: {}", check.program.locate(it.span), check.text(it))
     };
-    pant_eval::section(heading, shown.iter().map(line).collect())
+    pant_trace::section(heading, shown.iter().map(line).collect())
 }
