@@ -45,7 +45,7 @@ impl<'a> Checker<'a> {
     /// When so many quarters of the time for settling, which is twice the timeout, have passed.
     pub fn deadline(&self, quarters: u32) -> Instant {
         let allowed = self.settings.tuning.timeout * quarters / 2;
-        // What `--prove` has used up still leaves a little for each later question.
+        // If `--prove` has used all of it up, a later question still gets a sixteenth.
         (self.started + allowed).max(Instant::now() + allowed / 16)
     }
 

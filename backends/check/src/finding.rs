@@ -15,13 +15,13 @@ pub struct Finding {
     pub standing: Standing,
     pub text: String,
     pub explanation: Explanation,
-    pub doubt: Option<UnknownReason>,
+    pub reason: Option<UnknownReason>,
 }
 
 impl Finding {
     pub fn new(subject: impl Into<Subject>, verdict: Verdict, text: String) -> Self {
         let (subject, explanation) = (subject.into(), Explanation::default());
-        Self { subject, verdict, standing: verdict.into(), text, explanation, doubt: None }
+        Self { subject, verdict, standing: verdict.into(), text, explanation, reason: None }
     }
 
     pub fn with(self, explanation: impl Into<Explanation>) -> Self {
@@ -33,8 +33,8 @@ impl Finding {
     }
 
     /// A claim that could be neither proved nor refuted.
-    pub fn undecided(subject: impl Into<Subject>, claim: &str, doubt: UnknownReason) -> Self {
-        let (verdict, text) = match &doubt {
+    pub fn undecided(subject: impl Into<Subject>, claim: &str, reason: UnknownReason) -> Self {
+        let (verdict, text) = match &reason {
             UnknownReason::Unknown(reason) => {
                 (Verdict::Unknown, format!("{claim} (reason: {reason})"))
             }
@@ -44,18 +44,18 @@ impl Finding {
             ),
             UnknownReason::Fault(fault) => (Verdict::Error, format!("{claim}: {fault}")),
         };
-        Self { doubt: Some(doubt), ..Self::new(subject, verdict, text) }
+        Self { reason: Some(reason), ..Self::new(subject, verdict, text) }
     }
 
     /// An undecided claim on which no other verdict rests, such as that something is satisfiable.
-    pub fn unsettled(subject: impl Into<Subject>, claim: &str, doubt: UnknownReason) -> Self {
-        match doubt {
+    pub fn unsettled(subject: impl Into<Subject>, claim: &str, reason: UnknownReason) -> Self {
+        match reason {
             UnknownReason::Unknown(reason) => {
                 Self::new(subject, Verdict::Warn, format!("Could not decide: {claim}"))
                     .standing(Standing::Open)
                     .with(vec![format!("Reason: {reason}")])
             }
-            doubt => Self::undecided(subject, claim, doubt),
+            reason => Self::undecided(subject, claim, reason),
         }
     }
 }
@@ -65,13 +65,13 @@ impl Checker<'_> {
         Finding::new(obligation, Verdict::Ok, self.claims.line(obligation))
     }
 
-    pub fn undecided(&self, obligation: Obligation, doubt: UnknownReason) -> Finding {
+    pub fn undecided(&self, obligation: Obligation, reason: UnknownReason) -> Finding {
         let claim = self.claims.line_within(obligation, self.settings.steps);
-        Finding::undecided(obligation, &claim, doubt)
+        Finding::undecided(obligation, &claim, reason)
     }
 
-    pub fn unsettled(&self, obligation: Obligation, doubt: UnknownReason) -> Finding {
-        Finding::unsettled(obligation, &self.claims.line(obligation), doubt)
+    pub fn unsettled(&self, obligation: Obligation, reason: UnknownReason) -> Finding {
+        Finding::unsettled(obligation, &self.claims.line(obligation), reason)
     }
 
     /// The failure of an invariant, which may be an equation that was meant as a definition.

@@ -19,6 +19,7 @@ use crate::obligations::{definitions, states};
 use crate::pool::{Pending, Pool};
 use crate::report::{Report, Stop};
 
+mod idle;
 mod portfolio;
 mod runs;
 mod steps;
@@ -48,19 +49,33 @@ type Actions = [(ActionResults, Cost)];
 impl<'a> Plan<'_, '_, 'a> {
     fn run(mut self) -> Result<(), Stop> {
         let check @ &Checker { model, settings, .. } = self.check;
-        let has_facts = !model.invariants.is_empty() || !model.definitions.is_empty();
+        let obligations = settings.obligations(model);
+        let has_facts = obligations.contains(&Obligation::Consistent);
         let has_runs = model.has_runs() && settings.steps > 0;
-        let consistency =
-            has_facts.then(|| self.submit(Obligation::Consistent, states::consistency));
-        let initial =
-            (!model.init.is_empty()).then(|| self.submit(Obligation::CanStart, states::initial));
-        let examined = model.actions.keys().map(|action| {
-            let examine = move |check: &_, it: &mut Worker<'_>| action::examine(check, it, action);
-            self.submit(Obligation::HasTransition(action), examine)
-        });
-        let examined = examined.collect_vec();
-        let deadlock = (has_runs && settings.deadlock)
-            .then(|| self.submit(Obligation::NoDeadlock, |_, worker| deadlock::screen(worker)));
+        let (mut consistency, mut initial, mut deadlock) = (None, None, None);
+        let (mut examined, mut goals, mut asks_to_fire) = (Vec::new(), Vec::new(), false);
+        for obligation in obligations {
+            match obligation {
+                Obligation::Consistent => {
+                    consistency = Some(self.submit(obligation, states::consistency));
+                }
+                Obligation::CanStart => initial = Some(self.submit(obligation, states::initial)),
+                Obligation::HasTransition(action) => examined.push(
+                    self.submit(obligation, move |check, it| action::examine(check, it, action)),
+                ),
+                Obligation::NoDeadlock => {
+                    deadlock = Some(self.submit(obligation, |_, it| deadlock::screen(it)));
+                }
+                Obligation::Fires(_) => asks_to_fire = true,
+                Obligation::Exhaustive(_) | Obligation::Entailed(_) => goals.push(obligation),
+                // These share a query with one of those above, or follow from its answers.
+                Obligation::HoldsInitially(_)
+                | Obligation::Preserves(..)
+                | Obligation::Unblocked(_)
+                | Obligation::CanBeEnabled(_)
+                | Obligation::AlwaysHolds(_) => {}
+            }
+        }
         let definitions = model.definitions.first().map(|first| {
             self.submit(Subject::Definition(first.rule), definitions::well_formedness)
         });
@@ -93,7 +108,7 @@ impl<'a> Plan<'_, '_, 'a> {
             let targets = suspects(&actions).chain(deadlock).collect();
             self.start_portfolio(Suspects { targets, standing: standing.collect() })
         });
-        let goals = self.start_goals(|hypothesis| match hypothesis {
+        let goals = self.start_goals(&goals, |hypothesis| match hypothesis {
             Hypothesis::Invariants => plain_premises,
             Hypothesis::Initial => initial_premises,
             Hypothesis::Guards(_) => Satisfiability::Unasked,
@@ -116,6 +131,9 @@ impl<'a> Plan<'_, '_, 'a> {
             }
         }
         for (results, cost) in &actions {
+            self.report.add(cost, results.undecided_block.clone())?;
+        }
+        for (results, cost) in &actions {
             self.report.add(cost, [results.precondition.clone()])?;
         }
         let goals: Vec<_> = goals.into_iter().map(|it| self.collect(it)).try_collect()?;
@@ -124,7 +142,7 @@ impl<'a> Plan<'_, '_, 'a> {
             let fails = self.report.has_failures()
                 || findings.any(|it| it.verdict > Verdict::Warn)
                 || settled.fails();
-            if !fails && !settings.has_steps {
+            if !fails && asks_to_fire {
                 self.idle_actions(&settled)?;
             }
             if deadlock != Deadlock::LeftOut {
@@ -148,12 +166,11 @@ impl<'a> Plan<'_, '_, 'a> {
 
     fn start_goals(
         &mut self,
+        goals: &[Obligation],
         premises: impl Fn(Hypothesis) -> Satisfiability,
     ) -> Vec<Pending<Vec<Finding>>> {
         let model = self.check.model;
-        let conds = (0..model.conds.len()).map(Obligation::Exhaustive);
-        let all = conds.chain((0..model.goals.len()).map(Obligation::Entailed)).collect_vec();
-        let alike = all.chunk_by(|a, b| a.hypothesis(model) == b.hypothesis(model));
+        let alike = goals.chunk_by(|a, b| a.hypothesis(model) == b.hypothesis(model));
         let batches = alike.flat_map(|run| run.chunks(BATCH)).map(|batch| {
             let (batch, hypothesis) = (batch.to_vec(), batch[0].hypothesis(model));
             let given = (hypothesis, premises(hypothesis));

@@ -30,7 +30,7 @@ pub struct Pool<'scope, 'a> {
     scope: &'scope Scope<'scope, 'a>,
     check: &'a Checker<'a>,
     threads: Workers,
-    lanes: usize,
+    width: usize,
     workers: Vec<Sender<Task<'a>>>,
     dealt: usize,
     submitted: usize,
@@ -53,7 +53,7 @@ impl<'scope, 'a> Pool<'scope, 'a> {
             scope,
             check,
             threads,
-            lanes: (tasks / TASKS_PER_WORKER).clamp(2, MAX_WORKERS).min(threads.affordable),
+            width: (tasks / TASKS_PER_WORKER).clamp(2, MAX_WORKERS).min(threads.affordable),
             workers: Vec::new(),
             dealt: 0,
             submitted: 0,
@@ -80,7 +80,7 @@ impl<'scope, 'a> Pool<'scope, 'a> {
     ) -> Pending<T> {
         let turn = self.next_turn();
         let worker = self.workers.remove(turn);
-        self.lanes = (self.lanes - 1).max(1);
+        self.width = (self.width - 1).max(1);
         self.send(worker, subject, task)
     }
 
@@ -94,7 +94,7 @@ impl<'scope, 'a> Pool<'scope, 'a> {
     }
 
     fn next_turn(&mut self) -> usize {
-        let turn = (self.dealt % self.lanes).min(self.workers.len());
+        let turn = (self.dealt % self.width).min(self.workers.len());
         self.dealt += 1;
         if turn == self.workers.len() {
             let worker = self.hire();

@@ -53,7 +53,7 @@ impl<'a> Report<'a> {
         findings: impl IntoIterator<Item = Finding>,
     ) -> Result<(), Stop> {
         for finding in findings {
-            if let Some(UnknownReason::Fault(fault @ Fault::NoneInstalled)) = finding.doubt {
+            if let Some(UnknownReason::Fault(fault @ Fault::NoneInstalled)) = finding.reason {
                 self.flush()?;
                 return Err(Stop::NoSolver(fault));
             }

@@ -6,7 +6,7 @@ use pant_interface::options::{
     solver_options, switch, whole,
 };
 use pant_ir::{Diagnostic, Options};
-use pant_model::Bounds;
+use pant_model::{Bounds, Model, Obligation};
 use pant_solvers::Tuning;
 
 const PROVE: Flag =
@@ -64,12 +64,12 @@ pub struct Settings {
     pub bounds: Bounds,
     pub steps: usize,
     /// Whether the user gave that number.
-    pub has_steps: bool,
+    has_steps: bool,
     pub reach: Reach,
     pub tuning: Tuning,
     pub solver: String,
     pub strict: bool,
-    pub deadlock: bool,
+    deadlock: bool,
     pub keeps_traces: bool,
     pub ground_quantifiers: bool,
 }
@@ -80,13 +80,23 @@ impl Settings {
         self.reach != Reach::Steps
     }
 
-    /// The longest run that is searched.
-    pub fn deepest(&self) -> usize {
+    /// The longest run that is searched, where that goes beyond `steps`.
+    pub fn deepest(&self) -> Option<usize> {
         match self.reach {
-            Reach::Steps => self.steps,
-            Reach::Effort => self.steps.max(1_000),
-            Reach::Timeout => MAX_STEPS,
+            Reach::Steps => None,
+            Reach::Effort => Some(self.steps.max(1_000)),
+            Reach::Timeout => Some(MAX_STEPS),
         }
+    }
+
+    /// The obligations that these options leave in.
+    pub fn obligations(&self, model: &Model) -> Vec<Obligation> {
+        let is_asked = |obligation: &Obligation| match obligation {
+            Obligation::NoDeadlock if !self.deadlock => false,
+            Obligation::Fires(_) => !self.has_steps,
+            _ => !obligation.is_of_runs() || self.steps > 0,
+        };
+        model.obligations().into_iter().filter(is_asked).collect()
     }
 
     pub fn parse(options: &Options) -> Result<Self, Diagnostic> {

@@ -69,6 +69,15 @@ impl Answers {
         Suspects { targets: open.map(|(&it, _)| it).collect(), standing: self.standing.clone() }
     }
 
+    /// Takes another engine's answers. A replayed trace outweighs anything that they say.
+    pub fn absorb(&mut self, other: Answers) {
+        for (target, answer) in other.by_target {
+            if !matches!(self.by_target.get(&target), Some(Answer::Violated(_))) {
+                self.by_target.insert(target, answer);
+            }
+        }
+    }
+
     pub fn is_settled(&self) -> bool {
         !self.by_target.values().any(Answer::is_open)
     }

@@ -1,7 +1,7 @@
 //! What an obligation takes for granted.
 
-use crate::relation::{self, during, holds};
-use crate::{ActionId, Fact, Model, Property, Start, Statement, Steps, Unrolling};
+use crate::relation::{during, holds, implied};
+use crate::{Action, ActionId, Fact, Model, Property, Start, Statement, Steps, Unrolling};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Hypothesis {
@@ -70,13 +70,9 @@ impl Hypothesis {
         premises.extend(invariants.map(|each| in_state(PremiseRole::Invariant, &each.statement)));
 
         let Some(action) = self.action() else { return premises };
-        let in_step = |role, it: &Statement| Premise::stated(role, it, during(action, it.node, 0));
-        premises.extend(model.actions[action].pre.iter().map(|it| in_step(PremiseRole::Guard, it)));
+        premises.extend(Premise::guards(model, action, 0));
         if self == Hypothesis::Step(action) {
-            let body = model.actions[action].post.iter();
-            premises.extend(body.map(|it| in_step(PremiseRole::Body, it)));
-            let fact = relation::after_step(model, action, 0);
-            premises.push(Premise { role: PremiseRole::KeptRanges, statement: None, fact });
+            premises.extend(Premise::body(model, action, 0));
         }
         premises
     }
@@ -85,6 +81,26 @@ impl Hypothesis {
 impl Premise {
     fn stated(role: PremiseRole, statement: &Statement, fact: Fact) -> Self {
         Self { role, statement: Some(*statement), fact }
+    }
+
+    /// The guards of an action, for the step from `at`.
+    pub(crate) fn guards(model: &Model, action: ActionId, at: usize) -> impl Iterator<Item = Self> {
+        let guards = model.actions[action].pre.iter();
+        guards.map(move |it| Self::stated(PremiseRole::Guard, it, during(action, it.node, at)))
+    }
+
+    /// The body of an action and the ranges that it keeps, for the step from `at`.
+    pub fn body(model: &Model, action: ActionId, at: usize) -> impl Iterator<Item = Self> {
+        let Action { post, kept_ranges, .. } = &model.actions[action];
+        let ranges = kept_ranges.iter().map(|kept| {
+            let fact = during(action, kept.node, at);
+            if kept.all_solved { implied(fact, false) } else { fact }
+        });
+        let fact = Fact::All(ranges.collect());
+        let body = post
+            .iter()
+            .map(move |it| Self::stated(PremiseRole::Body, it, during(action, it.node, at)));
+        body.chain([Self { role: PremiseRole::KeptRanges, statement: None, fact }])
     }
 
     pub fn well_formed(model: &Model, property: Property) -> Self {

@@ -1,6 +1,6 @@
 //! The premises that obligations are made of.
 
-use crate::{ActionId, Fact, Model, NodeId, RuleId, Statement};
+use crate::{ActionId, Fact, Model, NodeId, Premise, RuleId, Statement};
 use itertools::Itertools;
 
 pub fn holds(node: NodeId, at: usize) -> Fact {
@@ -31,12 +31,6 @@ pub fn standing(model: &Model, indices: &[usize], at: usize) -> Fact {
     Fact::All(chosen.map(|(_, each)| holds(each.statement.node, at)).collect())
 }
 
-/// Init and the assumptions.
-pub fn initial(model: &Model) -> Fact {
-    let statements = model.init.iter().chain(model.assumptions().map(|each| &each.statement));
-    Fact::All(statements.map(|statement| holds(statement.node, 0)).collect())
-}
-
 /// That state `at` satisfies the invariants, and is in range and well defined.
 pub fn sound(model: &Model, at: usize) -> Fact {
     Fact::All(vec![well_formed(model, at), invariants(model, at)])
@@ -58,23 +52,10 @@ pub fn blocked(model: &Model, action: ActionId, at: usize) -> Fact {
     Fact::All(vec![!Fact::Completes { at, action }, conditions])
 }
 
-pub fn pre(model: &Model, action: ActionId, at: usize) -> Fact {
-    each_during(action, &model.actions[action].pre, at)
-}
-
 /// That the step from `at` is a transition of the action. Its frame is part of the unrolling.
 pub fn transition(model: &Model, action: ActionId, at: usize) -> Fact {
-    let post = each_during(action, &model.actions[action].post, at);
-    Fact::All(vec![pre(model, action, at), post, after_step(model, action, at)])
-}
-
-/// What holds after a step by the action, whatever its body says.
-pub fn after_step(model: &Model, action: ActionId, at: usize) -> Fact {
-    let each = model.actions[action].kept_ranges.iter().map(|kept| {
-        let fact = during(action, kept.node, at);
-        if kept.all_solved { implied(fact, false) } else { fact }
-    });
-    Fact::All(each.collect())
+    let premises = Premise::guards(model, action, at).chain(Premise::body(model, action, at));
+    Fact::All(premises.map(|premise| premise.fact).collect())
 }
 
 /// That the step from `at` is a transition of whichever action it takes.
@@ -86,8 +67,8 @@ pub fn some_transition(model: &Model, at: usize) -> Fact {
     Fact::All(each.collect())
 }
 
-/// Likewise, in a run that stands for all its renamings.
-pub fn any_transition(model: &Model, at: usize) -> Fact {
+/// The same with symmetry breaking: arguments name unused elements in increasing order.
+pub fn canonical_transition(model: &Model, at: usize) -> Fact {
     Fact::All(vec![some_transition(model, at), Fact::Canonical { at }])
 }
 

@@ -69,6 +69,12 @@ pub struct Suspects {
 }
 
 impl Suspects {
+    /// Whether the invariant that a target would break, if it is about one, is still standing.
+    pub fn is_unrefuted(&self, target: Target) -> bool {
+        let invariant = target.property().and_then(Property::invariant);
+        invariant.is_none_or(|index| self.standing.binary_search(&index).is_ok())
+    }
+
     /// That the first step reaches a target. It may be known to be by one action.
     pub fn reached(&self, model: &Model, by: Option<ActionId>) -> Fact {
         let is_possible = |it: &&Target| it.last_action().zip(by).is_none_or(|(a, b)| a == b);

@@ -16,8 +16,9 @@ pub struct BoundedSearch<'w, 'a> {
     pub worker: &'w mut Worker<'a>,
     /// Runs of this many steps are searched whatever the budget.
     pub steps: usize,
-    /// Longer ones, up to this many steps, are searched while it lasts.
-    pub deepest: usize,
+    /// Longer ones, up to this many steps, are searched while it lasts. What is then left may be
+    /// handed to a prover. Without this, the answers say nothing of longer runs.
+    pub deepest: Option<usize>,
     /// Is told what is left to reach, whenever that changes.
     pub on_change: &'w mut dyn FnMut(&Suspects),
 }
@@ -30,7 +31,7 @@ impl Engine for BoundedSearch<'_, '_> {
         };
         let mut search = SearchState { traces: Vec::new(), left: suspects, relied_on };
         let rest = self.deepen(&mut search, budget).map_or_else(Answer::Unknown, Answer::HoldsFor);
-        if self.deepest > self.steps {
+        if self.deepest.is_some() {
             // An engine that comes after may prove only what is left, so that must be complete.
             search.suspect_afresh(self.worker);
         }
@@ -70,9 +71,8 @@ impl SearchState {
 
     /// Stops looking for other ways to break the invariants that have fallen.
     fn drop_their_targets(&mut self) {
-        let Suspects { targets, standing } = &mut self.left;
-        let invariant = |target: &Target| target.property()?.invariant();
-        targets.retain(|target| invariant(target).is_none_or(|index| standing.contains(&index)));
+        let kept = self.left.targets.iter().copied().filter(|&it| self.left.is_unrefuted(it));
+        self.left.targets = kept.collect();
     }
 }
 
@@ -84,16 +84,19 @@ impl BoundedSearch<'_, '_> {
         budget: &Budget,
     ) -> Result<usize, UnknownReason> {
         let (model, promised, mut told) = (self.worker.job.model, self.steps, None);
+        let (is_deep, deepest) = (self.deepest.is_some(), self.deepest.unwrap_or(promised));
         let mut tell = |left: &Suspects| {
-            if told.as_ref() != Some(left) {
+            // Targets that will be dropped would give the prover two different things to prove.
+            let is_final = !is_deep || left.targets.iter().all(|it| left.is_unrefuted(*it));
+            if is_final && told.as_ref() != Some(left) {
                 (self.on_change)(told.insert(left.clone()));
             }
         };
-        let mut fragile = self.worker.doubtful();
+        let mut fragile = self.worker.job.doubtful().to_vec();
         let mut query = Query::under(self.worker, Hypothesis::Initial);
         let allowance = |steps| (steps > promised).then_some(budget);
-        for depth in 0..=self.deepest {
-            if depth < self.deepest {
+        for depth in 0..=deepest {
+            if is_deep || depth < deepest {
                 search.suspect_afresh(query.worker);
             }
             if depth >= promised {
@@ -106,12 +109,12 @@ impl BoundedSearch<'_, '_> {
 
             tell(&search.left);
             let mut outcome = reach(&mut query, search, false, allowance(depth));
-            if outcome.is_ok() && (depth == self.deepest || search.left.targets.is_empty()) {
+            if outcome.is_ok() && (depth == deepest || search.left.targets.is_empty()) {
                 break;
             }
             if outcome.is_ok() {
                 tell(&search.left);
-                query.assume(relation::any_transition(model, depth));
+                query.assume(relation::canonical_transition(model, depth));
                 query.steps = depth + 1;
                 outcome = reach(&mut query, search, true, allowance(depth + 1));
             }
@@ -124,7 +127,7 @@ impl BoundedSearch<'_, '_> {
                 outcome => outcome?,
             }
         }
-        Ok(self.deepest)
+        Ok(deepest)
     }
 }
 
@@ -148,7 +151,8 @@ pub fn unpreserved(
     found
 }
 
-/// That a run goes on from state `at`. Of its ranges and recursions, only the `fragile` need saying.
+/// That state `at` satisfies the standing invariants and is well formed, so that it has successors.
+/// Only the `fragile` ranges and recursions are stated, since no step breaks the others.
 fn goes_on(model: &Model, at: usize, fragile: &[Property], standing: &[usize]) -> Fact {
     let invariants = standing.iter().map(|&index| &model.invariants[index]);
     let invariants = invariants.filter(|each| !each.assumed);

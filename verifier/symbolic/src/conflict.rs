@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use pant_engine::UnknownReason;
-use pant_model::relation::{self, during};
+use pant_model::relation;
 use pant_model::{
     ActionId, DomainId, Fact, Model, Node, Premise, PremiseRole, RuleId, Sort, Start, Statement,
     Steps, Value,
@@ -37,7 +37,7 @@ type Stepping = Option<(ActionId, bool)>;
 impl Conflict {
     /// The premises must be unsatisfiable, together with the ranges of what the action assigns.
     pub fn among(worker: &mut Worker<'_>, stepping: Stepping, mut premises: Vec<Premise>) -> Self {
-        let (model, doubtful) = (worker.job.model, worker.doubtful());
+        let (model, doubtful) = (worker.job.model, worker.job.doubtful());
         premises.retain(|premise| match premise.role {
             PremiseRole::WellFormed(property) => doubtful.contains(&property),
             _ => premise.statement.is_some(),
@@ -89,11 +89,7 @@ pub fn blocking_statements(worker: &mut Worker<'_>, trace: &Trace) -> Vec<Statem
             .into_iter()
             .for_each(|value| query.assume(Fact::Argument { at, action, index, value }));
     }
-    let body = model.actions[action].post.iter().map(|statement| Premise {
-        role: PremiseRole::Body,
-        statement: Some(*statement),
-        fact: during(action, statement.node, at),
-    });
+    let body = Premise::body(model, action, at).filter(|it| it.role == PremiseRole::Body);
     let least = shrink(&mut query, &[], &body.collect_vec(), false);
     least.into_iter().filter_map(|premise| premise.statement).collect()
 }

@@ -8,6 +8,7 @@ mod bmc;
 mod conflict;
 mod definitions;
 mod effort;
+mod encoding;
 mod ground;
 mod job;
 mod proof;

@@ -42,7 +42,7 @@ impl ProverSetup {
 impl Prover<'_> {
     /// Whether a defined rule is proved to be in range in every state, by induction if need be.
     pub fn is_always_in_range(&mut self, rule: RuleId) -> bool {
-        !self.worker.doubtful().contains(&Property::Range(rule))
+        !self.worker.job.doubtful().contains(&Property::Range(rule))
     }
 
     /// Looks for a run that satisfies the facts, the definitions and what the unrolling's start is
@@ -55,7 +55,7 @@ impl Prover<'_> {
     ) -> Result<Option<T>, UnknownReason> {
         self.asked += 1;
         self.worker.forget_larger_than(MAX_TERMS);
-        let is_well_formed = self.worker.is_well_formed();
+        let is_well_formed = self.worker.job.is_well_formed();
         let mut query = Query::bare(&mut self.worker, unrolling.start, unrolling.steps);
         match unrolling.start {
             Start::Any => query.assume(is_well_formed),

@@ -18,13 +18,14 @@ mod strategy;
 
 use attempt::{Attempt, Miss, Question};
 
-/// The effort of the first attempts at a question that solvers may never answer.
+/// Limits on a solver's effort, in about conflicts: for a first try, for each other encoding, and
+/// for confirming a witness.
 const GLIMPSE: u32 = 200;
 const BRIEF: u32 = 2_000;
 const PATIENT: u32 = 20_000;
-/// The most that a reassurance is worth where solvers are incomplete.
+/// The limit for the last try at a question whose purpose is [`Purpose::Glance`].
 const LAST_GLANCE: u32 = 8_000;
-/// Where solvers are incomplete.
+/// The features of a question that a solver may never answer.
 const HARD: Features =
     Features::QUANTIFIER.union(Features::LOOSE).union(Features::NONLINEAR).union(Features::STRING);
 
@@ -80,7 +81,7 @@ impl<'w, 'a> Query<'w, 'a> {
 
     /// A query about any first state in which the definitions are well formed.
     pub fn anywhere(worker: &'w mut Worker<'a>, steps: Steps) -> Self {
-        let is_well_formed = worker.is_well_formed();
+        let is_well_formed = worker.job.is_well_formed();
         let mut query = Self::bare(worker, Start::Any, steps);
         query.assume(is_well_formed);
         query
@@ -95,7 +96,7 @@ impl<'w, 'a> Query<'w, 'a> {
     }
 
     pub(crate) fn assume_hypothesis(&mut self, hypothesis: Hypothesis) {
-        let doubtful = self.worker.doubtful();
+        let doubtful = self.worker.job.doubtful();
         for premise in hypothesis.premises(self.worker.job.model) {
             if !matches!(premise.role, PremiseRole::WellFormed(it) if !doubtful.contains(&it)) {
                 self.assume(premise.fact);
@@ -183,7 +184,7 @@ impl<'w, 'a> Query<'w, 'a> {
             results[index] = match self.find(&denials[index], Purpose::Decide) {
                 Ok(None) => Provability::Proved,
                 Ok(Some(_)) => Provability::Refuted,
-                Err(doubt) => Provability::Open(doubt),
+                Err(reason) => Provability::Open(reason),
             };
         }
         results

@@ -1,6 +1,7 @@
 //! Whether an action can be taken, and what it preserves.
 
 use itertools::Itertools;
+use pant_engine::UnknownReason;
 use pant_interface::Verdict;
 use pant_model::{ActionId, Fact, Hypothesis, Obligation, PremiseRole, Property, Steps, relation};
 use pant_symbolic::{Conflict, Provability, Purpose, Query, Worker};
@@ -17,6 +18,8 @@ pub struct ActionResults {
     pub properties: Vec<(Property, Provability)>,
     /// Whether its body may fail where its conditions and the invariants hold.
     pub is_blockable: bool,
+    /// Says that this could not be decided, where that matters.
+    pub undecided_block: Option<Finding>,
 }
 
 impl ActionResults {
@@ -58,19 +61,27 @@ pub fn examine(check: &Checker<'_>, worker: &mut Worker<'_>, action: ActionId) -
     let mut transition = match step {
         Ok(Some(_)) => check.proved(has_transition),
         Ok(None) => contradictory(check, worker, action, is_unreachable),
-        Err(doubt) => check.unsettled(has_transition, doubt),
+        Err(reason) => check.unsettled(has_transition, reason),
     };
 
     let blocks = (transition.verdict == Verdict::Ok).then(|| {
         let blocked = Obligation::Unblocked(action).sought(model, 0);
         Query::under(worker, Hypothesis::Guards(action)).find(&blocked, Purpose::Screen)
     });
-    if let Some(Err(_)) = blocks {
-        let note = "Whether its body can ever block it is not decided.";
-        transition = transition.with(vec![note.into()]);
-    }
     let is_blockable = matches!(blocks, Some(Ok(Some(_))));
-    ActionResults { action, transition, precondition, properties, is_blockable }
+    let mut undecided_block = None;
+    match blocks {
+        // At worst the answer is a WARN, which changes the exit status only of a strict check.
+        Some(Err(UnknownReason::Unknown(_))) if !check.settings.strict => {
+            let note = "Whether its body can ever block it is not decided.";
+            transition = transition.with(vec![note.into()]);
+        }
+        Some(Err(reason)) => {
+            undecided_block = Some(check.unsettled(Obligation::Unblocked(action), reason));
+        }
+        Some(Ok(_)) | None => {}
+    }
+    ActionResults { action, transition, precondition, properties, is_blockable, undecided_block }
 }
 
 fn precondition(check: &Checker<'_>, worker: &mut Worker<'_>, action: ActionId) -> Finding {
@@ -84,7 +95,7 @@ fn precondition(check: &Checker<'_>, worker: &mut Worker<'_>, action: ActionId) 
             let text = format!("Action '{}' is unreachable", check.claims.label(action));
             Finding::new(obligation, Verdict::Warning, text).with(check.conflict_lines(&conflict))
         }
-        Err(doubt) => check.unsettled(obligation, doubt),
+        Err(reason) => check.unsettled(obligation, reason),
     }
 }
 

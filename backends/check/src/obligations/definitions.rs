@@ -22,7 +22,7 @@ pub fn announcements<'a>(check: &'a Checker<'_>) -> impl Iterator<Item = Finding
 /// is any state that satisfies the invariants.
 pub fn well_formedness(check: &Checker<'_>, worker: &mut Worker<'_>) -> Vec<Finding> {
     let (Checker { model, claims, .. }, mut findings) = (check, Vec::new());
-    let (properties, has_init) = (worker.doubtful(), !model.init.is_empty());
+    let (properties, has_init) = (worker.job.doubtful(), !model.init.is_empty());
     let (mut query, verdict, purpose) = if has_init {
         (Query::under(worker, Hypothesis::Initial), Verdict::Fail, Purpose::Show)
     } else {
@@ -30,7 +30,7 @@ pub fn well_formedness(check: &Checker<'_>, worker: &mut Worker<'_>) -> Vec<Find
         query.assume(relation::invariants(model, 0));
         (query, Verdict::Warn, Purpose::Screen)
     };
-    for property in properties {
+    for &property in properties {
         let (obligation, name) = (Obligation::HoldsInitially(property), claims.rule(property));
         match query.find(&obligation.sought(model, 0), purpose) {
             Ok(Some(witness)) => {
@@ -49,7 +49,7 @@ pub fn well_formedness(check: &Checker<'_>, worker: &mut Worker<'_>) -> Vec<Find
                 };
                 findings.push(Finding::new(obligation, verdict, text).with(state));
             }
-            Err(doubt) if has_init => findings.push(check.unsettled(obligation, doubt)),
+            Err(reason) if has_init => findings.push(check.unsettled(obligation, reason)),
             // Without Init it is assumed, like a type.
             Ok(None) | Err(_) => {}
         }
@@ -59,8 +59,8 @@ pub fn well_formedness(check: &Checker<'_>, worker: &mut Worker<'_>) -> Vec<Find
         if model.may_diverge(rule) && (follows_state || has_init && reads_state()) {
             let claim = format!("Rule '{}' is well defined", model.rules[rule].name);
             let reason = "it has infinitely many cells, and no argument moves towards a limit";
-            let doubt = UnknownReason::Unknown(reason.into());
-            findings.push(Finding::unsettled(Subject::Definition(rule), &claim, doubt));
+            let reason = UnknownReason::Unknown(reason.into());
+            findings.push(Finding::unsettled(Subject::Definition(rule), &claim, reason));
         }
     }
     findings

@@ -48,10 +48,10 @@ pub fn decide(
                         let finding = Finding::new(obligation, Verdict::Warn, text);
                         findings.push(finding.with(vec![reason.into()]));
                     }
-                    Err(doubt) => {
+                    Err(reason) => {
                         let claim = format!("Premises and guards of '{}' are satisfiable", text());
                         findings.push(check.proved(obligation));
-                        findings.push(Finding::unsettled(obligation, &claim, doubt));
+                        findings.push(Finding::unsettled(obligation, &claim, reason));
                     }
                 }
             }
@@ -64,7 +64,7 @@ pub fn decide(
                 let state = check.explain(&mut query, witness, obligation);
                 findings.push(Finding::new(obligation, Verdict::Fail, text).with(state));
             }
-            (Err(doubt), _) => findings.push(check.undecided(obligation, doubt)),
+            (Err(reason), _) => findings.push(check.undecided(obligation, reason)),
         }
     }
     findings

@@ -22,7 +22,7 @@ pub fn consistency(check: &Checker<'_>, worker: &mut Worker<'_>) -> Finding {
             Finding::new(obligation, Verdict::Fail, "Invariants are contradictory".into())
                 .with(check.conflict_lines(&conflict))
         }
-        Err(doubt) => check.unsettled(obligation, doubt),
+        Err(reason) => check.unsettled(obligation, reason),
     }
 }
 
@@ -42,7 +42,7 @@ pub fn initial(check: &Checker<'_>, worker: &mut Worker<'_>) -> InitialResults {
     let can_start = match query.find(&Obligation::CanStart.sought(model, 0), Purpose::Glance) {
         Ok(Some(_)) => check.proved(Obligation::CanStart),
         Ok(None) => return impossible(check, worker),
-        Err(doubt) => check.unsettled(Obligation::CanStart, doubt),
+        Err(reason) => check.unsettled(Obligation::CanStart, reason),
     };
 
     let denials = model.invariants.iter().enumerate().map(|(index, invariant)| {
@@ -51,7 +51,7 @@ pub fn initial(check: &Checker<'_>, worker: &mut Worker<'_>) -> InitialResults {
     let results = query.refute_each(&denials.collect_vec());
     let findings = results.iter().enumerate().map(|(index, result)| match result {
         Provability::Proved => check.proved(initially(index)),
-        Provability::Open(doubt) => check.undecided(initially(index), doubt.clone()),
+        Provability::Open(reason) => check.undecided(initially(index), reason.clone()),
         Provability::Refuted => {
             let state = check.counterexample(&mut query, initially(index));
             check.broken(initially(index), index, UNSATISFIED, state)

@@ -117,15 +117,21 @@ impl Plan<'_, '_, '_> {
             Some(Answer::HoldsFor(_)) => settings.is_deep(),
             answer => answer.is_some(),
         };
-        if let Some((Some(proved), _)) = self.collect_if(started.proof.filter(|_| needs_proof))? {
-            // With `--steps` a proof only saves time, so the results must not show who was first.
-            let answers = &mut settled.answers.by_target;
-            for (target, proof) in proved.by_target {
-                if let Some(answer) = answers.get_mut(&target) {
-                    *answer =
-                        if settings.is_deep() { proof } else { Answer::HoldsFor(settings.steps) };
-                }
+        let mut proof = self.collect_if(started.proof.filter(|_| needs_proof))?.and_then(|it| it.0);
+        if needs_proof && proof.is_none() && !settings.is_deep() {
+            // The search gave up and stopped the proof, which on another run might have been first.
+            let (left, deadline) = (settled.answers.open(), self.check.deadline(3));
+            let again = self.pool.apart(subject(&left.targets), move |worker| {
+                Induction { worker, minimises: false }.run(left, &Budget::new(PROOF_WORK, deadline))
+            });
+            proof = Some(self.collect(again)?.0).filter(Answers::is_settled);
+        }
+        if let Some(mut proof) = proof {
+            if !settings.is_deep() {
+                // With `--steps` a proof only saves time, so no result may show that there was one.
+                proof.by_target.values_mut().for_each(|it| *it = Answer::HoldsFor(settings.steps));
             }
+            settled.answers.absorb(proof);
         }
         if settings.is_deep() && !settled.answers.is_settled() {
             let (mut answers, deadline) = (settled.answers, self.check.deadline(4));
@@ -185,8 +191,9 @@ fn prove_singly(prover: &mut Induction<'_, '_>, answers: &mut Answers, budget: &
         let standing = claim.property().and_then(Property::invariant).into_iter().collect();
         let attempt =
             |it: &Budget| it.spend(1).then(|| prover.run(Suspects { targets, standing }, it));
-        let proved = budget.part(left, attempt).filter(Answers::is_settled);
-        answers.by_target.extend(proved.into_iter().flat_map(|it| it.by_target));
+        if let Some(proof) = budget.part(left, attempt).filter(Answers::is_settled) {
+            answers.absorb(proof);
+        }
     }
 }
 

@@ -2,11 +2,10 @@
 
 use std::sync::Arc;
 
-use itertools::Itertools;
-use pant_engine::{Answer, Budget, Certificate, Engine, SECOND, UnknownReason};
+use pant_engine::{Answer, Certificate, UnknownReason};
 use pant_interface::{Standing, Verdict};
-use pant_model::{ActionId, Obligation, Property, Suspects, Target};
-use pant_symbolic::{Induction, Provability, Worker, blocking_statements};
+use pant_model::{ActionId, Obligation, Property, Target};
+use pant_symbolic::{Provability, blocking_statements};
 use pant_trace::{Explanation, Trace};
 use rustc_hash::FxHashMap;
 
@@ -18,11 +17,9 @@ use crate::lemmas;
 use crate::report::Stop;
 
 const REACHED: &str = "(reachable from initial state)";
-/// What may go on finding the conditions that keep actions from firing.
-const DIAGNOSIS_WORK: u64 = SECOND / 2;
 
 /// Why nothing is known about a target that is open.
-fn doubt(answer: &Answer) -> Option<UnknownReason> {
+pub(super) fn why_open(answer: &Answer) -> Option<UnknownReason> {
     match answer {
         Answer::HoldsFor(depth) => {
             Some(UnknownReason::Unknown(format!("no such run within {depth} steps, and no proof")))
@@ -75,8 +72,8 @@ impl Plan<'_, '_, '_> {
                             &format!(" (but not within {steps} steps from initial state)");
                         finding
                     }
-                    _ => match doubt(answer) {
-                        Some(doubt) => check.unsettled(obligation, doubt),
+                    _ => match why_open(answer) {
+                        Some(reason) => check.unsettled(obligation, reason),
                         None => continue,
                     },
                 };
@@ -103,7 +100,7 @@ impl Plan<'_, '_, '_> {
                     Some(self.blocked(action, run))
                 }
                 Some(Answer::HoldsFor(_)) if !self.check.settings.is_deep() => None,
-                answer => answer.and_then(doubt).map(|it| self.check.unsettled(obligation, it)),
+                answer => answer.and_then(why_open).map(|it| self.check.unsettled(obligation, it)),
             };
             self.report.add(cost, finding)?;
         }
@@ -125,7 +122,7 @@ impl Plan<'_, '_, '_> {
     fn unviolated(&self, obligation: Obligation, answer: Option<&Answer>) -> Finding {
         let check @ Checker { claims, settings, .. } = self.check;
         match answer {
-            Some(Answer::Unknown(doubt)) => check.undecided(obligation, doubt.clone()),
+            Some(Answer::Unknown(reason)) => check.undecided(obligation, reason.clone()),
             _ if !settings.is_deep() => Finding::new(
                 obligation,
                 Verdict::Ok,
@@ -138,37 +135,6 @@ impl Plan<'_, '_, '_> {
             }
             _ => check.proved(obligation),
         }
-    }
-
-    /// Looks for a run that takes each action. All invariants must have been proved, or left open.
-    pub(super) fn idle_actions(&mut self, safety: &Settled) -> Result<(), Stop> {
-        let check @ Checker { model, .. } = self.check;
-        let are_proved = safety.answers.open().targets.iter().all(|it| it.property().is_none());
-        let standing = (0..model.invariants.len()).filter(|_| are_proved).collect_vec();
-        let targets = model.actions.keys().map(Target::Fires).collect();
-        let started = self.start_portfolio(Suspects { targets, standing: standing.clone() });
-        let settled = self.settle(started)?;
-        let is_idle =
-            |action| matches!(settled.answer(Target::Fires(action)), Some(Answer::Proved(_)));
-        let work =
-            DIAGNOSIS_WORK / model.actions.keys().filter(|&it| is_idle(it)).count().max(2) as u64;
-        for action in model.actions.keys() {
-            let obligation = Obligation::Fires(action);
-            let finding = if is_idle(action) {
-                let standing = standing.clone();
-                let unmet = self.pool.apart(obligation.into(), move |worker| {
-                    let budget = Budget::new(work, check.deadline(4));
-                    unmet_conditions(check, worker, action, &standing, &budget)
-                });
-                let text = format!("Action '{}' never fires", check.claims.label(action));
-                Some(Finding::new(obligation, Verdict::Warning, text).with(self.collect(unmet)?.0))
-            } else {
-                let doubt = settled.answer(Target::Fires(action)).and_then(doubt);
-                doubt.map(|doubt| check.unsettled(obligation, doubt))
-            };
-            self.report.add(&settled.cost, finding)?;
-        }
-        Ok(())
     }
 
     pub(super) fn reachable_invariants(
@@ -217,8 +183,8 @@ impl Plan<'_, '_, '_> {
             match (&initially[index], answer) {
                 (Provability::Refuted, _) => {}
                 _ if settled.answers.first_to_break(property).is_some() => {}
-                (Provability::Open(doubt), _) | (_, Some(Answer::Unknown(doubt))) => {
-                    findings.push(check.undecided(obligation, doubt.clone()));
+                (Provability::Open(reason), _) | (_, Some(Answer::Unknown(reason))) => {
+                    findings.push(check.undecided(obligation, reason.clone()));
                 }
                 _ if !findings.is_empty() => {}
                 _ if is_inductive => {
@@ -261,29 +227,4 @@ impl Plan<'_, '_, '_> {
         lines.extend(lemmas.iter().map(|lemma| format!("  {lemma}.")));
         lines
     }
-}
-
-/// Names the condition that no reachable state meets or, if none is alone in that, all of them.
-fn unmet_conditions(
-    check: &Checker<'_>,
-    worker: &mut Worker<'_>,
-    action: ActionId,
-    standing: &[usize],
-    budget: &Budget,
-) -> Vec<String> {
-    let (conditions, mut prover) =
-        (check.model.conditions(action), Induction { worker, minimises: false });
-    let unmet = conditions.iter().find(|condition| {
-        let targets = vec![Target::Meets(action, condition.node)];
-        let suspects = Suspects { targets, standing: standing.to_vec() };
-        conditions.len() == 1 || budget.part(2, |part| prover.run(suspects, part)).is_settled()
-    });
-    let (heading, shown) = match unmet {
-        Some(condition) => ("No reachable state meets:", std::slice::from_ref(condition)),
-        None => ("No reachable state meets all of these, and lets the body hold:", &conditions[..]),
-    };
-    let line = |it: &pant_model::Statement| {
-        format!("{}: {}", check.program.locate(it.span), check.text(it))
-    };
-    pant_trace::section(heading, shown.iter().map(line).collect())
 }

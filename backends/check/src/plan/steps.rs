@@ -28,7 +28,7 @@ impl Plan<'_, '_, '_> {
                 let obligation = Obligation::Preserves(action, *property);
                 let finding = match result {
                     Provability::Proved => check.proved(obligation).standing(standing),
-                    Provability::Open(doubt) => check.undecided(obligation, doubt.clone()),
+                    Provability::Open(reason) => check.undecided(obligation, reason.clone()),
                     Provability::Refuted => {
                         let Some((step, _)) = self.collect_if(explanations.next())? else {
                             continue;
@@ -54,9 +54,9 @@ impl Plan<'_, '_, '_> {
                     Provability::Proved => continue,
                     Provability::Refuted if self.out_of_range.contains(&(action, rule)) => continue,
                     Provability::Refuted => self.ill_formed_step(action, property)?,
-                    Provability::Open(doubt) => {
-                        self.check.unsettled(Obligation::Preserves(action, property), doubt.clone())
-                    }
+                    Provability::Open(reason) => self
+                        .check
+                        .unsettled(Obligation::Preserves(action, property), reason.clone()),
                 };
                 self.report.add(cost, [finding])?;
             }

@@ -28,12 +28,7 @@ pub struct Assertion {
 
 /// In the order of the result lines.
 pub fn all(claims: Claims<'_>, settings: &Settings) -> Vec<ScriptQuestion> {
-    let is_asked = |obligation: &Obligation| match obligation {
-        Obligation::NoDeadlock if !settings.deadlock => false,
-        Obligation::Fires(_) => !settings.has_steps,
-        _ => !obligation.is_of_runs() || settings.steps > 0,
-    };
-    let asked = claims.model.obligations().into_iter().filter(is_asked);
+    let asked = settings.obligations(claims.model).into_iter();
     asked.map(|obligation| question(claims, obligation, settings.steps)).collect()
 }
 
@@ -49,6 +44,7 @@ fn question(claims: Claims<'_>, obligation: Obligation, steps: usize) -> ScriptQ
         span: statement.map(|statement| statement.span),
         fact,
     };
+    // A script cannot unfold a recursion further on demand, so each one states its equation.
     let premises = Premise::equations(model).chain(hypothesis.premises(model));
     let premises = premises.map(|it| assertion(role(it.role), it.statement.as_ref(), it.fact));
     let mut assertions: Vec<_> = premises.collect();
@@ -72,7 +68,7 @@ fn question(claims: Claims<'_>, obligation: Obligation, steps: usize) -> ScriptQ
 fn within(model: &Model, obligation: Obligation, steps: usize) -> Fact {
     (0..steps).rev().fold(obligation.sought(model, steps), |later, at| {
         let goes_on =
-            [relation::well_formed(model, at), relation::any_transition(model, at), later];
+            [relation::well_formed(model, at), relation::canonical_transition(model, at), later];
         Fact::Any(vec![obligation.sought(model, at), Fact::All(goes_on.into())])
     })
 }

@@ -22,7 +22,7 @@ pub fn confirm(worker: &mut Worker<'_>, claim: &Suspects, cubes: &[Cube]) -> Opt
 
 /// Whether the lemmas hold and no target is reached initially, and after each step from there.
 fn is_inductive(worker: &mut Worker<'_>, claim: &Suspects, lemmas: &[NodeId]) -> bool {
-    let (model, is_well_formed) = (worker.job.model, worker.is_well_formed());
+    let (model, is_well_formed) = (worker.job.model, worker.job.is_well_formed());
     let needs_next_step =
         claim.targets.iter().any(|it| matches!(it, Target::Blocked(_) | Target::Meets(..)));
     let all = |at| Fact::All(lemmas.iter().map(|&lemma| holds(lemma, at)).collect());

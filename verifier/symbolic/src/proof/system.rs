@@ -64,7 +64,7 @@ pub struct System<'w, 'a> {
 
 impl<'w, 'a> System<'w, 'a> {
     pub fn new(worker: &'w mut Worker<'a>, claim: &Suspects) -> Result<Self, Halt> {
-        let (model, definitions) = (worker.job.model, worker.is_well_formed());
+        let (model, definitions) = (worker.job.model, worker.job.is_well_formed());
         let (session, atoms) = (SolverSession::new(Preparer::new(2, None)), FxHashMap::default());
         let mut this = Self {
             worker,

@@ -41,7 +41,7 @@ impl From<Miss> for UnknownReason {
             Miss::ResourceOut(reason) | Miss::Inconclusive(reason) => {
                 UnknownReason::Unknown(reason)
             }
-            Miss::Fatal(doubt) => doubt,
+            Miss::Fatal(reason) => reason,
         }
     }
 }

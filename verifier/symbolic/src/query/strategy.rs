@@ -50,8 +50,8 @@ impl Query<'_, '_> {
             Attempt::new(Encoding { assume_recursion: true, ..first.encoding }, 2, None);
         let inductive = (loose && self.recursion_is_in_range()).then_some(inductive);
         for mut attempt in inductive.into_iter().chain(attempts.flatten()).collect::<Vec<_>>() {
-            if let Miss::Fatal(doubt) = miss {
-                return Err(doubt);
+            if let Miss::Fatal(reason) = miss {
+                return Err(reason);
             }
             match self.attempt(&mut attempt, question, BRIEF) {
                 Ok(None) if !attempt.can_prove() => {}
