@@ -38,7 +38,7 @@ impl Finding {
             UnknownReason::Unknown(reason) => {
                 (Verdict::Unknown, format!("{claim} (reason: {reason})"))
             }
-            UnknownReason::Refuted => (
+            UnknownReason::SpuriousModel => (
                 Verdict::Error,
                 format!("{claim}: the solver's model does not satisfy the specification"),
             ),

@@ -1,7 +1,7 @@
 //! `--eval`: prints a value, a residual term, or the answer for a proposition.
 
 use pant_ir::{Diagnostic, Status};
-use pant_model::{OpenTerm, SortId, Var};
+use pant_model::{CoreVar, OpenTerm, SortId};
 use pant_trace::{Elements, Entry};
 
 use crate::fitting::{Lets, fit, instance_line};
@@ -23,7 +23,7 @@ pub fn evaluate(
 
     let (namer, sort) = (elements.namer(&model), model.nodes.sort(term.statement.node));
     let setting = Setting { program: job.request.program, namer: &namer, state: &state };
-    let oracle = &mut |var: &Var| lets.value(var);
+    let oracle = &mut |var: &CoreVar| lets.value(var);
     let (status, result, notes) = if sort == SortId::BOOL {
         let Checked { answer, instance, detail } =
             check_term(setting, term, oracle, &job.settings.procedure)

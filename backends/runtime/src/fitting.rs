@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 use pant_ir::{Diagnostic, Speller};
-use pant_model::{Model, OpenTerm, RuleId, SortId, Value, Var};
+use pant_model::{CoreVar, Model, OpenTerm, RuleId, SortId, Value};
 use pant_trace::{Args, Elements, Entry, parse_value};
 
 use crate::oracle::{Instance, instantiate};
@@ -56,7 +56,7 @@ impl Lets {
     ) -> Result<Self, Diagnostic> {
         let (mut vars, mut nodes) = (Vec::new(), None);
         for term in terms.iter().filter(|_| !given.is_empty()) {
-            let mut note = |var: &Var| {
+            let mut note = |var: &CoreVar| {
                 vars.push(var.clone());
                 None
             };
@@ -94,7 +94,7 @@ impl Lets {
         Ok(Self(lets))
     }
 
-    pub fn value(&self, var: &Var) -> Option<Value> {
+    pub fn value(&self, var: &CoreVar) -> Option<Value> {
         let mut lets = self.0.iter().rev();
         lets.find(|(name, sort, _)| *name == var.name && *sort == var.sort)
             .map(|(.., value)| value.clone())
@@ -110,7 +110,7 @@ impl Lets {
         let terms = checked.map(|each| OpenTerm { statement: each.statement, free: Vec::new() });
         let (lets, mut instance) =
             (Self::new(given, model, &terms.collect_vec(), elements)?, Instance::new());
-        let oracle = &mut |var: &Var| lets.value(var);
+        let oracle = &mut |var: &CoreVar| lets.value(var);
         let narrowed =
             model.narrowed(|nodes, it| instantiate(nodes, it, &[], oracle, &mut instance));
         Ok((narrowed, instance))

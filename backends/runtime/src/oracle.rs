@@ -1,17 +1,17 @@
 //! Puts chosen values in place of the variables that a term quantifies over at its top.
 
-use pant_model::{Binder, Comparison, Fold, Node, NodeId, Nodes, Value, Var, VarId};
+use pant_model::{Comparison, CoreBinder, CoreVar, CoreVarId, Fold, Node, NodeId, Nodes, Value};
 
 /// Gives a value for a variable, or leaves it quantified.
-pub type InstanceOracle<'a> = &'a mut dyn FnMut(&Var) -> Option<Value>;
+pub type InstanceOracle<'a> = &'a mut dyn FnMut(&CoreVar) -> Option<Value>;
 
-pub type Instance = Vec<(VarId, Value)>;
+pub type Instance = Vec<(CoreVarId, Value)>;
 
 /// The instance of `node` that the oracle picks. `free` are variables that nothing in it binds.
 pub fn instantiate(
     nodes: &mut Nodes,
     node: NodeId,
-    free: &[VarId],
+    free: &[CoreVarId],
     oracle: InstanceOracle<'_>,
     instance: &mut Instance,
 ) -> NodeId {
@@ -41,7 +41,7 @@ fn without_chosen(
         let Some((var, value)) = chosen else { return binder };
         instance.push((var, value));
         let own = nodes.var(var);
-        Binder::Filter(match binder.node() {
+        CoreBinder::Filter(match binder.node() {
             Some(list) => nodes.compare(Comparison::In, own, list),
             None => nodes.proposition(Node::InRange(own, nodes.vars[var].sort)),
         })

@@ -2,7 +2,9 @@
 
 use pant_engine::UnknownReason;
 use pant_explicit::Machine;
-use pant_model::{ActionId, Fact, Model, NodeId, RuleId, Start, Unrolling, relation};
+use pant_model::{
+    ActionId, Fact, Hypothesis, Model, NodeId, PremiseRole, RuleId, Start, Unrolling,
+};
 use pant_solvers::Fault;
 use pant_symbolic::{Prover, Replay};
 use pant_trace::Call;
@@ -14,7 +16,7 @@ type Asked = (NodeId, usize, Option<ActionId>);
 pub fn reason(doubt: UnknownReason) -> Result<String, Fault> {
     match doubt {
         UnknownReason::Unknown(reason) => Ok(reason),
-        UnknownReason::Refuted => Err(Fault::Refuted),
+        UnknownReason::SpuriousModel => Err(Fault::SpuriousModel),
         UnknownReason::Fault(fault) => Err(fault),
     }
 }
@@ -113,11 +115,13 @@ fn divergence(
 
 fn propositions(model: &Model, unrolling: Unrolling, facts: &[Fact]) -> Vec<Asked> {
     let start = match unrolling.start {
-        Start::Any => None,
-        Start::Invariant => Some(relation::invariants(model, 0)),
-        Start::Initial => Some(relation::initial(model)),
+        Start::Any => Vec::new(),
+        Start::Invariant => Hypothesis::Invariants.premises(model),
+        Start::Initial => Hypothesis::Initial.premises(model),
     };
-    let (mut pending, mut found) = (Vec::from_iter(facts.iter().chain(&start)), Vec::new());
+    let stated = start.iter().filter(|it| !matches!(it.role, PremiseRole::WellFormed(_)));
+    let mut pending = Vec::from_iter(facts.iter().chain(stated.map(|premise| &premise.fact)));
+    let mut found = Vec::new();
     while let Some(fact) = pending.pop() {
         match fact {
             &Fact::Holds { node, at, action } => found.push((node, at, action)),

@@ -3,7 +3,7 @@
 use pant_eval::Evaluator;
 use pant_explicit::{NEXT, Store};
 use pant_ir::{Program, print};
-use pant_model::{Model, NodeId, OpenTerm, Value, Var};
+use pant_model::{CoreVar, Model, NodeId, OpenTerm, Value};
 use pant_solvers::Fault;
 use pant_symbolic::ProverSetup;
 use pant_trace::{Blame, Entry, Namer, NodePrinter};
@@ -70,7 +70,7 @@ pub fn check_term(
     procedure: &Procedure,
 ) -> Result<Checked, Fault> {
     let Setting { program, namer, .. } = setting;
-    let mut silent = |_: &Var| None;
+    let mut silent = |_: &CoreVar| None;
     let oracle = if procedure.computes { oracle } else { &mut silent };
     let (checked, instance) = setting.on_instance(term, oracle, |evaluator, node| {
         let answer =

@@ -4,7 +4,7 @@ use pant_ir::{Diagnostic, DocId, Ident, ModuleId, Program, Span, Symbol};
 use rustc_hash::FxHashSet;
 
 use super::lexer::AttachedDoc;
-use super::token::{Lexeme, TokenKind};
+use super::token::{SourceToken, TokenKind};
 use crate::code::Code;
 use crate::damage::Damage;
 use crate::limits;
@@ -26,7 +26,7 @@ pub(super) struct Parser<'a> {
     pub errors: Vec<Diagnostic>,
     pub damage: Damage,
     pub text: &'a str,
-    pub tokens: Vec<Lexeme>,
+    pub tokens: Vec<SourceToken>,
     /// The index of the next token.
     pub position: usize,
     /// The index of the current statement's first token.
@@ -48,7 +48,7 @@ impl<'a> Parser<'a> {
         program: &'a mut Program,
         module: ModuleId,
         text: &'a str,
-        tokens: Vec<Lexeme>,
+        tokens: Vec<SourceToken>,
         docs: Vec<AttachedDoc>,
     ) -> Self {
         Self {
@@ -69,7 +69,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    pub fn token(&self) -> Lexeme {
+    pub fn token(&self) -> SourceToken {
         self.tokens[self.position]
     }
 
@@ -89,7 +89,7 @@ impl<'a> Parser<'a> {
         self.at(first) && self.kind_at(self.position + 1) == second
     }
 
-    pub fn bump(&mut self) -> Lexeme {
+    pub fn bump(&mut self) -> SourceToken {
         let token = self.token();
         self.position += usize::from(token.kind != TokenKind::End);
         token
@@ -103,7 +103,7 @@ impl<'a> Parser<'a> {
         found
     }
 
-    pub fn expect(&mut self, kind: TokenKind, expected: &'static str) -> Parsed<Lexeme> {
+    pub fn expect(&mut self, kind: TokenKind, expected: &'static str) -> Parsed<SourceToken> {
         if self.at(kind) { Ok(self.bump()) } else { Err(Failure::Expected(expected)) }
     }
 
@@ -116,15 +116,15 @@ impl<'a> Parser<'a> {
         Ok(Ident { symbol: self.intern(token), span: self.span(token) })
     }
 
-    pub fn intern(&mut self, token: Lexeme) -> Symbol {
+    pub fn intern(&mut self, token: SourceToken) -> Symbol {
         self.program.names.intern(self.text_of(token))
     }
 
-    pub fn text_of(&self, token: Lexeme) -> &'a str {
+    pub fn text_of(&self, token: SourceToken) -> &'a str {
         &self.text[token.range()]
     }
 
-    pub fn span(&self, token: Lexeme) -> Span {
+    pub fn span(&self, token: SourceToken) -> Span {
         Span { module: self.module, start: token.start, end: token.end }
     }
 

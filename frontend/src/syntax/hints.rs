@@ -2,7 +2,7 @@
 
 use super::cursor::{Failure, Parser};
 use super::expr::{comparison, starts_atom};
-use super::token::{Lexeme, TokenKind};
+use super::token::{SourceToken, TokenKind};
 
 pub(crate) const DOC_IN_EXPRESSION: &str =
     "a line that starts with `>` is a doc comment; to compare, end the line before with the `>`";
@@ -92,8 +92,8 @@ impl Parser<'_> {
         }
     }
 
-    fn keyword_hint(&self, read: &[Lexeme]) -> Option<String> {
-        let is_reserved_noun = |token: &Lexeme| {
+    fn keyword_hint(&self, read: &[SourceToken]) -> Option<String> {
+        let is_reserved_noun = |token: &SourceToken| {
             use TokenKind::*;
             matches!(token.kind, Min | Max | Closure | Context | Module | Check)
         };
@@ -107,7 +107,7 @@ impl Parser<'_> {
         Some(format!("`{}` is a keyword; choose another name", self.text_of(keyword)))
     }
 
-    fn token_hint(&self, read: &[Lexeme]) -> Option<&'static str> {
+    fn token_hint(&self, read: &[SourceToken]) -> Option<&'static str> {
         use TokenKind::*;
         let previous = read.last()?.kind;
         let next = self.kind_at(self.position + 1);
@@ -132,7 +132,7 @@ impl Parser<'_> {
         })
     }
 
-    fn layout_hint(&self, failure: Failure, read: &[Lexeme]) -> Option<&'static str> {
+    fn layout_hint(&self, failure: Failure, read: &[SourceToken]) -> Option<&'static str> {
         let is_unterminated = matches!(failure, Failure::Unterminated);
         // Without its dot, a statement takes the next line's first names as arguments.
         let ran_on = read.windows(2).any(|pair| {

@@ -7,7 +7,7 @@ use logos::Logos;
 use pant_ir::{Comment, CommentKind, Diagnostic, Doc, ModuleId, Span};
 
 use super::hints;
-use super::token::{Lexeme, TokenKind};
+use super::token::{SourceToken, TokenKind};
 use crate::code::Code;
 
 /// Everything that the lexer finds besides tokens.
@@ -53,7 +53,7 @@ impl<'a> Lexer<'a> {
     }
 
     /// All the tokens, of which the last is [`TokenKind::End`].
-    pub fn finish(mut self) -> (Vec<Lexeme>, Trivia) {
+    pub fn finish(mut self) -> (Vec<SourceToken>, Trivia) {
         let mut tokens = Vec::new();
         loop {
             let token = self.next_token();
@@ -64,7 +64,7 @@ impl<'a> Lexer<'a> {
         }
     }
 
-    pub fn next_token(&mut self) -> Lexeme {
+    pub fn next_token(&mut self) -> SourceToken {
         if mem::take(&mut self.label_is_next) {
             return self.label();
         }
@@ -98,14 +98,14 @@ impl<'a> Lexer<'a> {
         }
     }
 
-    fn token(&mut self, kind: TokenKind, range: Range<usize>) -> Lexeme {
+    fn token(&mut self, kind: TokenKind, range: Range<usize>) -> SourceToken {
         let Span { start, end, .. } = self.span(range);
         if !self.paragraphs.is_empty() {
             let paragraphs = self.paragraphs.drain(..).map(String::into_boxed_str).collect();
             let doc = Some(Doc { paragraphs, floating: self.blank_since_doc });
             self.trivia.docs.push(AttachedDoc { before: start, doc });
         }
-        Lexeme { kind, starts_line: mem::take(&mut self.line_is_empty), start, end }
+        SourceToken { kind, starts_line: mem::take(&mut self.line_is_empty), start, end }
     }
 
     fn span(&self, range: Range<usize>) -> Span {
@@ -144,7 +144,7 @@ impl<'a> Lexer<'a> {
         }
     }
 
-    fn label(&mut self) -> Lexeme {
+    fn label(&mut self) -> SourceToken {
         let rest = self.raw.remainder();
         let ends_label = |&at: &usize| match rest.as_bytes()[at..] {
             [b'@' | b'.' | b'\n', ..] | [b'/', b'/', ..] => true,

@@ -5,14 +5,14 @@ use std::ops::Range;
 use logos::{Lexer, Logos};
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Lexeme {
+pub(super) struct SourceToken {
     pub kind: TokenKind,
     pub starts_line: bool,
     pub start: u32,
     pub end: u32,
 }
 
-impl Lexeme {
+impl SourceToken {
     pub fn range(self) -> Range<usize> {
         self.start as usize..self.end as usize
     }

@@ -32,7 +32,7 @@ pub struct Certificate {
 pub enum UnknownReason {
     Unknown(String),
     /// The evaluator disagrees with a solver's model, so one of them is at fault.
-    Refuted,
+    SpuriousModel,
     Fault(Fault),
 }
 

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use cranelift_entity::SecondaryMap;
 use pant_model::{
-    Arithmetic, Case, Comparison, Lookup, Model, Node, NodeId, Number, Recursion, RuleId, RuleKind,
-    SortId, Value, VarId,
+    Arithmetic, Case, Comparison, CoreVarId, Lookup, Model, Node, NodeId, Number, Recursion,
+    RuleId, RuleKind, SortId, Value,
 };
 use rustc_hash::FxHashMap;
 
@@ -48,7 +48,7 @@ pub trait World {
     fn cell(&mut self, rule: RuleId, state: usize, args: &[Value]) -> Result<Value, Stuck>;
 
     /// Values worth trying for a variable that has infinitely many.
-    fn candidates(&mut self, _var: VarId) -> Vec<Value> {
+    fn candidates(&mut self, _var: CoreVarId) -> Vec<Value> {
         Vec::new()
     }
 
@@ -66,7 +66,7 @@ pub trait World {
 pub struct Evaluator<'m, W> {
     pub model: &'m Model,
     pub world: W,
-    pub(crate) vars: SecondaryMap<VarId, Option<Value>>,
+    pub(crate) vars: SecondaryMap<CoreVarId, Option<Value>>,
     /// The state that unprimed rules are read in.
     pub(crate) state: usize,
     pub(crate) enumerations: FxHashMap<SortId, Option<Arc<[Value]>>>,
@@ -105,13 +105,13 @@ impl<'m, W: World> Evaluator<'m, W> {
     }
 
     /// Gives values to an action's parameters.
-    pub fn bind(&mut self, vars: &[VarId], values: &[Value]) {
+    pub fn bind(&mut self, vars: &[CoreVarId], values: &[Value]) {
         for (&var, value) in vars.iter().zip(values) {
             self.vars[var] = Some(value.clone());
         }
     }
 
-    pub fn bound(&self, var: VarId) -> Option<&Value> {
+    pub fn bound(&self, var: CoreVarId) -> Option<&Value> {
         self.vars[var].as_ref()
     }
 
@@ -262,8 +262,8 @@ impl<'m, W: World> Evaluator<'m, W> {
     /// The variables of a `Let`, and their values.
     pub fn let_values(
         &mut self,
-        bindings: &[(VarId, NodeId)],
-    ) -> Result<(Vec<VarId>, Vec<Value>), Stuck> {
+        bindings: &[(CoreVarId, NodeId)],
+    ) -> Result<(Vec<CoreVarId>, Vec<Value>), Stuck> {
         bindings.iter().map(|&(var, value)| Ok((var, self.value(value)?))).collect()
     }
 
@@ -400,7 +400,7 @@ impl<'m, W: World> Evaluator<'m, W> {
     /// Binds variables for the length of a call. A recursive call finds them bound already.
     pub fn with<T>(
         &mut self,
-        vars: &[VarId],
+        vars: &[CoreVarId],
         values: &[Value],
         run: impl FnOnce(&mut Self) -> T,
     ) -> T {

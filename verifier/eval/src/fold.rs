@@ -3,7 +3,9 @@
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::Arc;
 
-use pant_model::{Arithmetic, Binder, Fold, Node, NodeId, Number, Sort, SortId, Value, VarId};
+use pant_model::{
+    Arithmetic, CoreBinder, CoreVarId, Fold, Node, NodeId, Number, Sort, SortId, Value,
+};
 
 use crate::evaluator::{FUEL, MAX_VALUES, arithmetic};
 use crate::{Evaluator, Limits, Narrowing, Stuck, World};
@@ -32,7 +34,7 @@ impl<W: World> Evaluator<'_, W> {
     pub(crate) fn fold(
         &mut self,
         kind: Fold,
-        binders: &[Binder],
+        binders: &[CoreBinder],
         body: NodeId,
         sort: SortId,
     ) -> Result<Value, Stuck> {
@@ -64,7 +66,7 @@ impl<W: World> Evaluator<'_, W> {
             }
             Fold::Extremum { least, empty } => {
                 let first_is_least = least
-                    && matches!((binders[0], &self.model.nodes[body]), (Binder::Over(a), Node::Var(b)) if a == *b);
+                    && matches!((binders[0], &self.model.nodes[body]), (CoreBinder::Over(a), Node::Var(b)) if a == *b);
                 let mut best: Option<Value> = None;
                 self.bindings(kind, binders, body, &mut |this, none_missed| {
                     let value = this.value(body)?;
@@ -82,7 +84,7 @@ impl<W: World> Evaluator<'_, W> {
     pub fn each_binding(
         &mut self,
         (kind, body): (Fold, NodeId),
-        binders: &[Binder],
+        binders: &[CoreBinder],
         mut visit: impl FnMut(&mut Self) -> Result<(), Stuck>,
     ) -> Result<(), Stuck> {
         self.bindings(kind, binders, body, &mut |this, _| visit(this).map(Continue)).map(drop)
@@ -92,7 +94,7 @@ impl<W: World> Evaluator<'_, W> {
     pub fn at_decisive(
         &mut self,
         (kind, body): (Fold, NodeId),
-        binders: &[Binder],
+        binders: &[CoreBinder],
         mut visit: impl FnMut(&mut Self),
     ) -> bool {
         let found = self.bindings(kind, binders, body, &mut |this, _| {
@@ -110,7 +112,7 @@ impl<W: World> Evaluator<'_, W> {
     fn bindings(
         &mut self,
         kind: Fold,
-        binders: &[Binder],
+        binders: &[CoreBinder],
         body: NodeId,
         visit: Visit<'_, Self>,
     ) -> Result<bool, Stuck> {
@@ -128,18 +130,18 @@ impl<W: World> Evaluator<'_, W> {
     fn bind_from(
         &mut self,
         fold: (Fold, NodeId),
-        binders: &[Binder],
+        binders: &[CoreBinder],
         stuck: &mut Option<Stuck>,
         visit: Visit<'_, Self>,
     ) -> ControlFlow<()> {
         let step = match binders.split_first() {
             None => visit(self, stuck.is_none()),
-            Some((&(Binder::Filter(test) | Binder::Guard(test)), rest)) => {
+            Some((&(CoreBinder::Filter(test) | CoreBinder::Guard(test)), rest)) => {
                 self.holds(test).map(|passes| {
                     if passes { self.bind_from(fold, rest, stuck, visit) } else { Continue(()) }
                 })
             }
-            Some((&(Binder::Over(var) | Binder::In(var, _)), rest)) => {
+            Some((&(CoreBinder::Over(var) | CoreBinder::In(var, _)), rest)) => {
                 self.range(fold, binders).and_then(|range| {
                     if range.coverage == Coverage::Sample {
                         stuck.get_or_insert(Stuck::Infinite);
@@ -166,15 +168,19 @@ impl<W: World> Evaluator<'_, W> {
     }
 
     /// The range of the variable that `binders` starts with.
-    fn range(&mut self, (kind, body): (Fold, NodeId), binders: &[Binder]) -> Result<Range, Stuck> {
+    fn range(
+        &mut self,
+        (kind, body): (Fold, NodeId),
+        binders: &[CoreBinder],
+    ) -> Result<Range, Stuck> {
         let complete = |values| Ok(Range { values, coverage: Coverage::Complete });
         let var = match binders[0] {
-            Binder::Over(var) => var,
-            Binder::In(_, list) => match self.value(list)? {
+            CoreBinder::Over(var) => var,
+            CoreBinder::In(_, list) => match self.value(list)? {
                 Value::List(elements) => return complete(elements),
                 _ => return Err(Stuck::Unknown),
             },
-            Binder::Filter(_) | Binder::Guard(_) => return Err(Stuck::Unknown),
+            CoreBinder::Filter(_) | CoreBinder::Guard(_) => return Err(Stuck::Unknown),
         };
         let nodes = &self.model.nodes;
         let sort = nodes.vars[var].sort;
@@ -188,7 +194,7 @@ impl<W: World> Evaluator<'_, W> {
         })
     }
 
-    fn within(&mut self, var: VarId, limits: Limits) -> Range {
+    fn within(&mut self, var: CoreVarId, limits: Limits) -> Range {
         let sorts = &self.model.sorts;
         let sort = self.model.nodes.vars[var].sort;
         let is_integer = matches!(sorts[sort], Sort::Int { .. });

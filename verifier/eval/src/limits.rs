@@ -1,14 +1,14 @@
 //! Narrows a variable that has too many values to list, by what its filters say about it.
 
 use pant_model::{
-    Arithmetic, Binder, Comparison, Fold, Node, NodeId, Nodes, Number, Sort, Value, VarId,
+    Arithmetic, Comparison, CoreBinder, CoreVarId, Fold, Node, NodeId, Nodes, Number, Sort, Value,
 };
 
 use crate::{Evaluator, World};
 
 /// The conditions of a fold that can be computed before one of its variables is bound.
 pub struct Narrowing {
-    var: VarId,
+    var: CoreVarId,
     /// Those that do not depend on the variable.
     gates: Vec<NodeId>,
     bounds: Vec<Bound>,
@@ -28,9 +28,9 @@ impl Narrowing {
     /// `binders` are those that are not bound yet, and `var` is among them.
     pub fn new(
         nodes: &Nodes,
-        var: VarId,
+        var: CoreVarId,
         (kind, body): (Fold, NodeId),
-        binders: &[Binder],
+        binders: &[CoreBinder],
     ) -> Self {
         let is_known =
             |node| !nodes.mentions(node, |own| binders.iter().any(|b| b.var() == Some(own)));
@@ -60,7 +60,7 @@ impl Narrowing {
 fn offsets(
     nodes: &Nodes,
     node: NodeId,
-    var: VarId,
+    var: CoreVarId,
     is_known: &impl Fn(NodeId) -> bool,
 ) -> Option<Vec<(Arithmetic, NodeId)>> {
     let (rest, offset) = match nodes[node] {

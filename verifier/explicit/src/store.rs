@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use cranelift_entity::SecondaryMap;
 use indexmap::IndexMap;
 use pant_eval::{Stuck, World};
-use pant_model::{Fact, Fold, Model, NodeId, Number, RuleId, Value, VarId};
+use pant_model::{CoreVarId, Fact, Fold, Model, NodeId, Number, RuleId, Value};
 use pant_trace::{Args, Entry, State};
 use rustc_hash::FxBuildHasher;
 
@@ -293,7 +293,7 @@ impl<'m> Store<'m> {
     }
 
     /// The values that are worth trying, for each variable that has infinitely many.
-    pub fn all_candidates(&self) -> BTreeMap<VarId, Vec<Value>> {
+    pub fn all_candidates(&self) -> BTreeMap<CoreVarId, Vec<Value>> {
         let (values, vars) = (self.touched_arguments(), self.model.nodes.vars.iter());
         let endless = vars.filter(|(_, var)| self.model.sorts.count(var.sort).is_none());
         endless.map(|(var, _)| (var, values.clone())).collect()
@@ -328,7 +328,7 @@ impl World for Store<'_> {
         .ok_or(Stuck::Unknown)
     }
 
-    fn candidates(&mut self, _: VarId) -> Vec<Value> {
+    fn candidates(&mut self, _: CoreVarId) -> Vec<Value> {
         self.touched_arguments()
     }
 

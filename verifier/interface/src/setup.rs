@@ -12,7 +12,7 @@ pub fn solver_failure(fault: Fault) -> Diagnostic {
             error.help("run `pant --install-solver` to install z3")
         }
         Fault::NotBuiltIn => error,
-        Fault::Broken { .. } | Fault::Unrecorded(_) | Fault::Refuted => {
+        Fault::Broken { .. } | Fault::Unrecorded(_) | Fault::SpuriousModel => {
             Diagnostic { code: "solver-fault".into(), ..error }
         }
     }

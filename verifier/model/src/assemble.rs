@@ -69,7 +69,7 @@ impl Model {
             if decl.is_some() && self.sorts.is_ranged(result) {
                 let cell = self.cell(rule, false, &params);
                 let in_range = self.nodes.proposition(Node::InRange(cell, result));
-                let binders = params.into_iter().map(Binder::Over).collect();
+                let binders = params.into_iter().map(CoreBinder::Over).collect();
                 let range = self.nodes.all(binders, in_range);
                 self.rules[rule].range =
                     Some(if is_recursive { self.where_defined(range) } else { range });
@@ -92,7 +92,7 @@ struct Builder<'p> {
     plain: Vec<Plain<'p>>,
 }
 
-type LoweredParams = [(pant_ir::VarId, VarId)];
+type LoweredParams = [(pant_ir::VarId, CoreVarId)];
 
 impl<'p> Builder<'p> {
     fn statement(&mut self, prop: PropId, opened: &Opened, searches: Searches) -> Statement {
@@ -161,12 +161,12 @@ impl<'p> Builder<'p> {
         }
     }
 
-    fn params(&mut self, decl: DeclId) -> Vec<(pant_ir::VarId, VarId)> {
+    fn params(&mut self, decl: DeclId) -> Vec<(pant_ir::VarId, CoreVarId)> {
         let params = self.lowerer.program[decl].params();
         params.map(|param| (param, self.lowerer.new_var(param))).collect()
     }
 
-    fn action(&mut self, decl: DeclId) -> (ActionId, Vec<(pant_ir::VarId, VarId)>) {
+    fn action(&mut self, decl: DeclId) -> (ActionId, Vec<(pant_ir::VarId, CoreVarId)>) {
         let program = self.lowerer.program;
         let params = self.params(decl);
         let scope = Scope::Action(self.lowerer.model.actions.next_key());
@@ -178,9 +178,11 @@ impl<'p> Builder<'p> {
         });
         let pre: Vec<_> = pre.collect();
         let nodes = &mut self.lowerer.model.nodes;
-        let binders = params.iter().map(|&(_, own)| Binder::Over(own));
-        let (binders, truth) =
-            (binders.chain(pre.iter().map(|each| Binder::Filter(each.node))), nodes.truth(true));
+        let binders = params.iter().map(|&(_, own)| CoreBinder::Over(own));
+        let (binders, truth) = (
+            binders.chain(pre.iter().map(|each| CoreBinder::Filter(each.node))),
+            nodes.truth(true),
+        );
         let action = Action {
             permitted: nodes.some(binders.collect(), truth),
             label: program.decl_name(decl).into(),
@@ -209,16 +211,18 @@ impl<'p> Builder<'p> {
     fn conds_in_guards(&mut self, decl: DeclId) {
         let guards: Vec<ExprId> = self.lowerer.program[decl].guards().collect();
         let params = if guards.is_empty() { Vec::new() } else { self.params(decl) };
-        let mut path: Vec<_> = params.iter().map(|&(_, own)| Binder::Over(own)).collect();
+        let mut path: Vec<_> = params.iter().map(|&(_, own)| CoreBinder::Over(own)).collect();
         for guard in guards {
             let Opened { body, .. } = self.lowerer.open(guard, &params);
-            path.extend(self.lowerer.definedness(Searches::Guarded).whole(body).map(Binder::Guard));
+            path.extend(
+                self.lowerer.definedness(Searches::Guarded).whole(body).map(CoreBinder::Guard),
+            );
             self.find_conds(body, path.clone(), Scope::Plain);
-            path.push(Binder::Filter(body));
+            path.push(CoreBinder::Filter(body));
         }
     }
 
-    fn find_conds(&mut self, root: NodeId, path: Vec<Binder>, scope: Scope) {
+    fn find_conds(&mut self, root: NodeId, path: Vec<CoreBinder>, scope: Scope) {
         let (program, model) = (self.lowerer.program, &mut self.lowerer.model);
         let found = crate::conds::exhaustiveness(program, &mut model.nodes, root, path);
         let site = |(expr, node): (ExprId, NodeId)| {

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::equations::{EquationInput, Equations, Fixing, NextPlace, Part};
-use crate::positions::{Occurrence, positions};
+use crate::positions::{PositiveOccurrence, positions};
 use crate::*;
 
 /// How many chains of equations are followed for one action.
@@ -12,7 +12,7 @@ const MAX_CHAINS: usize = 20_000;
 
 /// A way in which an equation that stands positively in an action's body fixes a cell.
 struct AssignmentSite {
-    path: Vec<Binder>,
+    path: Vec<CoreBinder>,
     equation: NodeId,
     fixing: Fixing,
 }
@@ -26,7 +26,8 @@ impl Assignments {
     pub fn find(model: &mut Model, action: ActionId, writable: &RuleSet) -> Self {
         let mut by_rule: FxHashMap<_, Vec<_>> = FxHashMap::default();
         for statement in model.actions[action].post.clone() {
-            for Occurrence { path, node, .. } in positions(&mut model.nodes, statement.node) {
+            for PositiveOccurrence { path, node, .. } in positions(&mut model.nodes, statement.node)
+            {
                 let Node::Compare(Comparison::Equal, left, right) = model.nodes[node] else {
                     continue;
                 };
@@ -97,7 +98,7 @@ impl RangeKeeper<'_> {
         let cell = self.model.cell(rule, true, &params);
         let args = params.iter().map(|&param| self.model.nodes.var(param)).collect();
         let kept = self.kept(cell, NextPlace { rule, args, parts: Vec::new() });
-        let node = self.model.nodes.all(params.into_iter().map(Binder::Over).collect(), kept);
+        let node = self.model.nodes.all(params.into_iter().map(CoreBinder::Over).collect(), kept);
         let all_solved = sites.iter().all(|site| solved.contains(&site.fixing.node));
         Some(KeptRange { rule, node, all_solved })
     }
@@ -130,7 +131,7 @@ impl RangeKeeper<'_> {
                 let lookup = Node::Lookup { kind: Lookup::Index, list: value, key, missing };
                 let lookup = nodes.add(lookup, element);
                 let kept = self.kept(lookup, within(Part::Element { position: key, missing }));
-                self.model.nodes.all(vec![Binder::Over(var), Binder::Filter(exists)], kept)
+                self.model.nodes.all(vec![CoreBinder::Over(var), CoreBinder::Filter(exists)], kept)
             }
             _ if !self.model.sorts.is_ranged(sort) => self.model.nodes.truth(true),
             _ => {
@@ -191,7 +192,11 @@ impl RangeKeeper<'_> {
                     vars.into_iter().map(|var| self.model.nodes.vars.push(var)).collect_vec();
                 let args = vars.iter().map(|&var| self.model.nodes.var(var)).collect();
                 let assigned = self.assigned(&NextPlace { rule, args, parts: Vec::new() })?;
-                Some(self.model.nodes.all(vars.into_iter().map(Binder::Over).collect(), assigned))
+                Some(
+                    self.model
+                        .nodes
+                        .all(vars.into_iter().map(CoreBinder::Over).collect(), assigned),
+                )
             }
         });
         let each = each.collect();

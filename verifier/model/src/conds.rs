@@ -3,7 +3,7 @@
 use pant_ir::{Expr, ExprId, Program};
 use rustc_hash::FxHashSet;
 
-use crate::{Binder, Node, NodeId, Nodes};
+use crate::{CoreBinder, Node, NodeId, Nodes};
 
 /// Each `cond` under `root` in source order, with the proposition that it is exhaustive.
 /// `path` binds the variables of `root`.
@@ -11,7 +11,7 @@ pub(crate) fn exhaustiveness(
     program: &Program,
     nodes: &mut Nodes,
     root: NodeId,
-    path: Vec<Binder>,
+    path: Vec<CoreBinder>,
 ) -> Vec<(ExprId, NodeId)> {
     let mut search =
         CondFinder { program, nodes, path, seen: FxHashSet::default(), found: Vec::new() };
@@ -23,7 +23,7 @@ pub(crate) fn exhaustiveness(
 struct CondFinder<'a> {
     program: &'a Program,
     nodes: &'a mut Nodes,
-    path: Vec<Binder>,
+    path: Vec<CoreBinder>,
     seen: FxHashSet<NodeId>,
     found: Vec<(ExprId, NodeId)>,
 }
@@ -51,13 +51,13 @@ impl CondFinder<'_> {
             }
             Node::Implies(antecedent, consequent) => {
                 self.visit(antecedent);
-                self.path.push(Binder::Filter(antecedent));
+                self.path.push(CoreBinder::Filter(antecedent));
                 self.visit(consequent);
             }
             Node::Fold { binders, body, .. } => {
                 for binder in binders {
                     // An attached guard is a copy, whose conds are found where it is written.
-                    if let Binder::In(_, node) | Binder::Filter(node) = binder {
+                    if let CoreBinder::In(_, node) | CoreBinder::Filter(node) = binder {
                         self.visit(node);
                     }
                     self.path.push(binder);

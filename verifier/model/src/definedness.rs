@@ -5,7 +5,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::{Binder, Fold, Node, NodeId, Nodes};
+use crate::{CoreBinder, Fold, Node, NodeId, Nodes};
 
 /// Two conditions, either of which shows a node to be defined. The one that is named for the
 /// node's value holds whenever it is. For anything but a connective, they are the same.
@@ -79,7 +79,7 @@ impl<'a> Definedness<'a> {
 
     /// Guards, and a body under them, which say that a proposition is true or undefined.
     /// Each conjunct gets its own guards, so that an equation in it can still be solved.
-    pub fn not_false(&mut self, node: NodeId) -> (Vec<Binder>, NodeId) {
+    pub fn not_false(&mut self, node: NodeId) -> (Vec<CoreBinder>, NodeId) {
         let Some(partial) = self.partial(node) else { return (Vec::new(), node) };
         let (guards, body) = match self.nodes[node].clone() {
             Node::And(parts) => {
@@ -90,11 +90,11 @@ impl<'a> Definedness<'a> {
                 (Vec::new(), Node::And(parts.collect()))
             }
             Node::Implies(antecedent, consequent) => {
-                let first = self.given(antecedent, true).map(Binder::Guard);
+                let first = self.given(antecedent, true).map(CoreBinder::Guard);
                 let (guards, consequent) = self.not_false(consequent);
                 (first.into_iter().chain(guards).collect(), Node::Implies(antecedent, consequent))
             }
-            _ => return (vec![Binder::Guard(partial.if_false)], node),
+            _ => return (vec![CoreBinder::Guard(partial.if_false)], node),
         };
         let body = self.nodes.proposition(body);
         self.nodes.origin(node).into_iter().for_each(|expr| self.nodes.set_origin(body, expr));
@@ -161,7 +161,7 @@ impl<'a> Definedness<'a> {
         Some(Conditions { if_true, if_false: if are_alike { if_true } else { given(false) } })
     }
 
-    fn fold(&mut self, kind: Fold, binders: &[Binder], body: NodeId) -> Option<Conditions> {
+    fn fold(&mut self, kind: Fold, binders: &[CoreBinder], body: NodeId) -> Option<Conditions> {
         let innermost = self.whole(body);
         let everywhere = binders.iter().rev().fold(innermost, |inner, &binder| {
             let own = binder.node().and_then(|node| self.whole(node));
@@ -180,14 +180,14 @@ impl<'a> Definedness<'a> {
     }
 
     /// The binders, with guards that skip each binding in which one of them is undefined.
-    pub fn skipping(&mut self, binders: &[Binder]) -> Vec<Binder> {
+    pub fn skipping(&mut self, binders: &[CoreBinder]) -> Vec<CoreBinder> {
         let each = binders.iter().flat_map(|&binder| {
             let guard = match binder {
-                Binder::Over(_) => None,
-                Binder::In(_, list) => self.whole(list),
-                Binder::Filter(test) | Binder::Guard(test) => self.given(test, true),
+                CoreBinder::Over(_) => None,
+                CoreBinder::In(_, list) => self.whole(list),
+                CoreBinder::Filter(test) | CoreBinder::Guard(test) => self.given(test, true),
             };
-            guard.map(Binder::Guard).into_iter().chain([binder])
+            guard.map(CoreBinder::Guard).into_iter().chain([binder])
         });
         each.collect()
     }

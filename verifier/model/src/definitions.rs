@@ -118,7 +118,7 @@ impl Model {
     }
 
     /// That each variable is in its range, for a case that binds it to any argument.
-    pub(crate) fn ranges_of(&mut self, vars: &[VarId]) -> Vec<NodeId> {
+    pub(crate) fn ranges_of(&mut self, vars: &[CoreVarId]) -> Vec<NodeId> {
         let ranges = vars.iter().filter_map(|&var| {
             let sort = self.nodes.vars[var].sort;
             let value = self.sorts.is_ranged(sort).then(|| self.nodes.var(var))?;

@@ -125,8 +125,8 @@ impl Model {
             return None;
         };
         let var = match binders[..] {
-            [Binder::Over(var)] => var,
-            [Binder::In(var, list)] if matches!(self.nodes[list], Node::Elements(_)) => var,
+            [CoreBinder::Over(var)] => var,
+            [CoreBinder::In(var, list)] if matches!(self.nodes[list], Node::Elements(_)) => var,
             _ => return None,
         };
         Some((self.domain_of(self.nodes.vars[var].sort)?, self.cover_names(var, body)?))
@@ -142,7 +142,7 @@ impl Model {
         Some((domain, 0, count as i64))
     }
 
-    fn cover_names(&self, var: VarId, body: NodeId) -> Option<Vec<NodeId>> {
+    fn cover_names(&self, var: CoreVarId, body: NodeId) -> Option<Vec<NodeId>> {
         match self.nodes[body] {
             Node::Or(ref options) => {
                 let names = options.iter().map(|&option| self.cover_names(var, option));
@@ -165,7 +165,7 @@ impl Model {
             match &self.nodes[node] {
                 Node::Elements(sort) => in_domain(*sort),
                 Node::Fold { binders, .. } => binders.iter().any(
-                    |binder| matches!(*binder, Binder::Over(var) if in_domain(self.nodes.vars[var].sort)),
+                    |binder| matches!(*binder, CoreBinder::Over(var) if in_domain(self.nodes.vars[var].sort)),
                 ),
                 Node::Apply { rule, .. } => {
                     let rule = &self.rules[*rule];

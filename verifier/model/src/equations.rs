@@ -1,6 +1,6 @@
 //! The next-state cells that an equation can fix, however it is spelt.
 
-use crate::{Arithmetic, Binder, Comparison, Lookup, Model, Node, NodeId, Number};
+use crate::{Arithmetic, Comparison, CoreBinder, Lookup, Model, Node, NodeId, Number};
 use crate::{RuleId, RuleSet, Sort, SortId, Value};
 
 /// A next-state cell, or a part of one.
@@ -33,7 +33,7 @@ pub(crate) struct Fixing {
     /// Where the place is written.
     pub node: NodeId,
     pub place: NextPlace,
-    pub conditions: Vec<Binder>,
+    pub conditions: Vec<CoreBinder>,
     pub inputs: Vec<EquationInput>,
 }
 
@@ -42,7 +42,7 @@ struct LinearOccurrence {
     node: NodeId,
     /// Absent if it is not a numeral. The conditions then say that it is not zero.
     factor: Option<Number>,
-    conditions: Vec<Binder>,
+    conditions: Vec<CoreBinder>,
 }
 
 /// Reads equations for an action that can write some rules.
@@ -178,7 +178,7 @@ impl Equations<'_> {
         &mut self,
         node: NodeId,
         factor: Option<Number>,
-        conditions: Vec<Binder>,
+        conditions: Vec<CoreBinder>,
         found: &mut Vec<LinearOccurrence>,
     ) {
         let scaled = match self.model.nodes[node].clone() {
@@ -215,7 +215,7 @@ impl Equations<'_> {
                 let factor = factor.as_ref().zip(numeral).map(|(a, b)| a * b);
                 if !is_numeral {
                     let zero = nodes.add(Node::Constant(Value::Number(Number::ZERO)), SortId::INT);
-                    conditions.push(Binder::Filter(nodes.compare(
+                    conditions.push(CoreBinder::Filter(nodes.compare(
                         Comparison::NotEqual,
                         scale,
                         zero,

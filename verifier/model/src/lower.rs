@@ -28,13 +28,13 @@ pub(crate) struct Lowerer<'p> {
     /// What each variable in scope stands for.
     scope: FxHashMap<ir::VarId, NodeId>,
     /// The head parameters that the current statement uses free.
-    free: IndexMap<ir::VarId, VarId, FxBuildHasher>,
+    free: IndexMap<ir::VarId, CoreVarId, FxBuildHasher>,
     guards: Guards,
 }
 
 /// A statement, before its head parameters and guards are put around it.
 pub(crate) struct Opened {
-    pub free: Vec<VarId>,
+    pub free: Vec<CoreVarId>,
     pub body: NodeId,
 }
 
@@ -83,25 +83,25 @@ impl<'p> Lowerer<'p> {
     }
 
     /// Lowers one statement. `params` are the action's, which are not quantified over.
-    pub fn open(&mut self, expr: ExprId, params: &[(ir::VarId, VarId)]) -> Opened {
+    pub fn open(&mut self, expr: ExprId, params: &[(ir::VarId, CoreVarId)]) -> Opened {
         self.guards.are_attached = true;
         self.open_as_it_is(expr, params)
     }
 
     /// Lowers a statement of an action's body, in which nothing is undefined.
-    pub fn open_body(&mut self, expr: ExprId, params: &[(ir::VarId, VarId)]) -> Opened {
+    pub fn open_body(&mut self, expr: ExprId, params: &[(ir::VarId, CoreVarId)]) -> Opened {
         self.guards.are_attached = false;
         self.open_as_it_is(expr, params)
     }
 
-    fn open_as_it_is(&mut self, expr: ExprId, params: &[(ir::VarId, VarId)]) -> Opened {
+    fn open_as_it_is(&mut self, expr: ExprId, params: &[(ir::VarId, CoreVarId)]) -> Opened {
         self.scope = params.iter().map(|&(var, own)| (var, self.model.nodes.var(own))).collect();
         let body = self.expr(expr);
         let free = self.free.drain(..).sorted_by_key(|&(var, _)| var).map(|(_, own)| own).collect();
         Opened { free, body }
     }
 
-    pub fn new_var(&mut self, var: ir::VarId) -> VarId {
+    pub fn new_var(&mut self, var: ir::VarId) -> CoreVarId {
         let sort = self.sort_of(ShapeOwner::Var(var));
         self.model.nodes.new_var(self.program.var_name(var), sort)
     }
@@ -286,19 +286,23 @@ impl<'p> Lowerer<'p> {
     ) -> NodeId {
         let mut binders = Vec::new();
         for var in written.iter().filter_map(ir::Binder::param) {
-            binders.push(Binder::Over(self.bind(var)));
+            binders.push(CoreBinder::Over(self.bind(var)));
         }
         for &item in written {
             let binder = match item {
                 ir::Binder::Param(_) => continue,
-                ir::Binder::Guard(guard) => Binder::Filter(self.expr(guard)),
+                ir::Binder::Guard(guard) => CoreBinder::Filter(self.expr(guard)),
                 ir::Binder::Member { var, list } => {
                     let list = self.expr(list);
                     match self.program.facts.filters.get(&var) {
-                        None => Binder::In(self.bind(var), list),
+                        None => CoreBinder::In(self.bind(var), list),
                         Some(&tested) => {
                             let tested = self.name(tested, false, sort);
-                            Binder::Filter(self.model.nodes.compare(Comparison::In, tested, list))
+                            CoreBinder::Filter(self.model.nodes.compare(
+                                Comparison::In,
+                                tested,
+                                list,
+                            ))
                         }
                     }
                 }
@@ -325,22 +329,22 @@ impl<'p> Lowerer<'p> {
     }
 
     /// `x in (each ...)` visits every binding of the `each`, even those with equal values.
-    fn every_binding(&mut self, binder: Binder) -> Vec<Binder> {
-        let Binder::In(var, list) = binder else { return vec![binder] };
+    fn every_binding(&mut self, binder: CoreBinder) -> Vec<CoreBinder> {
+        let CoreBinder::In(var, list) = binder else { return vec![binder] };
         let sort = self.model.nodes.sort(list);
         match self.model.nodes[list].clone() {
             Node::Fold { kind: Fold::Each, binders, body }
                 if !self.model.sorts.is_sequence(sort) =>
             {
                 let only = Node::Union { values: [body].into(), sets: [].into() };
-                let only = Binder::In(var, self.model.nodes.add(only, sort));
+                let only = CoreBinder::In(var, self.model.nodes.add(only, sort));
                 binders.into_iter().flat_map(|it| self.every_binding(it)).chain([only]).collect()
             }
             _ => vec![binder],
         }
     }
 
-    fn bind(&mut self, var: ir::VarId) -> VarId {
+    fn bind(&mut self, var: ir::VarId) -> CoreVarId {
         let own = self.new_var(var);
         self.scope.insert(var, self.model.nodes.var(own));
         own

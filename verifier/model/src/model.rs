@@ -7,7 +7,7 @@ use itertools::Itertools;
 use pant_ir::{DeclId, ExprId, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::{Binder, NodeId, Nodes, SortId, Sorts, Value, VarId};
+use crate::{CoreBinder, CoreVarId, NodeId, Nodes, SortId, Sorts, Value};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct RuleId(u32);
@@ -47,7 +47,7 @@ pub struct Rule {
     pub name: String,
     /// Absent for a rule that the model made, such as an unspecified value.
     pub decl: Option<DeclId>,
-    pub params: Box<[VarId]>,
+    pub params: Box<[CoreVarId]>,
     pub result: SortId,
     pub kind: RuleKind,
     /// That the rule is in range on all arguments of its parameter sorts; absent if it has no range.
@@ -59,7 +59,7 @@ pub struct Rule {
 impl Rule {
     pub(crate) fn internal(
         name: String,
-        params: Box<[VarId]>,
+        params: Box<[CoreVarId]>,
         result: SortId,
         kind: RuleKind,
     ) -> Self {
@@ -126,7 +126,7 @@ pub struct Definition {
 pub struct Action {
     pub label: String,
     pub decl: DeclId,
-    pub params: Box<[VarId]>,
+    pub params: Box<[CoreVarId]>,
     pub pre: Vec<Statement>,
     pub post: Vec<Statement>,
     /// That some arguments satisfy `pre`: a quantifier over `params`.
@@ -162,7 +162,7 @@ pub struct Solved {
 /// The value of the cell at `params`, if `when` holds.
 #[derive(Clone, Debug)]
 pub struct Case {
-    pub params: Box<[VarId]>,
+    pub params: Box<[CoreVarId]>,
     pub when: NodeId,
     pub value: NodeId,
 }
@@ -198,7 +198,7 @@ pub struct OpenTerm {
     /// A proposition quantifies over the parameters that it uses free, and has its guards.
     pub statement: Statement,
     /// The parameters that anything else uses free.
-    pub free: Vec<VarId>,
+    pub free: Vec<CoreVarId>,
 }
 
 #[derive(Clone, Debug)]
@@ -241,10 +241,10 @@ impl Model {
     }
 
     /// How many combinations of values the binders list before any filter can narrow them.
-    pub fn combinations(&self, binders: &[Binder]) -> u64 {
+    pub fn combinations(&self, binders: &[CoreBinder]) -> u64 {
         let counts = binders.iter().map_while(|binder| match *binder {
-            Binder::Over(var) => self.sorts.count(self.nodes.vars[var].sort),
-            Binder::In(..) | Binder::Filter(_) | Binder::Guard(_) => None,
+            CoreBinder::Over(var) => self.sorts.count(self.nodes.vars[var].sort),
+            CoreBinder::In(..) | CoreBinder::Filter(_) | CoreBinder::Guard(_) => None,
         });
         counts.fold(1, u64::saturating_mul)
     }
@@ -274,16 +274,16 @@ impl Model {
     }
 
     /// New variables for a rule's parameters, which take arguments outside their ranges too.
-    pub(crate) fn unranged_params(&mut self, rule: RuleId) -> Box<[VarId]> {
+    pub(crate) fn unranged_params(&mut self, rule: RuleId) -> Box<[CoreVarId]> {
         let each = self.rules[rule].params.iter().map(|&param| {
-            let crate::Var { name, sort } = self.nodes.vars[param].clone();
+            let crate::CoreVar { name, sort } = self.nodes.vars[param].clone();
             self.nodes.new_var(name, self.sorts.unranged(sort))
         });
         each.collect()
     }
 
     /// The cell of `rule` at some variables.
-    pub(crate) fn cell(&mut self, rule: RuleId, next: bool, vars: &[VarId]) -> NodeId {
+    pub(crate) fn cell(&mut self, rule: RuleId, next: bool, vars: &[CoreVarId]) -> NodeId {
         let args = vars.iter().map(|&var| self.nodes.var(var)).collect();
         self.nodes.add(crate::Node::Apply { rule, next, args }, self.rules[rule].result)
     }

@@ -13,11 +13,11 @@ pub struct NodeId(u32);
 entity_impl!(NodeId, "node");
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct VarId(u32);
-entity_impl!(VarId, "var");
+pub struct CoreVarId(u32);
+entity_impl!(CoreVarId, "var");
 
 #[derive(Clone, Debug)]
-pub struct Var {
+pub struct CoreVar {
     pub name: String,
     pub sort: SortId,
 }
@@ -26,7 +26,7 @@ pub struct Var {
 #[derive(Clone, Debug)]
 pub enum Node {
     Constant(Value),
-    Var(VarId),
+    Var(CoreVarId),
     /// A cell of this state, or of the next.
     Apply {
         rule: RuleId,
@@ -74,11 +74,11 @@ pub enum Node {
     },
     Fold {
         kind: Fold,
-        binders: Box<[Binder]>,
+        binders: Box<[CoreBinder]>,
         body: NodeId,
     },
     Let {
-        bindings: Box<[(VarId, NodeId)]>,
+        bindings: Box<[(CoreVarId, NodeId)]>,
         body: NodeId,
     },
     InRange(NodeId, SortId),
@@ -128,27 +128,29 @@ pub enum Fold {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub enum Binder {
+pub enum CoreBinder {
     /// Ranges over the variable's sort.
-    Over(VarId),
-    In(VarId, NodeId),
+    Over(CoreVarId),
+    In(CoreVarId, NodeId),
     Filter(NodeId),
     /// A filter that a guarded rule brought with it.
     Guard(NodeId),
 }
 
-impl Binder {
-    pub fn var(self) -> Option<VarId> {
+impl CoreBinder {
+    pub fn var(self) -> Option<CoreVarId> {
         match self {
-            Binder::Over(var) | Binder::In(var, _) => Some(var),
-            Binder::Filter(_) | Binder::Guard(_) => None,
+            CoreBinder::Over(var) | CoreBinder::In(var, _) => Some(var),
+            CoreBinder::Filter(_) | CoreBinder::Guard(_) => None,
         }
     }
 
     pub fn node(self) -> Option<NodeId> {
         match self {
-            Binder::Over(_) => None,
-            Binder::In(_, node) | Binder::Filter(node) | Binder::Guard(node) => Some(node),
+            CoreBinder::Over(_) => None,
+            CoreBinder::In(_, node) | CoreBinder::Filter(node) | CoreBinder::Guard(node) => {
+                Some(node)
+            }
         }
     }
 }
@@ -204,7 +206,7 @@ struct NodeEntry {
 #[derive(Clone, Debug, Default)]
 pub struct Nodes {
     entries: PrimaryMap<NodeId, NodeEntry>,
-    pub vars: PrimaryMap<VarId, Var>,
+    pub vars: PrimaryMap<CoreVarId, CoreVar>,
 }
 
 impl Index<NodeId> for Nodes {
@@ -264,7 +266,7 @@ impl Nodes {
         }
     }
 
-    pub fn mentions(&self, root: NodeId, test: impl Fn(VarId) -> bool) -> bool {
+    pub fn mentions(&self, root: NodeId, test: impl Fn(CoreVarId) -> bool) -> bool {
         let mut found = false;
         self.walk(root, |node| found |= matches!(*node, Node::Var(var) if test(var)));
         found
@@ -279,7 +281,7 @@ impl Nodes {
     }
 
     /// The propositions that a binding must satisfy to matter to a fold.
-    pub fn conditions(&self, kind: Fold, binders: &[Binder], body: NodeId) -> Vec<NodeId> {
+    pub fn conditions(&self, kind: Fold, binders: &[CoreBinder], body: NodeId) -> Vec<NodeId> {
         let filters = binders
             .iter()
             .filter(|binder| binder.var().is_none())
@@ -292,7 +294,7 @@ impl Nodes {
         filters.chain(in_body).flat_map(|node| self.conjuncts(node)).collect()
     }
 
-    pub fn is_var(&self, node: NodeId, var: VarId) -> bool {
+    pub fn is_var(&self, node: NodeId, var: CoreVarId) -> bool {
         matches!(self[node], Node::Var(own) if own == var)
     }
 
@@ -308,11 +310,11 @@ impl Nodes {
         self.entries[node].origin.get_or_insert(origin);
     }
 
-    pub fn new_var(&mut self, name: impl Into<String>, sort: SortId) -> VarId {
-        self.vars.push(Var { name: name.into(), sort })
+    pub fn new_var(&mut self, name: impl Into<String>, sort: SortId) -> CoreVarId {
+        self.vars.push(CoreVar { name: name.into(), sort })
     }
 
-    pub fn var(&mut self, var: VarId) -> NodeId {
+    pub fn var(&mut self, var: CoreVarId) -> NodeId {
         self.add(Node::Var(var), self.vars[var].sort)
     }
 
@@ -348,22 +350,22 @@ impl Nodes {
         self.proposition(Node::Compare(comparison, left, right))
     }
 
-    pub fn all(&mut self, binders: Vec<Binder>, body: NodeId) -> NodeId {
+    pub fn all(&mut self, binders: Vec<CoreBinder>, body: NodeId) -> NodeId {
         if binders.is_empty() {
             return body;
         }
         self.proposition(Node::Fold { kind: Fold::All, binders: binders.into(), body })
     }
 
-    pub fn some(&mut self, binders: Vec<Binder>, body: NodeId) -> NodeId {
+    pub fn some(&mut self, binders: Vec<CoreBinder>, body: NodeId) -> NodeId {
         self.proposition(Node::Fold { kind: Fold::Some, binders: binders.into(), body })
     }
 
     /// The condition under which each arm is the one taken, as a list of filters.
-    pub(crate) fn arm_paths(&mut self, arms: &[(NodeId, NodeId)]) -> Vec<[Binder; 2]> {
+    pub(crate) fn arm_paths(&mut self, arms: &[(NodeId, NodeId)]) -> Vec<[CoreBinder; 2]> {
         let mut reached = self.truth(true);
         let paths = arms.iter().map(|&(test, _)| {
-            let path = [Binder::Filter(reached), Binder::Filter(test)];
+            let path = [CoreBinder::Filter(reached), CoreBinder::Filter(test)];
             let failed = self.not(test);
             reached = self.and(vec![reached, failed]);
             path

@@ -1,11 +1,11 @@
 //! The places in a statement where an equation can assign a cell.
 
-use crate::{Binder, Comparison, Fold, Node, NodeId, Nodes};
+use crate::{Comparison, CoreBinder, Fold, Node, NodeId, Nodes};
 
 /// A proposition that stands positively in a statement, and is no conjunction.
-pub(crate) struct Occurrence {
+pub(crate) struct PositiveOccurrence {
     /// The binders and conditions that lead to it.
-    pub path: Vec<Binder>,
+    pub path: Vec<CoreBinder>,
     pub node: NodeId,
     pub force: Force,
 }
@@ -21,7 +21,7 @@ pub(crate) enum Force {
     Optional,
 }
 
-pub(crate) fn positions(nodes: &mut Nodes, statement: NodeId) -> Vec<Occurrence> {
+pub(crate) fn positions(nodes: &mut Nodes, statement: NodeId) -> Vec<PositiveOccurrence> {
     let mut walk = PositionWalk { nodes, path: Vec::new(), found: Vec::new() };
     walk.visit(statement, true, Force::Required);
     walk.found
@@ -29,8 +29,8 @@ pub(crate) fn positions(nodes: &mut Nodes, statement: NodeId) -> Vec<Occurrence>
 
 struct PositionWalk<'a> {
     nodes: &'a mut Nodes,
-    path: Vec<Binder>,
-    found: Vec<Occurrence>,
+    path: Vec<CoreBinder>,
+    found: Vec<PositiveOccurrence>,
 }
 
 impl PositionWalk<'_> {
@@ -58,7 +58,7 @@ impl PositionWalk<'_> {
             }
             Node::Implies(antecedent, consequent) => {
                 self.visit(antecedent, !truth, Force::Optional);
-                self.path.push(Binder::Filter(antecedent));
+                self.path.push(CoreBinder::Filter(antecedent));
                 self.visit(consequent, truth, inner);
             }
             Node::Cond { arms, gap } => {
@@ -81,6 +81,6 @@ impl PositionWalk<'_> {
     }
 
     fn note(&mut self, node: NodeId, force: Force) {
-        self.found.push(Occurrence { path: self.path.clone(), node, force });
+        self.found.push(PositiveOccurrence { path: self.path.clone(), node, force });
     }
 }

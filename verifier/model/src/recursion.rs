@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use crate::definedness::{Definedness, Instances};
 use crate::{
-    Binder, Case, Model, Node, NodeId, Recursion, Rule, RuleId, RuleKind, RuleSet, SortId,
+    Case, CoreBinder, Model, Node, NodeId, Recursion, Rule, RuleId, RuleKind, RuleSet, SortId,
 };
 
 impl Model {
@@ -103,7 +103,8 @@ impl Model {
 
             let params = self.rules[rule].params.clone();
             let ends = self.cell(companion, false, &params);
-            let everywhere = self.nodes.all(params.into_iter().map(Binder::Over).collect(), ends);
+            let everywhere =
+                self.nodes.all(params.into_iter().map(CoreBinder::Over).collect(), ends);
             self.rules[rule].termination = self.rules[rule].decl.map(|_| everywhere);
         }
     }
@@ -112,7 +113,7 @@ impl Model {
     /// That state is a fault of its own, and the values in it mean nothing.
     pub(crate) fn where_defined(&mut self, claim: NodeId) -> NodeId {
         let reads = self.reads([claim]).into_iter().sorted();
-        let guards = reads.filter_map(|rule| self.rules[rule].termination).map(Binder::Guard);
+        let guards = reads.filter_map(|rule| self.rules[rule].termination).map(CoreBinder::Guard);
         let guards = guards.collect();
         self.nodes.all(guards, claim)
     }

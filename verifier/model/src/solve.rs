@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use crate::assignments::Assignments;
 use crate::dependencies::closed_under;
 use crate::equations::Equations;
-use crate::positions::{Force, Occurrence, positions};
+use crate::positions::{Force, PositiveOccurrence, positions};
 use crate::*;
 
 /// Past this, a rule's further equations stay constraints: each case must exclude those before it.
@@ -88,13 +88,13 @@ impl Solver<'_> {
         }
     }
 
-    fn split_tuples(&mut self, clause: Occurrence, found: &mut Vec<Occurrence>) {
+    fn split_tuples(&mut self, clause: PositiveOccurrence, found: &mut Vec<PositiveOccurrence>) {
         match self.model.nodes[clause.node].clone() {
             Node::Compare(Comparison::Equal, a, b) if let Some(parts) = self.components(a, b) => {
                 for (a, b) in parts {
                     let node = self.model.nodes.compare(Comparison::Equal, a, b);
                     self.split_tuples(
-                        Occurrence { node, path: clause.path.clone(), ..clause },
+                        PositiveOccurrence { node, path: clause.path.clone(), ..clause },
                         found,
                     );
                 }
@@ -114,8 +114,8 @@ impl Solver<'_> {
     }
 
     /// Turns the clause into a case if it can, and returns what is left to check of it.
-    fn residual(&mut self, clause: Occurrence) -> Vec<NodeId> {
-        let Occurrence { mut path, node: body, force } = clause;
+    fn residual(&mut self, clause: PositiveOccurrence) -> Vec<NodeId> {
+        let PositiveOccurrence { mut path, node: body, force } = clause;
         let readings = self.readings(&path, body);
         let case =
             readings.into_iter().find_map(|(path, cell, value)| self.case(&path, cell, value));
@@ -132,14 +132,18 @@ impl Solver<'_> {
             let overlap = overlap(&mut self.model.nodes, earlier, cell);
             earlier.push(case);
             let Some(overlap) = overlap else { return left };
-            path.push(Binder::Filter(overlap));
+            path.push(CoreBinder::Filter(overlap));
         }
         left.extend((force == Force::Required).then(|| self.model.nodes.all(path, body)));
         left
     }
 
     /// The ways to read a proposition as `cell = value` under a path.
-    fn readings(&mut self, path: &[Binder], body: NodeId) -> Vec<(Vec<Binder>, NodeId, NodeId)> {
+    fn readings(
+        &mut self,
+        path: &[CoreBinder],
+        body: NodeId,
+    ) -> Vec<(Vec<CoreBinder>, NodeId, NodeId)> {
         let nodes = &mut self.model.nodes;
         let sides = match nodes[body] {
             Node::Compare(Comparison::Equal | Comparison::Iff, a, b) => vec![(a, b), (b, a)],
@@ -170,15 +174,16 @@ impl Solver<'_> {
     /// Reads `all x: T | x in cell <-> test` as `cell = (each x: T, test | x)`.
     fn whole_set(
         &mut self,
-        path: &[Binder],
+        path: &[CoreBinder],
         member: NodeId,
         test: NodeId,
-    ) -> Option<(Vec<Binder>, NodeId, NodeId)> {
+    ) -> Option<(Vec<CoreBinder>, NodeId, NodeId)> {
         let Model { nodes, sorts, .. } = &mut *self.model;
         let Node::Compare(Comparison::In, element, cell) = nodes[member] else { return None };
         let Node::Var(var) = nodes[element] else { return None };
         let (set, sort) = (nodes.sort(cell), nodes.vars[var].sort);
-        let is_binder = |binder: &Binder| matches!(*binder, Binder::Over(own) if own == var);
+        let is_binder =
+            |binder: &CoreBinder| matches!(*binder, CoreBinder::Over(own) if own == var);
         let mut others = path.iter().filter_map(|binder| binder.node()).chain([cell]);
         let Node::Apply { rule, .. } = nodes[cell] else { return None };
         // Members outside the range are ruled out only if no equation can assign them.
@@ -190,22 +195,22 @@ impl Solver<'_> {
         {
             return None;
         }
-        let mut binders = vec![Binder::Over(var)];
+        let mut binders = vec![CoreBinder::Over(var)];
         if sorts.count(sort).is_none() {
             let (values, sets) = self.candidates(var, test)?;
             let union =
                 self.model.nodes.add(Node::Union { values: values.into(), sets: sets.into() }, set);
-            binders = vec![Binder::In(var, union)];
-            binders.extend(self.model.ranges_of(&[var]).into_iter().map(Binder::Filter));
+            binders = vec![CoreBinder::In(var, union)];
+            binders.extend(self.model.ranges_of(&[var]).into_iter().map(CoreBinder::Filter));
         }
-        binders.push(Binder::Filter(test));
+        binders.push(CoreBinder::Filter(test));
         let (nodes, binders) = (&mut self.model.nodes, binders.into());
         let value = nodes.add(Node::Fold { kind: Fold::Each, binders, body: element }, set);
         Some((path.iter().filter(|binder| !is_binder(binder)).copied().collect(), cell, value))
     }
 
     /// Finitely many values and sets that hold every `var` which passes `test`.
-    fn candidates(&self, var: VarId, test: NodeId) -> Option<(Vec<NodeId>, Vec<NodeId>)> {
+    fn candidates(&self, var: CoreVarId, test: NodeId) -> Option<(Vec<NodeId>, Vec<NodeId>)> {
         let Model { nodes, sorts, .. } = &*self.model;
         let bounds = |own: NodeId, other: NodeId, sort| {
             nodes.is_var(own, var)
@@ -236,10 +241,10 @@ impl Solver<'_> {
     /// Reads `#cell = 0` as `cell` being the empty list.
     fn empty_set(
         &mut self,
-        path: &[Binder],
+        path: &[CoreBinder],
         size: NodeId,
         zero: NodeId,
-    ) -> Option<(Vec<Binder>, NodeId, NodeId)> {
+    ) -> Option<(Vec<CoreBinder>, NodeId, NodeId)> {
         let nodes = &mut self.model.nodes;
         let Node::Count(cell) = nodes[size] else { return None };
         matches!(&nodes[zero], Node::Constant(Value::Number(count)) if count.is_zero()).then(|| {
@@ -249,7 +254,7 @@ impl Solver<'_> {
 
     fn case(
         &mut self,
-        path: &[Binder],
+        path: &[CoreBinder],
         cell: NodeId,
         value: NodeId,
     ) -> Option<(RuleId, NodeId, Case)> {
@@ -286,12 +291,12 @@ impl Solver<'_> {
         let mut when = Vec::new();
         for &binder in path {
             match binder {
-                Binder::Over(var) => when.extend(self.model.ranges_of(&[var])),
-                Binder::In(var, list) => {
+                CoreBinder::Over(var) => when.extend(self.model.ranges_of(&[var])),
+                CoreBinder::In(var, list) => {
                     let member = self.model.nodes.var(var);
                     when.push(self.model.nodes.compare(Comparison::In, member, list));
                 }
-                Binder::Filter(test) | Binder::Guard(test) => when.push(test),
+                CoreBinder::Filter(test) | CoreBinder::Guard(test) => when.push(test),
             }
         }
         let when = self.model.nodes.and([when, matches].concat());

@@ -82,7 +82,7 @@ impl Model {
     }
 
     /// Whether `arg` is at least one below `param`, or above it.
-    fn moves(&self, param: VarId, arg: NodeId, falling: bool, path: &CallCondition) -> bool {
+    fn moves(&self, param: CoreVarId, arg: NodeId, falling: bool, path: &CallCondition) -> bool {
         let by = |a, b, least| {
             self.nodes.is_var(a, param) && self.constant(b).is_some_and(|n| n >= least)
         };
@@ -96,7 +96,7 @@ impl Model {
         }
     }
 
-    fn is_positive(&self, param: VarId, path: &CallCondition) -> bool {
+    fn is_positive(&self, param: CoreVarId, path: &CallCondition) -> bool {
         let floor = match self.sorts[self.nodes.vars[param].sort] {
             Sort::Int { floor } => floor,
             _ => None,
@@ -121,7 +121,7 @@ impl Model {
     fn limits(
         &self,
         (fact, truth): (NodeId, bool),
-        param: VarId,
+        param: CoreVarId,
         falling: bool,
         fixed: &impl Fn(NodeId) -> bool,
     ) -> bool {

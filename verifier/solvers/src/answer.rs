@@ -39,7 +39,7 @@ pub enum Fault {
     #[error("cannot write a task into {0}")]
     Unrecorded(String),
     #[error("the solver's model does not satisfy the specification")]
-    Refuted,
+    SpuriousModel,
     #[error("the solver `{solver}` {problem}")]
     Broken { solver: String, problem: String },
 }

@@ -113,11 +113,11 @@ pub struct Grounder<'m> {
     values: values::Values,
 
     moment: Moment,
-    vars: SecondaryMap<VarId, Option<Sym>>,
+    vars: SecondaryMap<CoreVarId, Option<Sym>>,
     /// What the arms and filters around the current node have established.
     assumed: Vec<Term>,
     /// What has stood for each variable whose values were not listed.
-    unlisted: FxHashMap<VarId, Vec<Sym>>,
+    unlisted: FxHashMap<CoreVarId, Vec<Sym>>,
     /// The work left for the current proposition, and the number of terms at which it ends.
     budget: (usize, usize),
 }
@@ -170,7 +170,12 @@ impl<'m> Grounder<'m> {
     }
 
     /// Binds variables for the length of a call. A recursive call finds them bound already.
-    fn with<T>(&mut self, vars: &[VarId], values: &[Sym], run: impl FnOnce(&mut Self) -> T) -> T {
+    fn with<T>(
+        &mut self,
+        vars: &[CoreVarId],
+        values: &[Sym],
+        run: impl FnOnce(&mut Self) -> T,
+    ) -> T {
         let Some((&var, rest)) = vars.split_first() else { return run(self) };
         let outer = self.vars[var].replace(values[0].clone());
         let result = self.with(rest, &values[1..], run);

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::{Encoding, Grounder};
 use pant_eval::{Evaluator, Stuck, World};
-use pant_model::{ActionId, Model, RuleId, Value, VarId};
+use pant_model::{ActionId, CoreVarId, Model, RuleId, Value};
 use pant_model::{Fact, Unrolling};
 use pant_terms::Assignment;
 use pant_trace::{Call, State, Trace};
@@ -27,7 +27,7 @@ pub struct WitnessWorld<'w, 'm> {
     witness: &'w mut Witness,
     steps: FxHashMap<usize, Option<(ActionId, Vec<Value>)>>,
     cells: FxHashMap<(RuleId, usize), FxHashMap<Vec<Value>, Option<Value>>>,
-    candidates: BTreeMap<VarId, Vec<Value>>,
+    candidates: BTreeMap<CoreVarId, Vec<Value>>,
     is_full: bool,
 }
 
@@ -101,7 +101,7 @@ impl World for WitnessWorld<'_, '_> {
         self.is_full || self.grounder.is_late()
     }
 
-    fn candidates(&mut self, var: VarId) -> Vec<Value> {
+    fn candidates(&mut self, var: CoreVarId) -> Vec<Value> {
         let values = self.grounder.candidates(var, &mut self.witness.assignment);
         self.candidates.insert(var, values.clone());
         values

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use pant_eval::{Cell, Evaluator, World};
-use pant_model::{Binder, Comparison, Fold, Node, NodeId, RuleId, Value, VarId};
+use pant_model::{Comparison, CoreBinder, CoreVarId, Fold, Node, NodeId, RuleId, Value};
 
 use crate::printer::{NodePrinter, Tightness};
 
@@ -60,7 +60,7 @@ struct Blamer<'a> {
     /// The filters and the tests of a `cond` that lead to the part in hand.
     conditions: Vec<NodeId>,
     /// The variables whose values are among the bindings.
-    shown: Vec<VarId>,
+    shown: Vec<CoreVarId>,
     /// The innermost part so far that the user wrote.
     enclosing: Option<NodeId>,
     blame: Blame,
@@ -96,7 +96,7 @@ impl Blamer<'_> {
                     for &binder in binders {
                         binder.var().into_iter().for_each(|var| self.bind(evaluator, var));
                         binder.node().into_iter().for_each(|it| self.note_reads(evaluator, it));
-                        if let Binder::Filter(test) = binder {
+                        if let CoreBinder::Filter(test) = binder {
                             self.conditions.push(test);
                         }
                     }
@@ -119,7 +119,7 @@ impl Blamer<'_> {
         self.conclude(evaluator, node);
     }
 
-    fn bind<W: World>(&mut self, evaluator: &Evaluator<'_, W>, var: VarId) {
+    fn bind<W: World>(&mut self, evaluator: &Evaluator<'_, W>, var: CoreVarId) {
         let binding = evaluator.bound(var).map(|value| self.printer.namer.binding(var, value));
         self.blame.bindings.extend(binding);
         self.shown.push(var);
@@ -196,7 +196,7 @@ impl Blamer<'_> {
         &mut self,
         evaluator: &mut Evaluator<'_, W>,
         (kind, body): (Fold, NodeId),
-        binders: &[Binder],
+        binders: &[CoreBinder],
         truth: bool,
     ) {
         let (namer, vars) = (self.printer.namer, binders.iter().filter_map(|it| it.var()));

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use itertools::Itertools;
-use pant_model::{DomainId, Model, Number, Rule, RuleId, Sort, SortId, Value, Var};
+use pant_model::{CoreVar, DomainId, Model, Number, Rule, RuleId, Sort, SortId, Value};
 use smallvec::SmallVec;
 
 use crate::json::{JsonProblem, JsonText, Read, distinct_keys};
@@ -163,7 +163,7 @@ impl Decoder<'_> {
             entry.cells.push((rule, args.clone(), self.nullable(json, *result)?));
             return Ok(());
         };
-        let Var { name: param, sort } = &model.nodes.vars[param];
+        let CoreVar { name: param, sort } = &model.nodes.vars[param];
         let wanted = || json.is_not(&format!("an object that gives `{name}` for each `{param}`"));
         let members = json.members().ok_or_else(wanted)?;
         if let [(key, pairs)] = members[..]

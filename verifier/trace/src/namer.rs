@@ -1,7 +1,7 @@
 //! Values and cells as a person reads them.
 
 use itertools::Itertools;
-use pant_model::{DomainId, Model, Rule, RuleId, Sort, SortId, Value, Var, VarId};
+use pant_model::{CoreVar, CoreVarId, DomainId, Model, Rule, RuleId, Sort, SortId, Value};
 use rustc_hash::FxHashMap;
 
 /// The most lines that one section lists.
@@ -101,8 +101,8 @@ impl<'m> Namer<'m> {
     }
 
     /// `a = Account_0`
-    pub fn binding(&self, var: VarId, value: &Value) -> String {
-        let Var { name, sort } = &self.model.nodes.vars[var];
+    pub fn binding(&self, var: CoreVarId, value: &Value) -> String {
+        let CoreVar { name, sort } = &self.model.nodes.vars[var];
         format!("{name} = {}", self.value(value, *sort))
     }
 }

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use pant_ir::{Expr, Program, print};
-use pant_model::{Arithmetic, Binder, Comparison, Fold, Node, NodeId, SortId, Value};
+use pant_model::{Arithmetic, Comparison, CoreBinder, Fold, Node, NodeId, SortId, Value};
 
 use crate::Namer;
 
@@ -158,7 +158,7 @@ impl NodePrinter<'_> {
             }
             Node::Fold { kind: kind @ (Fold::All | Fold::Some | Fold::Sum), ref binders, body } => {
                 // A guard goes without saying.
-                let written = binders.iter().filter(|it| !matches!(it, Binder::Guard(_)));
+                let written = binders.iter().filter(|it| !matches!(it, CoreBinder::Guard(_)));
                 let items = written.map(|&binder| self.binder(binder, part));
                 let (items, body) = (items.collect::<Option<Vec<_>>>()?, part(body)?);
                 if items.is_empty() && kind != Fold::Sum {
@@ -182,16 +182,16 @@ impl NodePrinter<'_> {
 
     fn binder(
         self,
-        binder: Binder,
+        binder: CoreBinder,
         part: &mut dyn FnMut(NodeId) -> Option<Printed>,
     ) -> Option<String> {
         let (sorts, vars) = (&self.namer.model.sorts, &self.namer.model.nodes.vars);
         Some(match binder {
-            Binder::Over(var) => format!("{}: {}", vars[var].name, sorts.text(vars[var].sort)),
-            Binder::In(var, list) => {
+            CoreBinder::Over(var) => format!("{}: {}", vars[var].name, sorts.text(vars[var].sort)),
+            CoreBinder::In(var, list) => {
                 format!("{} in {}", vars[var].name, part(list)?.within(Tightness::Sum))
             }
-            Binder::Filter(test) | Binder::Guard(test) => part(test)?.within(Tightness::Or),
+            CoreBinder::Filter(test) | CoreBinder::Guard(test) => part(test)?.within(Tightness::Or),
         })
     }
 }

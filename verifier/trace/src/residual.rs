@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use pant_eval::{Evaluator, Stuck, World};
-use pant_model::{Binder, Fold, Node, NodeId, Number, Value};
+use pant_model::{CoreBinder, Fold, Node, NodeId, Number, Value};
 
 use crate::printer::{NodePrinter, Printed, Tightness};
 
@@ -67,7 +67,7 @@ impl NodePrinter<'_> {
         self,
         evaluator: &mut Evaluator<'_, W>,
         kind: Fold,
-        binders: &[Binder],
+        binders: &[CoreBinder],
         body: NodeId,
     ) -> Option<Printed> {
         let (sign, tightness) = match kind {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 use pant_eval::{Evaluator, Stuck, World};
-use pant_model::{ActionId, Model, RuleId, Value, VarId};
+use pant_model::{ActionId, CoreVarId, Model, RuleId, Value};
 use smallvec::SmallVec;
 
 use crate::{Entry, Namer};
@@ -18,7 +18,7 @@ pub struct Trace {
     /// Step `i` starts in state `i`. A step from the last state is one that is only attempted.
     pub steps: Vec<Call>,
     /// Values worth trying for the quantified variables that have infinitely many.
-    pub candidates: BTreeMap<VarId, Vec<Value>>,
+    pub candidates: BTreeMap<CoreVarId, Vec<Value>>,
 }
 
 impl Trace {
@@ -46,7 +46,7 @@ impl World for &Trace {
         self.states.get(state).and_then(|it| it.get(rule, args)).cloned().ok_or(Stuck::Unknown)
     }
 
-    fn candidates(&mut self, var: VarId) -> Vec<Value> {
+    fn candidates(&mut self, var: CoreVarId) -> Vec<Value> {
         self.candidates.get(&var).cloned().unwrap_or_default()
     }
 }
@@ -64,7 +64,10 @@ impl Call {
     }
 
     /// Each parameter whose argument is known, with that argument.
-    pub fn bindings<'a>(&'a self, model: &'a Model) -> impl Iterator<Item = (VarId, &'a Value)> {
+    pub fn bindings<'a>(
+        &'a self,
+        model: &'a Model,
+    ) -> impl Iterator<Item = (CoreVarId, &'a Value)> {
         let pairs = model.actions[self.action].params.iter().zip(&self.args);
         pairs.filter_map(|(&param, arg)| Some((param, arg.as_ref()?)))
     }

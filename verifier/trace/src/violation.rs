@@ -1,7 +1,7 @@
 //! The ways in which a state or a step can break the specification.
 
 use pant_ir::{Program, Span, print};
-use pant_model::{ActionId, Model, Rule, RuleId, Statement, Value, VarId};
+use pant_model::{ActionId, CoreVarId, Model, Rule, RuleId, Statement, Value};
 
 use crate::{Args, Namer, Trace};
 
@@ -21,7 +21,7 @@ pub enum StatementRole {
 pub enum Violation {
     False(StatementRole, Statement),
     /// An argument is outside its parameter's range.
-    Argument(VarId, Value),
+    Argument(CoreVarId, Value),
     /// A cell changed that the action cannot write.
     Frame(RuleId, Args),
     /// A logged cell cannot have its value.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
-use pant_model::{Model, Number, Rule, RuleId, RuleSet, Sort, SortId, Value, Var};
+use pant_model::{CoreVar, Model, Number, Rule, RuleId, RuleSet, Sort, SortId, Value};
 use serde_json::{Map, Value as Json, json};
 
 use crate::names::{rule_names, tag};
@@ -80,7 +80,7 @@ impl ItfWriter<'_> {
             let action = &self.model.actions[call.action];
             label = &action.label;
             for (&param, arg) in action.params.iter().zip(&call.args) {
-                let Var { name, sort } = &self.model.nodes.vars[param];
+                let CoreVar { name, sort } = &self.model.nodes.vars[param];
                 picks.extend(
                     arg.iter().map(|arg| (name.clone(), variant("Some", self.value(arg, *sort)))),
                 );

@@ -7,7 +7,7 @@ use pant_interface::{Outcome, Verdict};
 
 use crate::checker::{check, is_undecided, line, model, read};
 use crate::generator::Specification;
-use crate::seeds::{generate, seeds};
+use crate::seeds::{generate, generate_faultless, seeds};
 use crate::truth::{Truth, truth};
 
 /// What the checker said that is not so, and what it left unsaid.
@@ -41,7 +41,8 @@ fn agree(
     let solvers = std::env::var("SOLVERS").unwrap_or(solvers.into());
     let (mut tally, mut failures, mut reasons) = (Tally::new(), Vec::new(), BTreeMap::new());
     for seed in seeds(0..200) {
-        let mut specification = generate(seed);
+        let mut specification =
+            if is_deep && seed % 3 == 2 { generate_faultless(seed) } else { generate(seed) };
         specification.steps = specification.steps.filter(|_| !is_deep);
         let analysis = read(&specification.text());
         let truth =
@@ -118,5 +119,6 @@ fn proofs_and_deep_searches_agree_with_exhaustive_search() {
             pasted += 1;
         }
     });
-    assert!(pasted > 0 && tally.contains_key(&("fires", Verdict::Warning)));
+    assert!(pasted > 0);
+    assert!(tally.contains_key(&("fires", Verdict::Warning)));
 }

@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 use pant_model::*;
 
-use crate::space::{Space, State, defined_properties};
+use crate::space::{Space, WholeState, defined_properties};
 
 pub struct Edge {
     pub action: ActionId,
     pub args: Vec<Value>,
-    pub next: State,
+    pub next: WholeState,
     /// The properties that are false afterwards.
     pub broken: Vec<Property>,
 }
@@ -24,17 +24,17 @@ impl Edge {
 #[derive(Default)]
 pub struct Graph {
     /// From the states that satisfy the invariants.
-    pub steps: BTreeMap<State, Vec<Edge>>,
+    pub steps: BTreeMap<WholeState, Vec<Edge>>,
     /// From the other states that a run can reach and go on from.
-    pub beyond: BTreeMap<State, Vec<Edge>>,
+    pub beyond: BTreeMap<WholeState, Vec<Edge>>,
     /// Each state of `steps` with an action and arguments that its guards permit.
-    pub permitted: Vec<(State, ActionId, Vec<Value>)>,
+    pub permitted: Vec<(WholeState, ActionId, Vec<Value>)>,
     /// Each state of `steps` with an action that its own body can block there.
-    pub blocked: Vec<(State, ActionId)>,
+    pub blocked: Vec<(WholeState, ActionId)>,
     /// The states that satisfy Init, if there is one, and the assumptions.
-    pub initial: Vec<State>,
+    pub initial: Vec<WholeState>,
     /// Those of them that a run can go on from.
-    pub starts: Vec<State>,
+    pub starts: Vec<WholeState>,
 }
 
 impl Graph {
@@ -90,9 +90,9 @@ impl Graph {
     /// The states that runs first reach at each depth, by transitions that pass the test.
     pub fn layers<'g>(
         &'g self,
-        starts: impl Iterator<Item = &'g State>,
+        starts: impl Iterator<Item = &'g WholeState>,
         goes_on: impl Fn(&Edge) -> bool,
-    ) -> Vec<Vec<&'g State>> {
+    ) -> Vec<Vec<&'g WholeState>> {
         let mut layers = vec![starts.collect_vec()];
         let mut seen: std::collections::BTreeSet<_> = layers[0].iter().copied().collect();
         while let Some(layer) = layers.last().filter(|layer| !layer.is_empty()) {
@@ -103,7 +103,7 @@ impl Graph {
         layers
     }
 
-    pub fn from(&self, state: &State) -> &[Edge] {
+    pub fn from(&self, state: &WholeState) -> &[Edge] {
         self.steps.get(state).unwrap_or_else(|| &self.beyond[state])
     }
 }

@@ -12,9 +12,9 @@ use crate::generator::Specification;
 use crate::seeds::{generate, seeds};
 
 /// How many results there are of each obligation, verdict and trace length.
-type Fingerprint = BTreeMap<(&'static str, Verdict, Option<usize>), usize>;
+type ResultCounts = BTreeMap<(&'static str, Verdict, Option<usize>), usize>;
 
-fn verdicts(analysis: &Analysis, specification: &Specification) -> Fingerprint {
+fn verdicts(analysis: &Analysis, specification: &Specification) -> ResultCounts {
     let outcomes = check(analysis, specification, "auto");
     // These lines depend on which counterexample or which minimal conflict is found.
     let settled = outcomes.iter().filter(|each| {

@@ -19,7 +19,7 @@ use crate::checker::{Collector, model, read, run};
 use crate::generator::Specification;
 use crate::graph::Graph;
 use crate::seeds::{generate, seeds};
-use crate::space::State;
+use crate::space::WholeState;
 
 const STEPS: usize = 6;
 const LOGS: usize = 6;
@@ -58,7 +58,7 @@ struct LogSearch<'a> {
 }
 
 impl LogSearch<'_> {
-    fn starts(&self) -> Vec<&State> {
+    fn starts(&self) -> Vec<&WholeState> {
         if self.model.init.is_empty() {
             self.graph.steps.keys().collect()
         } else {
@@ -66,7 +66,7 @@ impl LogSearch<'_> {
         }
     }
 
-    fn entry(&self, state: &State, call: Option<Call>) -> Entry {
+    fn entry(&self, state: &WholeState, call: Option<Call>) -> Entry {
         let cells = self.model.rules.keys().zip(state).flat_map(|(rule, values)| {
             let keys = self.model.cells_of(rule, 1000).into_iter().flatten();
             keys.zip(values).map(move |(args, value)| (rule, args.into(), value.clone()))
@@ -74,14 +74,14 @@ impl LogSearch<'_> {
         Entry { calls: call.into_iter().collect(), cells: cells.collect(), is_whole: true, line: 0 }
     }
 
-    fn fits(&self, state: &State, entry: &Entry) -> bool {
+    fn fits(&self, state: &WholeState, entry: &Entry) -> bool {
         let own = self.entry(state, None).cells;
         entry.cells.iter().all(|cell| own.contains(cell))
     }
 
     /// The states that each entry could be, even if they break an invariant.
-    fn layers<'s>(&'s self, log: &[Entry]) -> Vec<BTreeSet<&'s State>> {
-        let mut layers: Vec<BTreeSet<&State>> = Vec::new();
+    fn layers<'s>(&'s self, log: &[Entry]) -> Vec<BTreeSet<&'s WholeState>> {
+        let mut layers: Vec<BTreeSet<&WholeState>> = Vec::new();
         for entry in log {
             let steps = layers
                 .last()

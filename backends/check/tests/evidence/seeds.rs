@@ -7,6 +7,7 @@ use itertools::Itertools;
 use crate::checker::{model, read};
 use crate::generator::Specification;
 use crate::space::{Space, defined_properties};
+use crate::truth::truth;
 
 pub fn seeds(usual: Range<u64>) -> Range<u64> {
     let Ok(text) = std::env::var("SEEDS") else { return usual };
@@ -28,6 +29,25 @@ pub fn generate(seed: u64) -> Specification {
             },
         )
     };
-    let mut drafts = (0..).map(|draft| Specification::new(seed + (draft << 32)));
-    drafts.find(|draft| seed.is_multiple_of(5) || can_start(draft)).unwrap()
+    drafts(seed).find(|draft| seed.is_multiple_of(5) || can_start(draft)).unwrap()
+}
+
+/// One that has runs and no fault, since only there is it asked whether each action fires.
+pub fn generate_faultless(seed: u64) -> Specification {
+    let mut drafts = drafts(seed).map(|mut draft| {
+        draft.goals.clear();
+        draft.actions.iter_mut().for_each(|(.., goals)| goals.clear());
+        draft
+    });
+    let is_faultless = |draft: &Specification| {
+        let analysis = read(&draft.text());
+        let model = model(&analysis, draft);
+        let is_fault = |line: &String| line.starts_with("FAIL") || line.ends_with("is unreachable");
+        model.has_runs() && !truth(&analysis.program, &model, None).required.iter().any(is_fault)
+    };
+    drafts.find(is_faultless).unwrap()
+}
+
+fn drafts(seed: u64) -> impl Iterator<Item = Specification> {
+    (0..).map(move |draft| Specification::new(seed + (draft << 32)))
 }

@@ -9,11 +9,11 @@ use pant_model::*;
 use crate::expressions::INTEGERS;
 
 /// The cells of each free rule; `None` where a search has not chosen yet.
-pub type State = Vec<Vec<Option<Value>>>;
+pub type WholeState = Vec<Vec<Option<Value>>>;
 
 pub struct Pair<'m> {
     model: &'m Model,
-    pub states: [State; 2],
+    pub states: [WholeState; 2],
 }
 
 impl World for Pair<'_> {
@@ -81,7 +81,7 @@ impl<'m> Space<'m> {
         let cells = |rule| {
             model.param_sorts(rule).map(|sort| model.sorts.count(sort).unwrap() as usize).product()
         };
-        let blank: State = model
+        let blank: WholeState = model
             .rules
             .keys()
             .map(|rule| vec![None; if model.is_free(rule) { cells(rule) } else { 0 }])
@@ -97,7 +97,7 @@ impl<'m> Space<'m> {
     }
 
     /// Moves to a state, and a next one if there is one.
-    pub fn enter(&mut self, state: &State, next: Option<&State>) {
+    pub fn enter(&mut self, state: &WholeState, next: Option<&WholeState>) {
         self.evaluator.world.states[0].clone_from(state);
         next.into_iter().for_each(|next| self.evaluator.world.states[1].clone_from(next));
         self.evaluator.forget();
@@ -112,7 +112,7 @@ impl<'m> Space<'m> {
     }
 
     /// The states in range that satisfy the propositions.
-    pub fn states(&mut self, nodes: &[NodeId]) -> Vec<State> {
+    pub fn states(&mut self, nodes: &[NodeId]) -> Vec<WholeState> {
         let free = self.model.rules.keys().filter(|&rule| self.model.is_free(rule));
         let choices = self.choices(free, nodes);
         self.solutions(0, &choices, nodes, &[])
@@ -143,7 +143,7 @@ impl<'m> Space<'m> {
     pub fn stepper<'a>(
         &self,
         action: &'a Action,
-    ) -> impl Fn(&mut Self) -> Vec<State> + use<'a, 'm> {
+    ) -> impl Fn(&mut Self) -> Vec<WholeState> + use<'a, 'm> {
         let nodes = action
             .post
             .iter()
@@ -183,7 +183,7 @@ impl<'m> Space<'m> {
         choices: &[CellChoice],
         nodes: &[NodeId],
         unranged: &[RuleId],
-    ) -> Vec<State> {
+    ) -> Vec<WholeState> {
         let mut cells = Vec::new();
         for choice in choices {
             let own = &mut self.evaluator.world.states[at][choice.0.as_u32() as usize];
@@ -200,7 +200,7 @@ impl<'m> Space<'m> {
         at: usize,
         cells: &[(&CellChoice, usize)],
         goal: (&[NodeId], &[RuleId]),
-        found: &mut Vec<State>,
+        found: &mut Vec<WholeState>,
     ) {
         let Some((&((rule, tests), index), rest)) = cells.split_first() else {
             self.evaluator.forget();

@@ -5,7 +5,7 @@ use pant_ir::{Expr, Program, print};
 use pant_model::*;
 
 use crate::graph::Graph;
-use crate::space::{Space, State, defined_properties};
+use crate::space::{Space, WholeState, defined_properties};
 
 #[derive(Default)]
 pub struct Truth {
@@ -192,7 +192,7 @@ impl Oracle<'_> {
     }
 
     /// An action with no transition at all has been called contradictory instead.
-    fn blocked(&mut self, counts: impl Fn(&State) -> bool) {
+    fn blocked(&mut self, counts: impl Fn(&WholeState) -> bool) {
         for (id, Action { label, .. }) in self.model.actions.iter() {
             let mut steps = self.graph.steps.values().flatten();
             if self.graph.blocked.iter().any(|(state, own)| *own == id && counts(state))
@@ -298,7 +298,7 @@ impl Oracle<'_> {
         let layers = graph.layers(graph.starts.iter(), |_| true).into_iter();
         let layers = layers.take(limit.map_or(usize::MAX, |steps| steps + 1));
         let layers = layers.map(|layer| layer.into_iter().cloned().collect_vec()).collect_vec();
-        let is_stuck = |state: &State| graph.steps.get(state).is_some_and(Vec::is_empty);
+        let is_stuck = |state: &WholeState| graph.steps.get(state).is_some_and(Vec::is_empty);
         let deadlock = layers.iter().position(|layer| layer.iter().any(is_stuck));
         let fired =
             layers.iter().flatten().flat_map(|it| graph.from(it)).map(|it| it.action).collect_vec();
@@ -332,9 +332,9 @@ impl Oracle<'_> {
     /// The truth of a proposition wherever its scope's premises hold.
     fn truths(&mut self, scope: Scope, node: NodeId, after_body: bool) -> Vec<bool> {
         let (model, space) = (self.model, &mut self.space);
-        let mut judge = |state: &State,
+        let mut judge = |state: &WholeState,
                          step: Option<(ActionId, &[Value])>,
-                         next: Option<&State>| {
+                         next: Option<&WholeState>| {
             space.enter(state, next);
             step.into_iter().for_each(|(action, args)| space.bind(&model.actions[action], args));
             space.holds(node, 0)

@@ -5,7 +5,7 @@
 
 use pant_eval::{Evaluator, Stuck};
 use pant_model::{
-    Binder, Fold, Model, Node, NodeId, Nodes, Number, RuleId, RuleKind, Value, VarId,
+    CoreBinder, CoreVarId, Fold, Model, Node, NodeId, Nodes, Number, RuleId, RuleKind, Value,
 };
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
@@ -17,12 +17,12 @@ use crate::store::{NEXT, NOW, Store};
 const MAX_SLICES: usize = 64;
 
 /// An application of a rule. Each argument that is a variable of the fold is given as that.
-type RuleUse = (RuleId, Vec<Option<VarId>>);
+type RuleUse = (RuleId, Vec<Option<CoreVarId>>);
 
 pub struct IncrementalAggregate<'m> {
     pub node: NodeId,
     pub kind: Fold,
-    binders: &'m [Binder],
+    binders: &'m [CoreBinder],
     body: NodeId,
     uses: Vec<RuleUse>,
 }
@@ -61,8 +61,8 @@ impl<'m> IncrementalAggregate<'m> {
             return None;
         }
         let listed = binders.iter().filter_map(|&binder| match binder {
-            Binder::Over(var) => Some((var, var)),
-            Binder::In(..) | Binder::Filter(_) | Binder::Guard(_) => None,
+            CoreBinder::Over(var) => Some((var, var)),
+            CoreBinder::In(..) | CoreBinder::Filter(_) | CoreBinder::Guard(_) => None,
         });
         let mut uses = Vec::new();
         find_uses(model, fold, &listed.collect::<Vec<_>>(), &mut uses);
@@ -117,7 +117,7 @@ impl<'m> IncrementalAggregate<'m> {
     fn weigh(
         &self,
         evaluator: &mut Evaluator<'_, Store<'_>>,
-        slice: &[(VarId, Value)],
+        slice: &[(CoreVarId, Value)],
         earlier: &[Slice],
     ) -> Result<Number, Stuck> {
         let mut total = Number::ZERO;
@@ -157,7 +157,12 @@ fn is_closed(nodes: &Nodes, root: NodeId) -> bool {
 }
 
 /// `aliases` pairs each variable that stands for one of the fold's with that one.
-fn find_uses(model: &Model, root: NodeId, aliases: &[(VarId, VarId)], found: &mut Vec<RuleUse>) {
+fn find_uses(
+    model: &Model,
+    root: NodeId,
+    aliases: &[(CoreVarId, CoreVarId)],
+    found: &mut Vec<RuleUse>,
+) {
     model.nodes.walk(root, |node| {
         let Node::Apply { rule, ref args, .. } = *node else { return };
         let alias = |&arg: &NodeId| aliases.iter().find(|(own, _)| model.nodes.is_var(arg, *own));

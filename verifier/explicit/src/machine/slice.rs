@@ -1,20 +1,20 @@
 //! Visits only some bindings of a fold.
 
 use pant_eval::{Evaluator, Stuck};
-use pant_model::{Binder, Fold, Model, Node, NodeId, Nodes, Value, VarId};
+use pant_model::{CoreBinder, CoreVarId, Fold, Model, Node, NodeId, Nodes, Value};
 use smallvec::SmallVec;
 
 use super::write_set::passing_values;
 use crate::store::Store;
 
 /// The bindings in which some variables have these values.
-pub type Slice = SmallVec<[(VarId, Value); 2]>;
+pub type Slice = SmallVec<[(CoreVarId, Value); 2]>;
 
 pub fn each_in_slice<'m, 's>(
     evaluator: &mut Evaluator<'m, Store<'s>>,
     fold: (Fold, NodeId),
-    binders: &[Binder],
-    slice: &[(VarId, Value)],
+    binders: &[CoreBinder],
+    slice: &[(CoreVarId, Value)],
     visit: impl FnMut(&mut Evaluator<'m, Store<'s>>) -> Result<(), Stuck>,
 ) -> Result<(), Stuck> {
     let Model { sorts, nodes, .. } = evaluator.model;
@@ -26,7 +26,7 @@ pub fn each_in_slice<'m, 's>(
         return Ok(());
     }
     let is_pinned = |var| slice.iter().any(|(own, _)| *own == var);
-    let mut others = SmallVec::<[Binder; 4]>::new();
+    let mut others = SmallVec::<[CoreBinder; 4]>::new();
     for &binder in binders.iter().filter(|binder| !binder.var().is_some_and(is_pinned)) {
         others.push(binder);
     }
@@ -41,7 +41,7 @@ pub struct Remainder(Vec<Conjunct>);
 struct Conjunct {
     node: NodeId,
     /// For a quantifier whose filters pass few values: what gives each slice of those.
-    slices: Option<Vec<Vec<(VarId, NodeId)>>>,
+    slices: Option<Vec<Vec<(CoreVarId, NodeId)>>>,
 }
 
 impl Remainder {

@@ -4,8 +4,8 @@
 //! it only says that the cell keeps its value, so `a` is the one cell that needs a look.
 
 use pant_model::{
-    Binder, Case, Comparison, Fold, Model, Node, NodeId, Nodes, RuleId, RuleSet, Solved, Value,
-    VarId,
+    Case, Comparison, CoreBinder, CoreVarId, Fold, Model, Node, NodeId, Nodes, RuleId, RuleSet,
+    Solved, Value,
 };
 
 /// The cells whose arguments, at some positions, are the values of some nodes.
@@ -89,9 +89,12 @@ impl<'m> WriteSet<'m> {
 
 /// For `all vars, filters | body`, where some filter passes only at a few values of the variables:
 /// those values.
-pub fn passing_values(nodes: &Nodes, binders: &[Binder]) -> Option<Vec<Vec<(VarId, NodeId)>>> {
+pub fn passing_values(
+    nodes: &Nodes,
+    binders: &[CoreBinder],
+) -> Option<Vec<Vec<(CoreVarId, NodeId)>>> {
     let vars: Vec<_> = binders.iter().filter_map(|binder| binder.var()).collect();
-    if binders.iter().any(|binder| matches!(binder, Binder::In(..))) {
+    if binders.iter().any(|binder| matches!(binder, CoreBinder::In(..))) {
         return None;
     }
     let exceptions = binders.iter().filter_map(|binder| binder.node()).find_map(|filter| {
@@ -108,14 +111,14 @@ pub fn passing_values(nodes: &Nodes, binders: &[Binder]) -> Option<Vec<Vec<(VarI
 struct CaseReader<'a> {
     nodes: &'a Nodes,
     /// Each parameter, or a variable that stands for one, with its position.
-    params: Vec<(VarId, usize)>,
+    params: Vec<(CoreVarId, usize)>,
     /// Inside a set that is built member by member: the variable for a member.
-    member: Option<VarId>,
+    member: Option<CoreVarId>,
     exceptions: &'a mut Vec<Exception>,
 }
 
 impl<'a> CaseReader<'a> {
-    fn new(nodes: &'a Nodes, params: &[VarId], exceptions: &'a mut Vec<Exception>) -> Self {
+    fn new(nodes: &'a Nodes, params: &[CoreVarId], exceptions: &'a mut Vec<Exception>) -> Self {
         Self { nodes, params: params.iter().copied().zip(0..).collect(), member: None, exceptions }
     }
 
@@ -216,7 +219,7 @@ impl<'a> CaseReader<'a> {
                 false
             }
             (&Node::Fold { kind: Fold::Each, ref binders, body }, None)
-                if let [Binder::Over(var), Binder::Filter(test)] = binders[..]
+                if let [CoreBinder::Over(var), CoreBinder::Filter(test)] = binders[..]
                     && nodes.is_var(body, var) =>
             {
                 self.member = Some(var);

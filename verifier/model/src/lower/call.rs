@@ -4,7 +4,7 @@ use pant_ir::{DeclId, Expr, ExprId, Mapping, Referent};
 
 use super::{Lowerer, RULE_AS_VALUE};
 use crate::classes::ShapeOwner;
-use crate::{Binder, Comparison, Node, NodeId, SortId};
+use crate::{Comparison, CoreBinder, Node, NodeId, SortId};
 
 impl Lowerer<'_> {
     pub(super) fn call(&mut self, head: ExprId, args: &[NodeId], sort: SortId) -> NodeId {
@@ -67,7 +67,7 @@ impl Lowerer<'_> {
         for sort in sorts {
             let name = names.next().unwrap_or("argument");
             let var = self.model.nodes.new_var(name, self.model.sorts.unranged(sort));
-            binders.push(Binder::Over(var));
+            binders.push(CoreBinder::Over(var));
             args.push(self.model.nodes.var(var));
         }
         let are_attached = std::mem::take(&mut self.guards.are_attached);

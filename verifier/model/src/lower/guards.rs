@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::{Lowerer, Opened};
 use crate::definedness::{Definedness, Instances};
 use crate::{
-    Binder, Case, Comparison, Fold, Node, NodeId, Number, Recursion, Rule, RuleId, RuleKind,
+    Case, Comparison, CoreBinder, Fold, Node, NodeId, Number, Recursion, Rule, RuleId, RuleKind,
     SortId, Value,
 };
 
@@ -27,7 +27,7 @@ pub(super) struct Guards {
     /// For each search, that it finds its key.
     searches: FxHashMap<NodeId, NodeId>,
     /// The binders and body of each `all`, before its guards were put in.
-    universals: FxHashMap<NodeId, (Vec<Binder>, NodeId)>,
+    universals: FxHashMap<NodeId, (Vec<CoreBinder>, NodeId)>,
     /// The rules whose guards are being expanded, and the arguments of the innermost.
     expanding: Vec<DeclId>,
     arguments: Vec<NodeId>,
@@ -49,8 +49,8 @@ impl Opened {
         if self.free.is_empty() { Searches::Unspecified } else { Searches::Guarded }
     }
 
-    fn binders(&self) -> Vec<Binder> {
-        self.free.iter().copied().map(Binder::Over).collect()
+    fn binders(&self) -> Vec<CoreBinder> {
+        self.free.iter().copied().map(CoreBinder::Over).collect()
     }
 }
 
@@ -76,7 +76,7 @@ impl Lowerer<'_> {
 
     fn some_instance(
         &mut self,
-        binders: &[Binder],
+        binders: &[CoreBinder],
         body: NodeId,
         searches: Searches,
     ) -> Option<NodeId> {
@@ -90,9 +90,9 @@ impl Lowerer<'_> {
         for (at, &binder) in guarded.iter().enumerate() {
             // What a filter or a list leaves out is not undefined.
             let left_out = match binder {
-                Binder::Over(_) | Binder::Guard(_) => continue,
-                Binder::Filter(test) => nodes.not(test),
-                Binder::In(_, list) => {
+                CoreBinder::Over(_) | CoreBinder::Guard(_) => continue,
+                CoreBinder::Filter(test) => nodes.not(test),
+                CoreBinder::In(_, list) => {
                     let zero = Node::Constant(Value::Number(Number::ZERO));
                     let [size, zero] =
                         [Node::Count(list), zero].map(|it| nodes.add(it, SortId::INT));
@@ -122,7 +122,7 @@ impl Lowerer<'_> {
     pub(super) fn guarded_fold(
         &mut self,
         kind: Fold,
-        written: Vec<Binder>,
+        written: Vec<CoreBinder>,
         written_body: NodeId,
         sort: SortId,
     ) -> NodeId {
@@ -135,9 +135,9 @@ impl Lowerer<'_> {
                 (guards, body) = definedness.not_false(body);
                 binders.extend(guards);
             }
-            Fold::Some => binders.extend(definedness.given(body, true).map(Binder::Guard)),
+            Fold::Some => binders.extend(definedness.given(body, true).map(CoreBinder::Guard)),
             Fold::Each | Fold::Sum | Fold::Product | Fold::Extremum { .. } => {
-                binders.extend(definedness.whole(body).map(Binder::Guard));
+                binders.extend(definedness.whole(body).map(CoreBinder::Guard));
             }
         }
         drop(definedness);

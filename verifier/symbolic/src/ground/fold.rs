@@ -31,13 +31,13 @@ impl<'m> Grounder<'m> {
     pub(super) fn fold(
         &mut self,
         kind: Fold,
-        binders: &[Binder],
+        binders: &[CoreBinder],
         body: NodeId,
         sort: SortId,
     ) -> Grounded {
         let listed = binders.iter().filter_map(|&binder| match binder {
-            Binder::Over(var) => self.listed_values(var).map(|values| values.len()),
-            Binder::In(..) | Binder::Filter(_) | Binder::Guard(_) => None,
+            CoreBinder::Over(var) => self.listed_values(var).map(|values| values.len()),
+            CoreBinder::In(..) | CoreBinder::Filter(_) | CoreBinder::Guard(_) => None,
         });
         if listed.fold(1, usize::saturating_mul) > MAX_GROUNDING {
             return Err(Unencodable::TooLarge);
@@ -78,7 +78,7 @@ impl<'m> Grounder<'m> {
     pub(super) fn any_binding(
         &mut self,
         fold: Folding,
-        binders: &[Binder],
+        binders: &[CoreBinder],
         mut test: impl FnMut(&mut Self) -> Grounded<Term>,
     ) -> Grounded<Term> {
         let mut instances = Vec::new();
@@ -94,7 +94,7 @@ impl<'m> Grounder<'m> {
     fn bindings(
         &mut self,
         fold: Folding,
-        binders: &[Binder],
+        binders: &[CoreBinder],
         so_far: &Binding,
         visit: BindingVisitor<'_, 'm>,
     ) -> Grounded<bool> {
@@ -113,14 +113,14 @@ impl<'m> Grounder<'m> {
                 || this.with(&[var], value, |this| this.bindings(fold, rest, &binding, visit))?)
         };
         let (var, pieces) = match binder {
-            Binder::Filter(test) | Binder::Guard(test) => {
+            CoreBinder::Filter(test) | CoreBinder::Guard(test) => {
                 let test = self.term(test)?;
                 let binding =
                     Binding { present: self.terms.and(so_far.present, test), ..so_far.clone() };
                 return Ok(self.is_impossible(&binding.vars, binding.present)
                     || self.assuming(test, |this| this.bindings(fold, rest, &binding, visit))?);
             }
-            Binder::Over(var) if let Some(values) = self.listed_values(var) => {
+            CoreBinder::Over(var) if let Some(values) = self.listed_values(var) => {
                 for value in values.iter() {
                     if !each(self, var, &Piece::ground(Term::TRUE, value.clone()))? {
                         return Ok(false);
@@ -128,8 +128,8 @@ impl<'m> Grounder<'m> {
                 }
                 return Ok(true);
             }
-            Binder::Over(var) => (var, self.unlisted_values(var, fold, binders)?),
-            Binder::In(var, list) => {
+            CoreBinder::Over(var) => (var, self.unlisted_values(var, fold, binders)?),
+            CoreBinder::In(var, list) => {
                 let list = self.value(list)?;
                 let counted = matches!(fold, Some((Fold::Sum | Fold::Product, _)));
                 (
@@ -157,7 +157,7 @@ impl<'m> Grounder<'m> {
         present == Term::FALSE && !vars.iter().any(partial)
     }
 
-    fn listed_values(&mut self, var: VarId) -> Option<Rc<[Sym]>> {
+    fn listed_values(&mut self, var: CoreVarId) -> Option<Rc<[Sym]>> {
         let (sorts, sort) = (&self.model.sorts, self.model.nodes.vars[var].sort);
         let keep = !self.encoding.ground_domains
             && sorts.mentions(sort, &|part| matches!(part, Sort::Domain(_)));
@@ -168,12 +168,12 @@ impl<'m> Grounder<'m> {
     /// but a solver would never think of them.
     fn list_instances(
         &mut self,
-        var: VarId,
-        binders: &[Binder],
+        var: CoreVarId,
+        binders: &[CoreBinder],
         body: NodeId,
     ) -> Grounded<Vec<Piece>> {
         let Model { nodes, sorts, .. } = self.model;
-        let Var { ref name, sort } = nodes.vars[var];
+        let CoreVar { ref name, sort } = nodes.vars[var];
         let (element, mut lengths) = (sorts.element(sort), vec![0, 1]);
         let parts = binders.iter().filter_map(|binder| binder.node()).chain([body]);
         for node in nodes.descendants(parts) {
@@ -217,12 +217,12 @@ impl<'m> Grounder<'m> {
     /// One piece on a bound variable or, if the filters leave an integer few values, one for each.
     fn unlisted_values(
         &mut self,
-        var: VarId,
+        var: CoreVarId,
         fold: Folding,
-        binders: &[Binder],
+        binders: &[CoreBinder],
     ) -> Grounded<Vec<Piece>> {
         let Model { nodes, sorts, .. } = self.model;
-        let Var { name, sort } = &nodes.vars[var];
+        let CoreVar { name, sort } = &nodes.vars[var];
         let (vars, value, present) = self.quantified(name, *sort)?;
         let mut piece = Piece { vars, present, value, finite: sorts.count(*sort).is_some() };
         let Some((kind, body)) = fold else { return Ok(vec![piece]) };

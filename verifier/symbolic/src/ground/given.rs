@@ -63,7 +63,8 @@ impl Grounder<'_> {
         value: &Value,
     ) -> Grounded<Term> {
         let model = self.model;
-        let binders: Vec<_> = model.rules[rule].params.iter().copied().map(Binder::Over).collect();
+        let binders: Vec<_> =
+            model.rules[rule].params.iter().copied().map(CoreBinder::Over).collect();
         let differs = self.any_binding(None, &binders, |this| {
             let params = model.rules[rule].params.iter();
             let args: Vec<_> = params.filter_map(|&param| this.vars[param].clone()).collect();

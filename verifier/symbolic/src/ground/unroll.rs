@@ -242,7 +242,7 @@ impl Grounder<'_> {
         for (action, taken) in actions.into_iter().zip(tests) {
             let (mut drawn, mut args) = (Vec::new(), Vec::new());
             for &param in &model.actions[action].params {
-                let Var { name, sort } = &model.nodes.vars[param];
+                let CoreVar { name, sort } = &model.nodes.vars[param];
                 let unused =
                     (0..pool.len()).find(|slot| pool[*slot].0 == *sort && !drawn.contains(slot));
                 if unused.is_none() {

@@ -179,7 +179,7 @@ impl Grounder<'_> {
     }
 
     /// The values that the solver's witnesses and the eliminated quantifiers gave a variable.
-    pub fn candidates(&mut self, var: VarId, assignment: &mut Assignment) -> Vec<Value> {
+    pub fn candidates(&mut self, var: CoreVarId, assignment: &mut Assignment) -> Vec<Value> {
         const RECENT: usize = 64;
         let (sort, mut found) = (self.model.nodes.vars[var].sort, Vec::new());
         let syms =

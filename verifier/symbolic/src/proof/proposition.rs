@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 use pant_model::{
-    Arithmetic, Binder, Comparison, Fold, Model, Node, NodeId, Nodes, Number, RuleId, Sort, SortId,
-    Sorts, Value, VarId,
+    Arithmetic, Comparison, CoreBinder, CoreVarId, Fold, Model, Node, NodeId, Nodes, Number,
+    RuleId, Sort, SortId, Sorts, Value,
 };
 
 use super::atom::{Atom, AtomLiteral, CellRef, Cube, LinearConstraint, Quantity};
@@ -24,9 +24,9 @@ pub fn excluding(model: &Model, nodes: &mut Nodes, sorts: &mut Sorts, cube: &Cub
         this.vars.push((element, var));
         for other in others {
             let [a, b] = [other, element.1].map(|index| this.value(&Value::Element(index), sort));
-            filters.push(Binder::Filter(this.nodes.compare(Comparison::NotEqual, a, b)));
+            filters.push(CoreBinder::Filter(this.nodes.compare(Comparison::NotEqual, a, b)));
         }
-        binders.push(Binder::Over(var));
+        binders.push(CoreBinder::Over(var));
     }
     let body = this.clause(cube);
     this.nodes.all([binders, filters].concat(), body)
@@ -37,13 +37,13 @@ struct LemmaBuilder<'a> {
     nodes: &'a mut Nodes,
     sorts: &'a mut Sorts,
     /// The variable for each element that the lemma holds for any renaming of.
-    vars: Vec<(Element, VarId)>,
+    vars: Vec<(Element, CoreVarId)>,
     taken: Vec<String>,
 }
 
 impl LemmaBuilder<'_> {
     /// A variable that is named after its type.
-    fn declare(&mut self, sort: SortId) -> VarId {
+    fn declare(&mut self, sort: SortId) -> CoreVarId {
         let ty = self.sorts.text(sort);
         let initial =
             ty.chars().find(char::is_ascii_alphabetic).unwrap_or('x').to_ascii_lowercase();
@@ -140,9 +140,9 @@ impl LemmaBuilder<'_> {
         self.taken.truncate(self.taken.len() - vars.len());
         let args = vars.iter().map(|&var| self.nodes.var(var)).collect();
         let cell = self.apply(rule, args);
-        let mut binders = vars.into_iter().map(Binder::Over).collect_vec();
+        let mut binders = vars.into_iter().map(CoreBinder::Over).collect_vec();
         let body = if self.model.rules[rule].result == SortId::BOOL {
-            binders.push(Binder::Filter(cell));
+            binders.push(CoreBinder::Filter(cell));
             self.number(Number::ONE)
         } else {
             self.measure(cell)

@@ -161,7 +161,7 @@ impl Query<'_, '_> {
         self.worker.tools(encoding).0.deadline = None;
         match is_real {
             Ok(true) => Ok(Some(witness)),
-            Ok(false) if exact => Err(Miss::Fatal(UnknownReason::Refuted)),
+            Ok(false) if exact => Err(Miss::Fatal(UnknownReason::SpuriousModel)),
             Err(Miss::Inconclusive(_)) if Instant::now() >= deadline => {
                 Err(Miss::Inconclusive("timeout".into()))
             }
