@@ -3,7 +3,10 @@
 use std::fmt::Write;
 
 use pant_ir::print::{quoted, source, source_with};
-use pant_ir::*;
+use pant_ir::{
+    Backend, Binder, Console, DeclId, DeclKind, Expr, ExprId, Ident, Info, Module, Program, Prop,
+    PropId, Quantifier, Request, Response, Stage, TypeExprId, TypeExprKind,
+};
 
 pub struct Ast;
 

@@ -10,16 +10,15 @@ use pant_ir::{
 use pant_model::Model;
 use pant_solvers::SolverSession;
 use pant_solvers::smtlib::{Dialect, Emitter};
-use pant_symbolic::*;
-use pant_terms::*;
+use pant_symbolic::{Encoding, Grounder, Lists, Unencodable};
+use pant_terms::{Features, Preparer, Term};
 use rustc_hash::FxHashMap;
 
 use crate::claims::Claims;
 use crate::settings::{SHAPING_FLAGS, Settings};
+use questions::ScriptQuestion;
 
 mod questions;
-
-use questions::ScriptQuestion;
 
 /// How many times over a script spells out what a recursion or a list means.
 const UNFOLDINGS: u32 = 8;

@@ -6,7 +6,10 @@ use itertools::Itertools;
 use pant_ir as ir;
 use pant_ir::{BinaryOp, Binder, DeclId, DeclKind, ExprId, ModuleId, Program, Quantifier, UnaryOp};
 
-use crate::document::*;
+use crate::document::{
+    Arm, Binop, Chapter, Combiner, Decl, Document, Documented, Each, Expr, Func, Guard, Mapping,
+    Paragraphs, Param, Prop, Qualified, Quantified, Signature, Type, TypeEntry, Unop,
+};
 
 pub fn document(program: &Program, id: ModuleId) -> Document<'_> {
     let (module, convert) = (&program[id], Converter(program));

@@ -1,7 +1,7 @@
 //! Puts every statement in a chapter where it means what it did.
 
 use itertools::Itertools;
-use pant_ir::*;
+use pant_ir::{Chapter, DeclId, DeclKind, Diagnostic, Program, Symbol, VarId};
 use rustc_hash::FxHashMap;
 
 use crate::outline::{Outline, OutlineItem, Unit};

@@ -1,7 +1,10 @@
 //! What each statement mentions, and what binds it to a head.
 
 use indexmap::IndexSet;
-use pant_ir::*;
+use pant_ir::{
+    BinaryOp, Binder, DeclId, DeclKind, Expr, ExprId, Module, ModuleId, Path, Program, Prop,
+    PropId, Referent, Symbol, Type, TypeExprId, TypeExprKind, VarId,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Declarations that move together: a type, all overloads of a rule, or an action.

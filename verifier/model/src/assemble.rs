@@ -7,7 +7,10 @@ use pant_ir::{Chapter, DeclId, DeclKind, ExprId, ModuleId, Program, PropId, Span
 use crate::classes::Classes;
 use crate::lower::{Lowerer, Opened, Searches};
 use crate::select::{self, Placed};
-use crate::*;
+use crate::{
+    Action, ActionId, Bounds, CondSite, CoreBinder, CoreVarId, Goal, Model, Node, NodeId, OpenTerm,
+    Rule, RuleSet, Scope, Solved, Statement, UnknownDomain, imports,
+};
 
 impl Model {
     /// `module` must have passed type checking.

@@ -5,7 +5,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::equations::{EquationInput, Equations, Fixing, NextPlace, Part};
 use crate::positions::{PositiveOccurrence, positions};
-use crate::*;
+use crate::{
+    ActionId, Comparison, CoreBinder, KeptRange, Lookup, Model, Node, NodeId, RuleId, RuleSet,
+    Sort, SortId,
+};
 
 /// How many chains of equations are followed for one action.
 const MAX_CHAINS: usize = 20_000;

@@ -5,7 +5,10 @@ use pant_ir::{BinaryOp, DeclId, DeclKind, Expr, Program};
 use rustc_hash::FxHashSet;
 
 use crate::assemble::Plain;
-use crate::*;
+use crate::{
+    Case, CoreVarId, Definition, Invariant, Model, Node, NodeId, Recursion, RuleId, RuleKind,
+    RuleSet, select,
+};
 
 impl Model {
     pub(crate) fn classify(&mut self, program: &Program, plain: Vec<Plain<'_>>) {

@@ -4,7 +4,10 @@ use cranelift_entity::SecondaryMap;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use crate::*;
+use crate::{
+    Comparison, CoreBinder, CoreVarId, DomainId, Fold, Model, Node, NodeId, RuleId, RuleKind, Sort,
+    SortId,
+};
 
 /// The domain sizes that the user asked for.
 #[derive(Clone, Debug)]

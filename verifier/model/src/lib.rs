@@ -32,14 +32,19 @@ mod termination;
 mod value;
 mod variants;
 
-pub use domains::*;
+pub use domains::{Bounds, UnknownDomain};
 pub use fact::{Fact, Start, Steps, Unrolling};
 pub use hypothesis::{Hypothesis, Premise, PremiseRole};
-pub use model::*;
-pub use node::*;
+pub use model::{
+    Action, ActionId, Case, CondSite, Definition, Goal, Invariant, KeptRange, Model, OpenTerm,
+    Recursion, Rule, RuleId, RuleKind, RuleSet, Scope, Solved, Statement,
+};
+pub use node::{
+    Arithmetic, Comparison, CoreBinder, CoreVar, CoreVarId, Fold, Lookup, Node, NodeId, Nodes,
+};
 pub use obligation::Obligation;
 pub use pant_number::Number;
 pub use property::Property;
-pub use sort::*;
+pub use sort::{Domain, DomainId, Sort, SortId, Sorts};
 pub use target::{Suspects, Target};
-pub use value::*;
+pub use value::Value;

@@ -8,7 +8,10 @@ use pant_ir::{Referent, Type, UnaryOp};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::classes::{Classes, ListShape, ShapeOwner};
-use crate::*;
+use crate::{
+    Arithmetic, Comparison, CoreBinder, CoreVarId, Domain, DomainId, Fold, Lookup, Model, Node,
+    NodeId, Number, Rule, RuleId, RuleKind, Sort, SortId, Value,
+};
 
 mod call;
 mod guards;

@@ -6,7 +6,10 @@ use crate::assignments::Assignments;
 use crate::dependencies::closed_under;
 use crate::equations::Equations;
 use crate::positions::{Force, PositiveOccurrence, positions};
-use crate::*;
+use crate::{
+    Action, Case, Comparison, CoreBinder, CoreVarId, Fold, Model, Node, NodeId, Nodes, RuleId,
+    RuleKind, RuleSet, Solved, Sort, SortId, Statement, Value,
+};
 
 /// Past this, a rule's further equations stay constraints: each case must exclude those before it.
 const MAX_CASES: usize = 16;

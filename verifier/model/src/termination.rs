@@ -1,6 +1,6 @@
 //! Recognises recursive definitions that terminate, and so have exactly one solution.
 
-use crate::*;
+use crate::{Arithmetic, Comparison, CoreVarId, Model, Node, NodeId, RuleId, RuleKind, Sort};
 
 /// What is known to be true, or false, where a call is reached.
 type CallCondition = Vec<(NodeId, bool)>;

@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use pant_terms::*;
+use pant_terms::{Assignment, CircuitBuilder, Op, SymbolId, Term, Terms};
 use rustc_hash::FxHashMap;
 
 use crate::{Interrupt, Limit, SolverAnswer};

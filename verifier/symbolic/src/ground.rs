@@ -4,10 +4,12 @@ use std::rc::Rc;
 use std::time::Instant;
 
 use cranelift_entity::{PrimaryMap, SecondaryMap};
-use pant_model::*;
+use pant_model::{CoreVarId, Model, NodeId, Start, Steps};
+use pant_terms::{Op, Term, Terms};
 use rustc_hash::FxHashMap;
 
-use pant_terms::*;
+use sym::Sym;
+use unroll::{StateId, SymbolicState, SymbolicStep};
 
 mod aggregate;
 mod cell;
@@ -21,10 +23,6 @@ mod node;
 mod sym;
 mod unroll;
 mod values;
-
-use list::{List, ListLayout, Piece};
-use sym::Sym;
-use unroll::{StateId, SymbolicState, SymbolicStep};
 
 /// The most bindings, cells and terms that one proposition may be grounded into.
 pub const MAX_GROUNDING: usize = 3_000_000;

@@ -1,22 +1,21 @@
 //! Asks whether a run exists, and only ever answers what has been established.
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use pant_engine::{Budget, UnknownReason};
 use pant_model::{Fact, Hypothesis, PremiseRole, Start, Steps, Unrolling};
-use pant_solvers::{Limit, SolverAnswer, SolverSession};
-use pant_terms::*;
+use pant_solvers::Limit;
+use pant_terms::Features;
 use pant_trace::Trace;
 
 use crate::replay::{self, Extent, Replay, Witness, WitnessWorld, judge};
-use crate::{Encoding, Lists, Unencodable, Worker};
+use crate::{Encoding, Worker};
+use attempt::{Attempt, Miss, Question};
 
 mod attempt;
 mod confirm;
 mod minimise;
 mod strategy;
-
-use attempt::{Attempt, Miss, Question};
 
 /// Limits on a solver's effort, in about conflicts: for a first try, for each other encoding, and
 /// for confirming a witness.

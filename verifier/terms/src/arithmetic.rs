@@ -3,7 +3,7 @@
 use itertools::{EitherOrBoth, Itertools};
 use pant_number::Number;
 
-use crate::*;
+use crate::{Interval, Op, Term, TermKind, Terms};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Linear {

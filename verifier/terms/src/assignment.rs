@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::*;
+use crate::{Lambda, Meaning, Rewriter, SymbolId, SymbolRole, Term, Terms};
 
 /// How many times recursive definitions are unfolded under one assignment.
 const MAX_UNFOLDINGS: u32 = 20_000;

@@ -1,6 +1,6 @@
 //! Connectives, simplified as they are built.
 
-use crate::*;
+use crate::{Op, Term, TermKind, Terms};
 
 /// Up to this many operands are looked through for one that another cancels.
 const PEEK: usize = 4;

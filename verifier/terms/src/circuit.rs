@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use crate::*;
+use crate::{Op, Term, Terms};
 
 /// The most values that one number may take.
 const MAX_CASES: usize = 512;

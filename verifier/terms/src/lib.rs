@@ -16,5 +16,7 @@ pub use circuit::CircuitBuilder;
 pub use prepare::Preparer;
 pub use quantifier::SolvedBound;
 pub use rewrite::{Rewriter, Substitution, TermSet};
-pub use symbol::*;
-pub use term::*;
+pub use symbol::{
+    Interval, Lambda, Meaning, SymbolId, SymbolInfo, SymbolOrigin, SymbolRole, TermKind,
+};
+pub use term::{Features, Op, OpId, Term, Terms};

@@ -5,7 +5,10 @@ use std::collections::VecDeque;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::*;
+use crate::{
+    Assignment, Features, Interval, Meaning, Op, SymbolId, SymbolInfo, SymbolRole, Term, TermSet,
+    Terms,
+};
 
 /// The most meanings that are spelt out for one solver.
 const MAX_INSTANCES: usize = 4000;

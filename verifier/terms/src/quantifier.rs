@@ -2,7 +2,7 @@
 
 use pant_number::Number;
 
-use crate::*;
+use crate::{Op, SymbolId, SymbolInfo, SymbolRole, Term, TermKind, TermSet, Terms};
 
 /// The most test points that an integer quantifier is replaced with.
 const MAX_POINTS: usize = 8;

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::*;
+use crate::{Lambda, Linear, Op, OpId, SymbolId, SymbolRole, Term, Terms};
 
 /// A replacement of symbols.
 pub trait Rewriter {

@@ -10,7 +10,7 @@ use itertools::Itertools;
 use pant_number::Number;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::*;
+use crate::{Interval, Linear, SymbolId, SymbolInfo, SymbolRole, TermKind};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct OpId(u32);

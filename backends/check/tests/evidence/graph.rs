@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
-use pant_model::*;
+use pant_model::{ActionId, Model, Property, Value};
 
 use crate::space::{Space, WholeState, defined_properties};
 

@@ -4,7 +4,7 @@
 
 use itertools::Itertools;
 use pant_eval::{Evaluator, Stuck, World};
-use pant_model::*;
+use pant_model::{Action, Model, NodeId, Number, Property, RuleId, RuleKind, Sort, SortId, Value};
 
 use crate::expressions::INTEGERS;
 

@@ -2,7 +2,9 @@
 
 use itertools::Itertools;
 use pant_ir::{Expr, Program, print};
-use pant_model::*;
+use pant_model::{
+    Action, ActionId, CondSite, Goal, Invariant, Model, NodeId, Property, Scope, Statement, Value,
+};
 
 use crate::graph::Graph;
 use crate::space::{Space, WholeState, defined_properties};

@@ -4,7 +4,9 @@ use std::fmt::Write;
 
 use itertools::Itertools;
 use pant_number::Number;
-use pant_terms::*;
+use pant_terms::{
+    Interval, Linear, Op, SymbolId, SymbolInfo, SymbolRole, Term, TermKind, TermSet, Terms,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 #[derive(Default)]

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use itertools::Itertools;
 use pant_number::Number;
-use pant_terms::*;
+use pant_terms::{Assignment, Lambda, SymbolInfo, Term, TermKind, Terms};
 use rustc_hash::FxHashMap;
 
 use super::BadReply::{self, Nonsense, Unrepresentable};

@@ -1,8 +1,18 @@
 //! Sums, products and extremes, over listed elements and over stretches of integers.
 
-use itertools::Itertools;
+use std::rc::Rc;
 
-use super::*;
+use itertools::Itertools;
+use pant_model::Arithmetic;
+use pant_terms::{
+    Features, Interval, Lambda, Meaning, SolvedBound, Substitution, SymbolId, SymbolInfo,
+    SymbolRole, Term, TermKind,
+};
+use rustc_hash::FxHashMap;
+
+use super::list::Piece;
+use super::sym::Sym;
+use super::{Grounded, Grounder};
 
 /// The derived functions made so far, by what they compute on canonical variables.
 #[derive(Default)]

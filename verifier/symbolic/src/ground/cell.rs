@@ -1,10 +1,18 @@
 //! The value of a rule at some arguments, in some state.
 
 use std::fmt::Write;
+use std::rc::Rc;
+
+use pant_model::{Case, Recursion, Rule, RuleId, RuleKind, SortId, Start, Value};
+use pant_terms::{
+    Assignment, Lambda, Meaning, SymbolId, SymbolInfo, SymbolOrigin, SymbolRole, Term, TermKind,
+};
+use rustc_hash::FxHashMap;
 
 use super::leaves::Leaves;
-use super::unroll::Provenance;
-use super::*;
+use super::sym::Sym;
+use super::unroll::{Provenance, StateId, SymbolicState};
+use super::{Grounded, Grounder, Moment, Unencodable, sym};
 
 /// How deep a recursion on constants is unfolded while grounding.
 const MAX_INLINING: u32 = 400;

@@ -1,7 +1,15 @@
 //! Transitive closures.
 
-use super::unroll::Provenance;
-use super::*;
+use std::rc::Rc;
+
+use pant_model::{RuleId, SortId};
+use pant_terms::{Lambda, Meaning, SymbolId, SymbolRole, Term, TermKind};
+use rustc_hash::FxHashMap;
+
+use super::list::{List, ListLayout, Piece};
+use super::sym::Sym;
+use super::unroll::{Provenance, StateId, SymbolicState};
+use super::{Grounded, Grounder, Unencodable};
 
 /// From this many values on, a solver needs help to compare the closures before and after a step.
 const MANY_VALUES: usize = 3;

@@ -1,6 +1,16 @@
 //! Quantifiers and comprehensions: the bindings of a list of binders.
 
-use super::*;
+use std::rc::Rc;
+
+use pant_model::{
+    Arithmetic, CoreBinder, CoreVar, CoreVarId, Fold, Model, Node, NodeId, Number, Sort, SortId,
+    Value,
+};
+use pant_terms::{SymbolId, SymbolRole, Term};
+
+use super::list::{List, ListLayout, Piece};
+use super::sym::Sym;
+use super::{Grounded, Grounder, MAX_GROUNDING, Unencodable};
 
 /// An integer variable with no more values than this has an instance for each.
 const MAX_QUANTIFIED_SPAN: i64 = 64;

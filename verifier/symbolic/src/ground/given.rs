@@ -1,6 +1,11 @@
 //! Terms about cells at concrete arguments.
 
-use super::*;
+use pant_model::{CoreBinder, RuleId, Unrolling, Value};
+use pant_terms::{Term, TermKind};
+
+use super::sym::Sym;
+use super::unroll::StateId;
+use super::{Grounded, Grounder, Unencodable};
 
 /// A rule, a state of a run, and arguments.
 type GivenCell<'a> = (RuleId, usize, &'a [Value]);

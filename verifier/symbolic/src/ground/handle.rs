@@ -3,9 +3,18 @@
 //! Number all the finite lists of a sort, and give each set some order. Every axiom here is true
 //! of that numbering, so whatever a solver proves from them is true of lists.
 
+use std::rc::Rc;
+
+use pant_model::{Arithmetic, Sort, SortId};
+use pant_terms::{
+    Features, Interval, Lambda, Meaning, SymbolId, SymbolInfo, SymbolRole, Term, TermKind,
+};
+use rustc_hash::FxHashMap;
+
 use super::leaves::Leaves;
-use super::list::Form;
-use super::*;
+use super::list::{Form, List, ListLayout, Piece};
+use super::sym::Sym;
+use super::{Grounded, Grounder, Lists, Unencodable};
 
 #[derive(Default)]
 pub(super) struct Handles {

@@ -1,6 +1,15 @@
 //! Values as flat rows of terms: making unknown values, and passing values to functions.
 
-use super::*;
+use std::rc::Rc;
+
+use pant_model::{Number, Sort, SortId, Value};
+use pant_terms::{
+    Interval, Lambda, Meaning, SymbolId, SymbolInfo, SymbolOrigin, SymbolRole, Term, TermKind,
+};
+
+use super::list::{List, ListLayout, Piece};
+use super::sym::Sym;
+use super::{Grounded, Grounder, Lists, MAX_ENUMERATED, Unencodable, sym};
 
 /// The symbols that make up one unknown value, or one function's values.
 #[derive(Clone)]

@@ -1,6 +1,12 @@
 //! Sets and sequences.
 
-use super::*;
+use std::rc::Rc;
+
+use pant_model::{Arithmetic, SortId};
+use pant_terms::{Substitution, SymbolId, Term, TermKind};
+
+use super::sym::Sym;
+use super::{Grounded, Grounder};
 
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub(super) struct List {

@@ -1,6 +1,11 @@
 //! The symbolic value of a node.
 
-use super::*;
+use pant_model::{Arithmetic, Comparison, Lookup, Node, NodeId, RuleId, SortId};
+use pant_terms::Term;
+
+use super::list::{List, ListLayout, Piece};
+use super::sym::Sym;
+use super::{Grounded, Grounder, Unencodable, sym};
 
 impl Grounder<'_> {
     pub(super) fn term(&mut self, node: NodeId) -> Grounded<Term> {

@@ -1,6 +1,12 @@
 //! Symbolic values: terms arranged in the shape of a sort.
 
-use super::*;
+use std::rc::Rc;
+
+use pant_model::{Sort, SortId};
+use pant_terms::{Interval, Op, Term};
+
+use super::list::List;
+use super::{Grounded, Grounder, Unencodable};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Sym {

@@ -1,9 +1,17 @@
 //! Unrolls the transition relation, and grounds facts about the run.
 
+use std::rc::Rc;
+
 use cranelift_entity::entity_impl;
+use pant_model::{
+    ActionId, CoreVar, DomainId, Fact, Fold, Node, NodeId, RuleId, Solved, Sort, SortId, Start,
+    Steps, Unrolling, Value,
+};
+use pant_terms::{Assignment, Features, SymbolInfo, SymbolOrigin, SymbolRole, Term, TermKind};
 
 use super::leaves::Leaves;
-use super::*;
+use super::sym::Sym;
+use super::{Grounded, Grounder, Moment, Unencodable, sym};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct StateId(u32);

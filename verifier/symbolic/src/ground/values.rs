@@ -1,8 +1,15 @@
 //! Conversions between concrete and symbolic values.
 
+use std::rc::Rc;
 use std::sync::Arc;
 
-use super::*;
+use pant_model::{CoreVarId, Model, Node, Number, Sort, SortId, Value};
+use pant_terms::{Assignment, Op, Term, TermKind};
+use rustc_hash::FxHashMap;
+
+use super::list::Piece;
+use super::sym::Sym;
+use super::{Encoding, Grounded, Grounder, MAX_ENUMERATED, MAX_GROUNDING, Unencodable, sym};
 
 /// The greatest character that SMT-LIB strings can hold.
 const LAST_CHARACTER: char = '\u{2FFFF}';

@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use itertools::Itertools;
-use pant_model::Fact;
-use pant_model::*;
+use pant_model::{Domain, DomainId, Fact, Model, Sort, SortId, Value};
 use rustc_hash::FxHashMap;
 
 use super::atom::{Atom, CellRef, Cube, Quantity};

@@ -1,18 +1,16 @@
 //! One step of the specification from any state, in a solver that keeps what it learns.
 
-use crate::{Grounder, Unencodable};
-use pant_model::{Fact, Start, Steps, Unrolling};
-use pant_model::{Model, Number, Value};
+use pant_engine::Budget;
+use pant_model::relation::{self, holds};
+use pant_model::{Fact, Model, Number, Start, Steps, Suspects, Unrolling, Value};
 use pant_solvers::{SolverAnswer, SolverSession};
-use pant_terms::*;
+use pant_terms::{Assignment, Features, Preparer, SymbolInfo, SymbolRole, Term, TermKind, Terms};
 use rustc_hash::FxHashMap;
 
 use super::atom::{Atom, AtomLiteral, CellRef, Cube, LinearConstraint, Quantity};
 use super::symmetry;
 use crate::worker::Worker;
-use pant_engine::Budget;
-use pant_model::Suspects;
-use pant_model::relation::{self, holds};
+use crate::{Grounder, Unencodable};
 
 const ANYWHERE: Unrolling = Unrolling { start: Start::Any, steps: Steps::Any };
 

@@ -1,10 +1,11 @@
 //! Chooses the atoms that a proof may use, from the rules that its goals can depend on.
 
 use itertools::Itertools;
-use pant_model::*;
+use pant_model::{
+    Action, Model, Node, Number, Rule, RuleId, RuleSet, Sort, Suspects, Target, Value,
+};
 
 use super::atom::{Atom, CellRef, LinearConstraint, Quantity};
-use pant_model::{Suspects, Target};
 
 /// The most cells of one rule, and the most values of one cell, that get atoms.
 const MAX_CELLS: u64 = 1024;

@@ -1,6 +1,15 @@
 //! One question, in one encoding, put to a solver.
 
-use super::*;
+use std::time::{Duration, Instant};
+
+use pant_engine::UnknownReason;
+use pant_model::Fact;
+use pant_solvers::{Limit, SolverAnswer, SolverSession};
+use pant_terms::{Features, Preparer, Term};
+
+use super::{HARD, Purpose, Query, minimise};
+use crate::replay::Witness;
+use crate::{Encoding, Lists, Unencodable};
 
 /// So many attempts with a limited effort always fit in the timeout.
 const SHARES_OF_TIMEOUT: u32 = 6;

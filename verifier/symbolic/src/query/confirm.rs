@@ -1,7 +1,13 @@
 //! Makes sure that a solver's model is a real run.
 
-use super::*;
-use crate::replay::judge_any;
+use pant_model::Fact;
+use pant_solvers::{Limit, SolverAnswer, SolverSession};
+use pant_terms::{Assignment, Features, Preparer};
+
+use super::attempt::{Miss, Question};
+use super::{PATIENT, Query};
+use crate::Encoding;
+use crate::replay::{Witness, WitnessWorld, judge_any};
 
 impl Query<'_, '_> {
     /// Replays the witness. What the evaluator cannot compute is proved with its values fixed.

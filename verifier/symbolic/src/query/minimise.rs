@@ -1,6 +1,10 @@
 //! Makes a witness easy to read: nothing changes without need, and numbers are small.
 
-use super::*;
+use pant_solvers::{Limit, SolverAnswer, SolverSession};
+use pant_terms::{Interval, Op, SymbolRole, Term, TermKind, TermSet, Terms};
+
+use super::{HARD, Query};
+use crate::replay::Witness;
 
 /// How many more questions a solver is asked about one witness.
 const MAX_CHECKS: usize = 24;

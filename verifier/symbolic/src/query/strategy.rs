@@ -1,8 +1,14 @@
 //! Which encodings to try on a question, in what order, and for how long.
 
-use pant_model::{Definition, Node, Value};
+use std::time::Instant;
 
-use super::*;
+use pant_model::{Definition, Node, Value};
+use pant_terms::Features;
+
+use super::attempt::{Attempt, Miss, Question};
+use super::{BRIEF, Found, GLIMPSE, HARD, LAST_GLANCE, PATIENT, Purpose, Query};
+use crate::replay::Witness;
+use crate::{Encoding, Lists, Unencodable};
 
 /// How many terms make a question large.
 const BULKY: usize = 20_000;
