@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use crate::smtlib::{BadReply, Dialect, Emitter, Sexpr};
+use crate::smtlib::{BadReply, Dialect, Emitter, GET_MODEL, Sexpr};
 use itertools::Itertools;
 use pant_terms::{Assignment, Features, Term, Terms};
 
@@ -38,9 +38,13 @@ struct Live {
     preamble: String,
     /// Whether the answer to the opening question is still to be read.
     greeting: bool,
+    /// The command for shorter models, until it has been sent.
+    brief_models: Option<&'static str>,
     emitter: Emitter,
     /// The session whose assertions the solver holds, and how many of them.
     loaded: Option<(u64, usize)>,
+    /// Whether those must be sent again, because they are now written another way.
+    is_stale: bool,
     effort: Option<u32>,
     /// That of the check under way.
     interrupt: Interrupt,
@@ -77,8 +81,10 @@ impl Smt {
             channel,
             preamble,
             greeting: true,
+            brief_models: self.engine.dialect().brief_models(),
             emitter: Emitter::default(),
             loaded: None,
+            is_stale: false,
             effort: None,
             interrupt: Interrupt::default(),
         });
@@ -121,7 +127,9 @@ impl Live {
     ) -> Result<SolverAnswer, Interruption> {
         let SmtCheck { session, asserted, assumed, limit, .. } = *query;
         self.interrupt = query.interrupt.clone();
-        let held = self.loaded.filter(|&(own, _)| own == session).map(|(_, held)| held);
+        let is_stale = std::mem::take(&mut self.is_stale);
+        let held =
+            self.loaded.filter(|&(own, _)| own == session && !is_stale).map(|(_, held)| held);
         if held.is_none() && self.loaded.is_some() {
             self.unload(dialect);
         }
@@ -154,7 +162,8 @@ impl Live {
 
     /// Makes the solver forget the session that it holds.
     fn unload(&mut self, dialect: Dialect) {
-        self.emitter = Emitter::default();
+        let Emitter { equates_shared_terms, .. } = std::mem::take(&mut self.emitter);
+        self.emitter.equates_shared_terms = equates_shared_terms;
         // z3 4.8 takes the limit that is in force at a `push` as a budget for the whole scope.
         if self.effort.take().is_some() {
             self.emitter.script += &dialect.effort_limit(None);
@@ -170,6 +179,14 @@ impl Live {
         let Some(request) = self.emitter.model_request(terms) else {
             return Ok(SolverAnswer::Satisfiable(Assignment::default()));
         };
+        if request == GET_MODEL
+            && let Some(option) = self.brief_models.take()
+        {
+            // A z3 that is too old for the option says so, and carries on.
+            self.emitter.equates_shared_terms =
+                self.ask(option.into(), deadline)?.contains("error");
+            self.is_stale = self.emitter.equates_shared_terms;
+        }
         let reply = self.ask(request, deadline)?;
         match self.emitter.read_model(terms, &reply) {
             Ok(assignment) => Ok(SolverAnswer::Satisfiable(assignment)),

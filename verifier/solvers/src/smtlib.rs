@@ -7,4 +7,5 @@ mod sexpr;
 
 pub use dialect::Dialect;
 pub use emit::Emitter;
+pub(crate) use model::GET_MODEL;
 pub use sexpr::{BadReply, Sexpr};

@@ -52,6 +52,11 @@ impl Dialect {
         options.chain([format!("(set-logic {})\n", self.logic(features))]).collect()
     }
 
+    /// By default z3 spells out every shared term in a model, which takes longer than finding it.
+    pub fn brief_models(self) -> Option<&'static str> {
+        (self == Dialect::Z3).then_some("(set-option :model.user_functions false)\n")
+    }
+
     /// Bounds the work of each later check, in a way that does not depend on the clock. An effort
     /// of one is about a conflict in a SAT solver.
     pub fn effort_limit(self, effort: Option<u32>) -> String {

@@ -13,6 +13,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub struct Emitter {
     /// The commands written so far, for the caller to take.
     pub script: String,
+    /// Whether a shared term is named by an equation, so that a model has only its value.
+    pub(crate) equates_shared_terms: bool,
     names: FxHashMap<SymbolId, String>,
     /// The symbols that have been declared, by name.
     pub(crate) declared: FxHashMap<String, SymbolId>,
@@ -106,12 +108,7 @@ impl Emitter {
                         let local = std::mem::take(&mut self.local);
                         self.write_op(terms, term, &mut text);
                         self.local = local;
-                        let _ = writeln!(
-                            self.script,
-                            "(define-fun t{} () {} {text})",
-                            term.op().as_u32(),
-                            sort(kind)
-                        );
+                        self.name(term, kind, &text);
                         self.shared.insert(term, true);
                     }
                     let _ = write!(out, "t{}", term.op().as_u32());
@@ -120,6 +117,18 @@ impl Emitter {
                 _ => self.write_op(terms, term, out),
             },
         }
+    }
+
+    fn name(&mut self, term: Term, kind: TermKind, text: &str) {
+        let (number, sort) = (term.op().as_u32(), sort(kind));
+        let _ = if self.equates_shared_terms {
+            writeln!(
+                self.script,
+                "(declare-fun t{number} () {sort})\n(assert (= t{number} {text}))"
+            )
+        } else {
+            writeln!(self.script, "(define-fun t{number} () {sort} {text})")
+        };
     }
 
     fn call(

@@ -10,12 +10,14 @@ use rustc_hash::FxHashMap;
 use super::BadReply::{self, Nonsense, Unrepresentable};
 use super::{Emitter, Sexpr};
 
+pub const GET_MODEL: &str = "(get-model)\n";
+
 impl Emitter {
     /// The command that asks for a model, if there is anything to ask about.
     pub fn model_request(&self, terms: &Terms) -> Option<String> {
         let chosen: Vec<_> = self.chosen(terms).collect();
         if chosen.iter().any(|&(symbol, _)| !terms.symbols[symbol].params.is_empty()) {
-            return Some("(get-model)\n".into());
+            return Some(GET_MODEL.into());
         }
         let names =
             chosen.iter().format_with(" ", |(_, name), write| write(&format_args!("|{name}|")));

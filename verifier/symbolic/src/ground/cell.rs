@@ -32,8 +32,9 @@ pub(super) struct Cells {
     inlining: u32,
     /// The cells of finite recursions, by how often each may still be unfolded.
     unfolded: FxHashMap<(Key, u64), Sym>,
-    /// The first rule of the finite recursion under way, and that number.
-    unfolding: Option<(RuleId, u64)>,
+    /// The first rule and the state of the finite recursion under way, and that number. A cell that
+    /// it reads may be computed from the same recursion in the state before, which starts afresh.
+    unfolding: Option<((RuleId, StateId), u64)>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -91,7 +92,7 @@ impl Grounder<'_> {
     fn unfold(&mut self, key: Key, case: &Case, group: &[RuleId]) -> Grounded {
         let (model, (rule, state, args)) = (self.model, &key);
         let result = model.rules[*rule].result;
-        let under_way = self.cells.unfolding.filter(|&(first, _)| first == group[0]);
+        let under_way = self.cells.unfolding.filter(|&(own, _)| own == (group[0], *state));
         let left = under_way.map_or_else(|| model.unfoldings(group), |(_, left)| left);
         if left > MAX_INLINING.into() {
             return Err(Unencodable::Unsupported("a recursion has too many cells to unfold"));
@@ -103,7 +104,7 @@ impl Grounder<'_> {
             return Ok(value.clone());
         }
         let value = if args.iter().flat_map(Sym::terms).all(|it| self.terms[it].is_constant()) {
-            let outer = self.cells.unfolding.replace((group[0], further));
+            let outer = self.cells.unfolding.replace(((group[0], *state), further));
             let value = self.defined(*rule, case, *state, args);
             self.cells.unfolding = outer;
             value?
