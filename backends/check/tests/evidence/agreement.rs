@@ -44,6 +44,9 @@ fn agree(
         let mut specification =
             if is_deep && seed % 3 == 2 { generate_faultless(seed) } else { generate(seed) };
         specification.steps = specification.steps.filter(|_| !is_deep);
+        if seeds(0..200).count() == 1 {
+            eprintln!("// --bound {}\n{}", specification.size, specification.text());
+        }
         let analysis = read(&specification.text());
         let truth =
             truth(&analysis.program, &model(&analysis, &specification), specification.steps);
