@@ -142,3 +142,23 @@ fn a_blocked_action_shows_only_the_statements_that_conflict() {
     let conflict: Vec<_> = conflict.map_while(|line| line.strip_prefix("    ")).collect();
     assert_eq!(conflict, ["a.pant:10:1: b' = a", "a.pant:11:1: a = 2 -> b' = 7"], "{report}");
 }
+
+#[test]
+fn a_type_that_blocks_an_action_is_named_and_its_guard_is_not_blamed() {
+    let text = "m => Nat0.\nn => Nat0.\n---\ninitially m = 0 and n = 1.\nwhere\n\
+        ~> Shrink @ n > 0.\n---\nm' < m.\nn' = n.\n";
+    let report = check(text, "--no-deadlock").stdout;
+    assert!(report.contains("a.pant:8:1: m' < m\n    the type of 'm' is Nat0\n"), "{report}");
+    assert!(report.contains("never fires") && !report.contains("state meets:"), "{report}");
+}
+
+#[test]
+fn deadlock_is_no_surer_than_the_invariants() {
+    let up_to = |invariant: u32, guard: u32| {
+        let action = format!("where\n~> Up @ n < {guard}.\n---\nn' = n + 1.\n");
+        check(&format!("n => Int.\n---\nn < {invariant}.\ninitially n = 0.\n{action}"), "").stdout
+    };
+    let (open, broken) = (up_to(1_000_000, 1_000_005), up_to(2, 4));
+    assert!(open.contains("WARN: No reachable deadlock within 1000 steps"), "{open}");
+    assert!(broken.contains("States that break an invariant are not counted."), "{broken}");
+}

@@ -123,7 +123,9 @@ impl<'a> Claims<'a> {
         };
         let text = self.statement(obligation);
         match obligation {
-            Obligation::Consistent | Obligation::CanStart => self.line(obligation),
+            Obligation::Consistent | Obligation::CanStart | Obligation::Fires(_) => {
+                self.line(obligation)
+            }
             // With nowhere to start, no more can be said of it.
             Obligation::Preserves(_, Property::Invariant(_)) if self.model.init.is_empty() => {
                 format!("Invariant '{text}' is preserved")
@@ -136,13 +138,16 @@ impl<'a> Claims<'a> {
             }
             Obligation::HasTransition(action)
             | Obligation::Unblocked(action)
-            | Obligation::CanBeEnabled(action)
-            | Obligation::Fires(action) => format!("Action '{}' can be taken", self.label(action)),
+            | Obligation::CanBeEnabled(action) => {
+                format!("Action '{}' is satisfiable", self.label(action))
+            }
             Obligation::NoDeadlock => "No reachable deadlock".into(),
             Obligation::Exhaustive(_) => format!("Cond '{text}' is exhaustive"),
             Obligation::Entailed(index) => match self.model.goals[index].scope.action() {
-                Some(action) => format!("Goal '{text}' of action '{}'", self.label(action)),
-                None => format!("Goal '{text}'"),
+                Some(action) => {
+                    format!("Goal '{text}' is entailed by action '{}'", self.label(action))
+                }
+                None => format!("Goal '{text}' is entailed"),
             },
         }
     }

@@ -1,7 +1,7 @@
 //! Has counterexamples and conflicts explained.
 
-use pant_model::{Domain, Hypothesis, Obligation, Property, Statement};
-use pant_symbolic::{Conflict, Extent, Purpose, Query, SizeEffect, Witness, blocking_statements};
+use pant_model::{Domain, Hypothesis, Obligation, Property, RuleId, Statement};
+use pant_symbolic::{Conflict, Extent, Purpose, Query, SizeEffect, Witness, Worker};
 use pant_trace::{Explainer, Explanation, Trace};
 
 use crate::checker::Checker;
@@ -35,7 +35,7 @@ impl Checker<'_> {
         let explainer = self.explainer(&trace);
         match (obligation, obligation.statement(model), hypothesis) {
             (Obligation::Unblocked(_), ..) => {
-                explainer.blocked(&blocking_statements(query.worker, &trace))
+                self.blocked_at_end(query.worker, &trace, Explainer::blocked)
             }
             (Obligation::Preserves(_, Property::Invariant(_)), Some(it), _) => {
                 explainer.step(it, 1)
@@ -51,6 +51,24 @@ impl Checker<'_> {
         }
     }
 
+    /// Has `show` explain a trace that ends in a blocked step, given the statements that conflict.
+    pub fn blocked_at_end<'t>(
+        &'t self,
+        worker: &mut Worker<'_>,
+        trace: &'t Trace,
+        show: impl FnOnce(Explainer<'t>, &[Statement]) -> Explanation,
+    ) -> Explanation {
+        let conflict = Conflict::blocking(worker, trace);
+        let mut explanation = show(self.explainer(trace), &conflict.statements);
+        explanation.lines.extend(conflict.ranges.iter().map(|&it| format!("  {}", self.range(it))));
+        explanation
+    }
+
+    fn range(&self, rule: RuleId) -> String {
+        let rule = &self.model.rules[rule];
+        format!("the type of '{}' is {}", rule.name, self.model.sorts.text(rule.result))
+    }
+
     pub fn conflict_lines(&self, conflict: &Conflict) -> Vec<String> {
         let Self { program, model, .. } = *self;
         let statements = conflict.statements.iter().map(|statement| {
@@ -58,10 +76,7 @@ impl Checker<'_> {
             let prefix = if is_initial { "initially " } else { "" };
             format!("{}: {prefix}{}", program.locate(statement.span), self.text(statement))
         });
-        let ranges = conflict.ranges.iter().map(|&rule| {
-            let rule = &model.rules[rule];
-            format!("the type of '{}' is {}", rule.name, model.sorts.text(rule.result))
-        });
+        let ranges = conflict.ranges.iter().map(|&rule| self.range(rule));
         let sizes = conflict.sizes.iter().map(|(domain, effect)| {
             let Domain { name, size, .. } = &model.sorts.domains[*domain];
             let effect = match effect {

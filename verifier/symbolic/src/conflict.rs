@@ -2,10 +2,10 @@
 
 use itertools::Itertools;
 use pant_engine::UnknownReason;
-use pant_model::relation;
+use pant_model::relation::{self, during, holds};
 use pant_model::{
-    ActionId, DomainId, Fact, Model, Node, Premise, PremiseRole, RuleId, Sort, Start, Statement,
-    Steps, Value,
+    Action, ActionId, DomainId, Fact, Model, Node, Premise, PremiseRole, Property, RuleId, Sort,
+    Start, Statement, Steps, Value,
 };
 use pant_trace::Trace;
 
@@ -69,29 +69,44 @@ impl Conflict {
     pub fn includes(&self, statement: &Statement) -> bool {
         self.statements.iter().any(|own| own.span == statement.span)
     }
-}
 
-/// A least part of an action's body that has no solution for the last, attempted step of a trace.
-pub fn blocking_statements(worker: &mut Worker<'_>, trace: &Trace) -> Vec<Statement> {
-    let model = worker.job.model;
-    let Some((state, call)) = trace.states.last().zip(trace.steps.last()) else {
-        return Vec::new();
-    };
-    let (action, at) = (call.action, 0);
-    let mut query = open(worker, Some((action, true)), false);
-    for rule in model.rules.keys().filter(|&rule| model.is_free(rule)) {
-        for (args, value) in state.cells(rule) {
-            query.assume(Fact::Cell { at, rule, args: args.to_vec(), value: value.clone() });
+    /// A least part of an action's body that has no solution for the attempted step that ends a trace.
+    pub fn blocking(worker: &mut Worker<'_>, trace: &Trace) -> Self {
+        let (model, at) = (worker.job.model, 0);
+        let mut conflict = Self { statements: Vec::new(), ranges: Vec::new(), sizes: Vec::new() };
+        let Some((state, call)) = trace.states.last().zip(trace.steps.last()) else {
+            return conflict;
+        };
+        let (action, mut query) = (call.action, open(worker, Some((call.action, true)), false));
+        for rule in model.rules.keys().filter(|&rule| model.is_free(rule)) {
+            for (args, value) in state.cells(rule) {
+                query.assume(Fact::Cell { at, rule, args: args.to_vec(), value: value.clone() });
+            }
         }
+        let given =
+            call.args.iter().enumerate().filter_map(|(index, it)| Some((index, it.clone()?)));
+        given.for_each(|(index, value)| query.assume(Fact::Argument { at, action, index, value }));
+
+        // The cells that the body does not assign keep their ranges.
+        let Action { changes, kept_ranges, post, .. } = &model.actions[action];
+        let changed = changes.iter().copied().filter(|&rule| model.is_free(rule)).sorted();
+        let ranges = changed.filter_map(|rule| {
+            let fact = match kept_ranges.iter().find(|kept| kept.rule == rule) {
+                Some(kept) => during(action, kept.node, at),
+                None => holds(model.rules[rule].range?, at + 1),
+            };
+            let role = PremiseRole::WellFormed(Property::Range(rule));
+            Some(Premise { role, statement: None, fact })
+        });
+        let body = Premise::body(model, action, at).take(post.len());
+        for premise in shrink(&mut query, &[], &body.chain(ranges).collect_vec(), false) {
+            conflict.statements.extend(premise.statement);
+            if let PremiseRole::WellFormed(Property::Range(rule)) = premise.role {
+                conflict.ranges.push(rule);
+            }
+        }
+        conflict
     }
-    for (index, value) in call.args.iter().cloned().enumerate() {
-        value
-            .into_iter()
-            .for_each(|value| query.assume(Fact::Argument { at, action, index, value }));
-    }
-    let body = Premise::body(model, action, at).filter(|it| it.role == PremiseRole::Body);
-    let least = shrink(&mut query, &[], &body.collect_vec(), false);
-    least.into_iter().filter_map(|premise| premise.statement).collect()
 }
 
 fn conjunction(premises: &[Premise]) -> Fact {

@@ -25,7 +25,7 @@ impl Bulk {
         }
         let (each_time, each_conflict, first) = match self.is_smt {
             true => (300 + terms / 2, 25, 10 * FIRST_EFFORT),
-            false => (20 + terms / 50, 15 + terms / 2_000, FIRST_EFFORT),
+            false => (20 + terms / 50, 10 + terms / 450, FIRST_EFFORT),
         };
         let mut effort = first;
         while budget.spend(each_time) {

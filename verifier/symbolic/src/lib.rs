@@ -18,7 +18,7 @@ mod replay;
 mod worker;
 
 pub use bmc::{BoundedSearch, cheap_actions, unpreserved};
-pub use conflict::{Conflict, SizeEffect, blocking_statements};
+pub use conflict::{Conflict, SizeEffect};
 pub use ground::{Encoding, Grounder, Lists, MAX_GROUNDING, Unencodable};
 pub use job::Job;
 pub use proof::Induction;

@@ -62,7 +62,7 @@ fn unmet_conditions(
     let unmet = conditions.iter().find(|condition| {
         let targets = vec![Target::Meets(action, condition.node)];
         let suspects = Suspects { targets, standing: standing.to_vec() };
-        conditions.len() == 1 || budget.part(2, |part| prover.run(suspects, part)).is_settled()
+        budget.part(2, |part| prover.run(suspects, part)).is_settled()
     });
     let (heading, shown) = match unmet {
         Some(condition) => ("No reachable state meets:", std::slice::from_ref(condition)),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use pant_engine::{Answer, Certificate, UnknownReason};
 use pant_interface::{Standing, Verdict};
 use pant_model::{ActionId, Obligation, Property, Target};
-use pant_symbolic::{Provability, blocking_statements};
+use pant_symbolic::Provability;
 use pant_trace::{Explanation, Trace};
 use rustc_hash::FxHashMap;
 
@@ -94,7 +94,7 @@ impl Plan<'_, '_, '_> {
                 Some(Answer::Violated(trace)) => {
                     let trace = trace.clone();
                     let pending = self.submit(obligation, move |check, worker| {
-                        check.explainer(&trace).run(target, &blocking_statements(worker, &trace))
+                        check.blocked_at_end(worker, &trace, |it, body| it.run(target, body))
                     });
                     let (run, _) = self.collect(pending)?;
                     Some(self.blocked(action, run))
@@ -114,7 +114,19 @@ impl Plan<'_, '_, '_> {
                 Finding::new(Obligation::NoDeadlock, Verdict::Fail, text)
                     .with(self.shown(trace, Target::Deadlock))
             }
-            answer => self.unviolated(Obligation::NoDeadlock, answer),
+            // Only states that satisfy the invariants count, so it is no surer than they are.
+            _ => {
+                let rests_on = |it: &Target| {
+                    *it == Target::Deadlock || it.property().and_then(Property::invariant).is_some()
+                };
+                let finding = self.unviolated(Obligation::NoDeadlock, settled.weakest(rests_on));
+                if settled.answers.standing.len() == self.check.model.invariants.len() {
+                    return finding;
+                }
+                let note = "States that break an invariant are not counted.";
+                let standing = finding.standing.max(Standing::Bounded);
+                finding.with(vec![note.into()]).standing(standing)
+            }
         }
     }
 

@@ -53,7 +53,7 @@ fn a_proof_with_fractions_in_it_says_that_nothing_was_rounded() {
 #[test]
 fn the_human_format_keeps_the_notes_of_a_proved_claim() {
     let report = proved("f n >= 1", AT_LEAST_ONE, " -- --message-format human");
-    assert!(report.contains("proved   Goal 'f n >= 1'\n"), "{report}");
+    assert!(report.contains("proved   Goal 'f n >= 1' is entailed\n"), "{report}");
     assert!(report.contains("\n  Holds only for whole numbers."), "{report}");
     assert!(report.lines().last().unwrap().starts_with("Summary: "), "{report}");
 }
