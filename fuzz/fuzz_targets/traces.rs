@@ -1,14 +1,14 @@
 //! Any bytes are a log or an error. What is read can be written as ITF, and reads back the same.
 #![no_main]
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use pant_frontend::{Sources, analyse};
 use pant_ir::{Source, Stage};
 use pant_model::{Bounds, Model};
 use pant_trace::{Elements, Entry, Reader, State, to_itf};
 
-static MODEL: LazyLock<Model> = LazyLock::new(|| {
+static MODEL: LazyLock<Arc<Model>> = LazyLock::new(|| {
     let source = Source::new("fuzz", include_str!("../seeds/values.pant"));
     let analysis = analyse(source, &mut Sources::default(), Stage::Typed);
     assert_eq!(analysis.diagnostics, []);
