@@ -102,7 +102,7 @@ fn junit_tells_apart_claims_that_are_written_alike() {
     let project = Project::new().with("a.pant", "n => Nat.\n---\nn > 1.\ncheck\nn > 0.\nn > 0.\n");
     let (names, _) = junit_cases(&project, "--check a.pant");
     assert!(names.iter().all_unique(), "{names:?}");
-    assert!(names.contains(&"Goal &apos;n &gt; 0&apos; (2)".into()), "{names:?}");
+    assert!(names.contains(&"Goal &apos;n &gt; 0&apos; is entailed (2)".into()), "{names:?}");
 }
 
 #[test]
