@@ -25,7 +25,8 @@ impl Bulk {
         }
         let (each_time, each_conflict, first) = match self.is_smt {
             true => (300 + terms / 2, 25, 10 * FIRST_EFFORT),
-            false => (20 + terms / 50, 10 + terms / 450, FIRST_EFFORT),
+            // A conflict in a large problem propagates further, and out of the cache.
+            false => (20 + terms / 50, 10 + terms / 450 + (terms / 5_000).pow(2), FIRST_EFFORT),
         };
         let mut effort = first;
         while budget.spend(each_time) {
