@@ -27,7 +27,7 @@ pub enum Choice {
     Only(External),
     /// cvc5, linked into this program.
     #[cfg(feature = "cvc5-lib")]
-    LinkedSolver,
+    Library,
 }
 
 impl Choice {
@@ -78,7 +78,7 @@ impl Choice {
     pub(crate) fn engines(&self) -> Vec<SolverKind> {
         match self {
             #[cfg(feature = "cvc5-lib")]
-            Self::Library => vec![Engine::Library],
+            Self::Library => vec![SolverKind::Library],
             _ => self.externals().iter().cloned().map(SolverKind::Executable).collect(),
         }
     }

@@ -18,7 +18,7 @@ const TUNABLES: &str = "GLIBC_TUNABLES";
 pub enum SolverKind {
     Executable(External),
     #[cfg(feature = "cvc5-lib")]
-    LinkedSolver,
+    Library,
 }
 
 impl SolverKind {
