@@ -73,7 +73,7 @@ pub fn summary(counts: String, Premises { assumptions, bounds, steps }: &Premise
         });
     }
     if !bounds.is_empty() {
-        parts.push(bounds.iter().map(|(domain, size)| format!("#{domain} = {size}")).join(", "));
+        parts.push(pant_interface::sizes_text(bounds));
     }
     let rest = format!(": {}", parts.join("; "));
     StyledLine { lead: "Summary".into(), style: Style::new().bold(), rest }

@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use itertools::Itertools;
+use pant_interface::sizes_text;
 use pant_ir::Program;
 use pant_model::{Model, Statement};
 use pant_solvers::Choice;
@@ -55,9 +55,7 @@ impl<'a> Checker<'a> {
 
     /// ` with #User = 3, #Room = 2`, or nothing if there are no domains.
     pub fn with_sizes(&self) -> String {
-        let mut sizes =
-            self.model.sorts.sizes().map(|(domain, size)| format!("#{domain} = {size}"));
-        let sizes = sizes.join(", ");
+        let sizes = sizes_text(self.model.sorts.sizes());
         if sizes.is_empty() { sizes } else { format!(" with {sizes}") }
     }
 }

@@ -152,12 +152,7 @@ impl Scripts {
                 "Lists or recursion are described only in part here, so sat is not conclusive.",
             );
         }
-        let sizes = model
-            .sorts
-            .domains
-            .values()
-            .map(|domain| format!("#{} = {}", domain.name, domain.size))
-            .join(", ");
+        let sizes = pant_interface::sizes_text(model.sorts.sizes());
         comment(
             &mut text,
             &format!("`f x@n` is a cell after n steps, and `.k` its k-th piece. {sizes}"),

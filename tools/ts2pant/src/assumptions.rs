@@ -154,7 +154,7 @@ fn result(goals: &Goals, goal: usize) -> Option<&Outcome> {
 }
 
 fn sizes(outcome: &Outcome) -> String {
-    outcome.bounds.iter().map(|(domain, size)| format!("#{domain} = {size}")).join(", ")
+    pant_interface::sizes_text(outcome.bounds.iter())
 }
 
 /// A heading over a counterexample. Its position is left out, as it is in another module.

@@ -8,7 +8,7 @@ mod setup;
 mod verifier;
 
 pub use flag::{Flag, Repetition};
-pub use outcome::{Outcome, Snapshot, Standing, Verdict};
+pub use outcome::{Outcome, Snapshot, Standing, Verdict, sizes_text};
 pub use premises::Premises;
 pub use setup::{model, solver_failure};
 pub use verifier::{PlainText, Recorder, ResultSink, Verifier};

@@ -1,5 +1,6 @@
 //! The results of a backend that verifies something, as data.
 
+use std::borrow::Borrow;
 use std::fmt;
 use std::time::Duration;
 
@@ -100,4 +101,10 @@ impl fmt::Display for Outcome {
         writeln!(f, "{}: {}", self.verdict, self.text)?;
         self.details.iter().try_for_each(|line| writeln!(f, "  {line}"))
     }
+}
+
+/// `#User = 3, #Room = 2`
+pub fn sizes_text(sizes: impl IntoIterator<Item = impl Borrow<(String, u32)>>) -> String {
+    let each = sizes.into_iter().map(|it| format!("#{} = {}", it.borrow().0, it.borrow().1));
+    each.collect::<Vec<_>>().join(", ")
 }

@@ -31,6 +31,11 @@ impl Target {
         if let Target::Breaks(property, _) = self { Some(property) } else { None }
     }
 
+    /// The index of the invariant that it breaks, if it is about one.
+    pub fn invariant(self) -> Option<usize> {
+        self.property()?.invariant()
+    }
+
     /// That a run reaches it in so many steps. The invariants that are `standing` are known to
     /// have held before the last state.
     pub fn reached(self, model: &Model, steps: usize, standing: &[usize]) -> Fact {
@@ -71,8 +76,7 @@ pub struct Suspects {
 impl Suspects {
     /// Whether the invariant that a target would break, if it is about one, is still standing.
     pub fn is_unrefuted(&self, target: Target) -> bool {
-        let invariant = target.property().and_then(Property::invariant);
-        invariant.is_none_or(|index| self.standing.binary_search(&index).is_ok())
+        target.invariant().is_none_or(|index| self.standing.binary_search(&index).is_ok())
     }
 
     /// That the first step reaches a target. It may be known to be by one action.

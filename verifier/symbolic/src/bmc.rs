@@ -64,7 +64,7 @@ impl SearchState {
     }
 
     fn drop_refuted_invariants(&mut self) {
-        let broken = self.traces.iter().filter_map(|(it, _)| it.property()?.invariant());
+        let broken = self.traces.iter().filter_map(|(it, _)| it.invariant());
         let broken = broken.collect_vec();
         self.left.standing.retain(|index| !broken.contains(index));
     }

@@ -48,7 +48,7 @@ impl Induction<'_, '_> {
             return None;
         }
         // The runs that matter to an invariant are those along which it has held.
-        let broken = claim.targets.iter().map(|target| target.property()?.invariant());
+        let broken = claim.targets.iter().map(|target| target.invariant());
         if let Ok(Some(index)) = broken.dedup().exactly_one()
             && let Err(place) = claim.standing.binary_search(&index)
         {

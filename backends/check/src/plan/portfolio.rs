@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use itertools::Itertools;
 use pant_engine::{Answer, Answers, Budget, Engine, SECOND, UNLIMITED};
-use pant_model::{Obligation, Property, Suspects, Target};
+use pant_model::{Obligation, Suspects, Target};
 use pant_solvers::Interrupt;
 use pant_symbolic::{BoundedSearch, Induction, Worker, unpreserved};
 
@@ -188,7 +188,7 @@ fn prove_singly(prover: &mut Induction<'_, '_>, answers: &mut Answers, budget: &
             let actions = model.actions.keys().filter(|&it| model.at_risk(it).contains(&property));
             actions.map(|action| Target::Breaks(property, action)).collect()
         });
-        let standing = claim.property().and_then(Property::invariant).into_iter().collect();
+        let standing = claim.invariant().into_iter().collect();
         let attempt =
             |it: &Budget| it.spend(1).then(|| prover.run(Suspects { targets, standing }, it));
         if let Some(proof) = budget.part(left, attempt).filter(Answers::is_settled) {
@@ -201,19 +201,18 @@ fn prove_singly(prover: &mut Induction<'_, '_>, answers: &mut Answers, budget: &
 /// the invariants as they are written.
 fn reopen_dependents(worker: &mut Worker<'_>, answers: &mut Answers) {
     let mut standing = answers.standing.clone();
-    let invariant = |target: &Target| target.property()?.invariant();
     loop {
         let mut open = answers.by_target.iter().filter(|(_, answer)| answer.is_open());
         let Some((index, answer)) = open.find_map(|(target, answer)| {
-            Some((invariant(target).filter(|it| standing.contains(it))?, answer.clone()))
+            Some((target.invariant().filter(|it| standing.contains(it))?, answer.clone()))
         }) else {
             return;
         };
-        let fallen = open.filter_map(|(target, _)| invariant(target)).chain([index]).collect_vec();
+        let fallen = open.filter_map(|(target, _)| target.invariant()).chain([index]).collect_vec();
         standing.retain(|index| !fallen.contains(index));
-        let is_new = |target| {
+        let is_new = |target: Target| {
             !answers.by_target.contains_key(&target)
-                && invariant(&target).is_none_or(|it| standing.contains(&it))
+                && target.invariant().is_none_or(|it| standing.contains(&it))
         };
         let dependents = unpreserved(worker, &standing, is_new);
         answers.by_target.extend(dependents.into_iter().map(|target| (target, answer.clone())));

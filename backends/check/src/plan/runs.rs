@@ -116,9 +116,7 @@ impl Plan<'_, '_, '_> {
             }
             // Only states that satisfy the invariants count, so it is no surer than they are.
             _ => {
-                let rests_on = |it: &Target| {
-                    *it == Target::Deadlock || it.property().and_then(Property::invariant).is_some()
-                };
+                let rests_on = |it: &Target| *it == Target::Deadlock || it.invariant().is_some();
                 let finding = self.unviolated(Obligation::NoDeadlock, settled.weakest(rests_on));
                 if settled.answers.standing.len() == self.check.model.invariants.len() {
                     return finding;
@@ -157,8 +155,7 @@ impl Plan<'_, '_, '_> {
     ) -> Result<(), Stop> {
         let check @ Checker { model, claims, settings, .. } = self.check;
         let cost = &settled.cost.clone().shared_by(initially.len());
-        let is_inductive = suspects(actions)
-            .all(|it| it.property().and_then(Property::invariant).is_none())
+        let is_inductive = suspects(actions).all(|it| it.invariant().is_none())
             && initially.iter().all(|each| matches!(each, Provability::Proved));
         let mut warnings = FxHashMap::default();
         for (index, action) in unpreserved_invariants(actions) {
